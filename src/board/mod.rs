@@ -1,0 +1,145 @@
+//! Boards: given queens, blocked squares, and who attacks whom.
+
+mod check;
+mod read;
+mod square;
+
+pub use check::Fault;
+pub use square::Square;
+
+use crate::{Error, Result};
+
+/// A square board, flat or a torus, perhaps with given queens and blocked squares.
+///
+/// A solution has a queen in every row, none attacking another. It includes the given queens, and
+/// has none on a blocked square. A blocked square does not stop an attack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    size: usize,
+    torus: bool,
+    /// Both sorted, without repeats.
+    queens: Vec<Square>,
+    blocked: Vec<Square>,
+}
+
+impl Board {
+    /// The widest board.
+    pub const MAX_SIZE: usize = 20_000_000;
+
+    /// An empty, flat board.
+    pub fn new(size: usize) -> Result<Board> {
+        if size > Board::MAX_SIZE {
+            return Err(Error::Limit(format!(
+                "a board of size {size} is too wide; the most is {}",
+                Board::MAX_SIZE
+            )));
+        }
+        Ok(Board { size, torus: false, queens: Vec::new(), blocked: Vec::new() })
+    }
+
+    /// Adds given queens. They may attack each other, which leaves no solution.
+    pub fn with_queens(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
+        self.queens.extend(squares);
+        self.tidied()
+    }
+
+    /// Adds blocked squares.
+    pub fn with_blocked(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
+        self.blocked.extend(squares);
+        self.tidied()
+    }
+
+    /// Makes the diagonals wrap around the edges, or not.
+    #[must_use]
+    pub fn with_torus(self, torus: bool) -> Board {
+        Board { torus, ..self }
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Whether the diagonals wrap around.
+    pub fn is_torus(&self) -> bool {
+        self.torus
+    }
+
+    /// The given queens, in reading order.
+    pub fn queens(&self) -> &[Square] {
+        &self.queens
+    }
+
+    /// The blocked squares, in reading order.
+    pub fn blocked(&self) -> &[Square] {
+        &self.blocked
+    }
+
+    /// Whether it has no given queen and no blocked square.
+    pub fn is_empty(&self) -> bool {
+        self.queens.is_empty() && self.blocked.is_empty()
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_empty() && !self.torus
+    }
+
+    pub(crate) fn is_blocked(&self, square: Square) -> bool {
+        self.blocked.binary_search(&square).is_ok()
+    }
+
+    /// The rows without a given queen.
+    pub(crate) fn open_rows(&self) -> Vec<usize> {
+        self.without_queen(|queen| queen.row)
+    }
+
+    pub(crate) fn open_columns(&self) -> Vec<usize> {
+        self.without_queen(|queen| queen.column)
+    }
+
+    fn without_queen(&self, line: impl Fn(&Square) -> usize) -> Vec<usize> {
+        let mut open = vec![true; self.size];
+        self.queens.iter().for_each(|queen| open[line(queen)] = false);
+        (0..self.size).filter(|&i| open[i]).collect()
+    }
+
+    /// Whether it has no solution for a reason that takes no search: given queens attack each
+    /// other, or it is a torus whose size shares a factor with 6 (Pólya, 1918).
+    pub(crate) fn is_hopeless(&self) -> bool {
+        let shares_factor = self.size.is_multiple_of(2) || self.size.is_multiple_of(3);
+        self.torus && self.size > 0 && shares_factor || !self.attacking_pairs(1).is_empty()
+    }
+
+    /// A square's row, column and two diagonals, each as a number below twice the size.
+    #[inline]
+    pub(crate) fn lines(&self, Square { row, column }: Square) -> [usize; 4] {
+        let wrap =
+            |line: usize| if self.torus && line >= self.size { line - self.size } else { line };
+        [row, column, wrap(row + column), wrap(row + self.size - column)]
+    }
+
+    pub(crate) fn attacks(&self, a: Square, b: Square) -> bool {
+        self.lines(a).into_iter().zip(self.lines(b)).any(|(a, b)| a == b)
+    }
+
+    fn tidied(mut self) -> Result<Board> {
+        let n = self.size;
+        for squares in [&mut self.queens, &mut self.blocked] {
+            if let Some(square) =
+                squares.iter().find(|square| square.row >= n || square.column >= n)
+            {
+                return Err(Error::Invalid(format!(
+                    "square {square} is off the board of size {n}"
+                )));
+            }
+            squares.sort_unstable();
+            squares.dedup();
+        }
+        match self.queens.iter().find(|&&queen| self.is_blocked(queen)) {
+            Some(square) => Err(Error::Invalid(format!(
+                "square {square} has a queen and is blocked; drop one of the two"
+            ))),
+            None => Ok(self),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Numbers, times and file names as people read them.
+
+use std::path::Path;
+
+use queens::Count;
+use queens::known::Published;
+
+pub fn grouped(number: u128) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// Three digits, in the unit that suits.
+pub fn time(seconds: f64) -> String {
+    const DAY: f64 = 86_400.0;
+    let (value, unit) = match seconds {
+        ..1.0 => (seconds * 1000.0, "ms"),
+        ..120.0 => (seconds, "s"),
+        ..7200.0 => (seconds / 60.0, "min"),
+        _ if seconds < 2.0 * DAY => (seconds / 3600.0, "hours"),
+        _ if seconds < 730.0 * DAY => (seconds / DAY, "days"),
+        _ => (seconds / (365.25 * DAY), "years"),
+    };
+    match value {
+        ..10.0 => format!("{value:.2} {unit}"),
+        ..100.0 => format!("{value:.1} {unit}"),
+        _ => format!("{} {unit}", grouped(value.round() as u128)),
+    }
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u128), if count == 1 { "" } else { "s" })
+}
+
+/// The end of a summary line.
+pub fn how(count: &Count, seconds: f64) -> String {
+    format!(
+        "{}, {} method, {} kernel, {}",
+        time(seconds),
+        count.method,
+        count.kernel,
+        plural(count.threads, "thread")
+    )
+}
+
+pub fn verdict(value: u128, published: Option<Published>) -> String {
+    match published {
+        Some(published) if published.value == value => {
+            format!("matches the published value ({})", published.source)
+        }
+        Some(published) => format!(
+            "DOES NOT MATCH the published {} ({})",
+            grouped(published.value),
+            published.source
+        ),
+        None => "has no published value to compare with".into(),
+    }
+}
+
+/// A path as one word of a shell command.
+pub fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
+    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), String::from)
+}

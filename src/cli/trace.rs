@@ -1,0 +1,85 @@
+//! `queens trace`.
+
+use queens::{Board, Result, Step};
+
+use super::draw::Tree;
+use super::human::plural;
+use super::input::BoardOptions;
+use super::output::print;
+use super::session::Quiet;
+use super::{Answer, refuse, values};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum TraceFormat {
+    /// Every step, a line each
+    Text,
+    /// The tree, for Graphviz
+    Dot,
+    /// The tree, as a picture
+    Svg,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("torus", |torus| torus.hide(true)))]
+pub struct Args {
+    /// The size of the board; the tree may have up to 2500 nodes, as that of 8 does
+    #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true)]
+    n: Option<usize>,
+    #[command(flatten)]
+    board: BoardOptions,
+    /// What to print
+    #[arg(long, value_enum, default_value = "text")]
+    format: TraceFormat,
+    #[command(flatten)]
+    quiet: Quiet,
+}
+
+pub fn run(args: &Args) -> Result<Answer> {
+    let boards = args.board.boards(args.n)?;
+    if args.format == TraceFormat::Svg && boards.len() > 1 {
+        return refuse("a picture shows the tree of one board, and this file has several");
+    }
+    for (index, board) in boards.iter().enumerate() {
+        let steps = board.trace()?;
+        let tree = Tree::new(board, &steps);
+        print(if index > 0 { "\n" } else { "" });
+        print(match args.format {
+            TraceFormat::Text => tell(board, &steps),
+            TraceFormat::Dot => tree.dot(),
+            TraceFormat::Svg => tree.svg(),
+        });
+        let solutions = steps.iter().filter(|&&step| step == Step::Solution).count();
+        args.quiet.say(format_args!(
+            "{}, {}",
+            plural(tree.nodes(), "node"),
+            plural(solutions, "solution")
+        ));
+    }
+    Ok(Answer::Done)
+}
+
+/// Squares are `row:column`, and each line is indented by its row.
+fn tell(board: &Board, steps: &[Step]) -> String {
+    let (mut text, mut columns) = (String::new(), Vec::new());
+    for &step in steps {
+        let (row, line) = match step {
+            Step::Place(square) => {
+                columns.push((square.column + 1).to_string());
+                let given = if board.queens().contains(&square) { " (given)" } else { "" };
+                (square.row, format!("place {square}{given}"))
+            }
+            Step::Attacked(square, queen) => {
+                (square.row, format!("{square} is attacked by {queen}"))
+            }
+            Step::Blocked(square) => (square.row, format!("{square} is blocked")),
+            Step::Solution => (columns.len(), format!("solution {}", columns.join(" "))),
+            Step::BackUp(square) => {
+                columns.pop();
+                (square.row, format!("back up from {square}"))
+            }
+            _ => continue,
+        };
+        text += &format!("{}{line}\n", "  ".repeat(row));
+    }
+    text
+}

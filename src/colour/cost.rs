@@ -1,0 +1,37 @@
+//! A guess at a task's relative cost, fitted to the times of random tasks from N = 20 to 28.
+//!
+//! Shards are dealt by it, so it is frozen: it shares no constant with the joins, and uses only
+//! arithmetic that rounds alike on every machine.
+
+use super::layer::Layer;
+use super::lines::{LineSet, Lines};
+
+pub(super) fn of_task(lines: Lines, layer: &Layer, rows: LineSet) -> f64 {
+    let class = lines.key(rows).0;
+    let [evens, odds] = [0, 1].map(|parity| layer.axes[parity].reaching(class) as f64);
+    100.0
+        + 0.15 * evens * odds
+        + of_join(lines, rows, evens, odds)
+        + of_join(lines, lines.all ^ rows, odds, evens)
+}
+
+fn of_join(lines: Lines, rows: LineSet, streamed_sets: f64, sliced_sets: f64) -> f64 {
+    let n = f64::from(lines.n.max(5));
+    let [streamed, sliced] = [lines.even, lines.odd].map(|half| (rows & half).count_ones());
+    let per_set = |queens: u32| {
+        let (mut ways, mut apart) = (1.0, 1.0);
+        for queen in 1..=queens {
+            ways *= f64::from(queen) * apart;
+            apart *= 1.0 - 4.34 / n;
+        }
+        ways
+    };
+    // The fuller the colour, the more of the leaves a placement is turned away from.
+    let root = (1.0 + sliced_sets * per_set(sliced) / 512.0).sqrt();
+    let leaves_met = match f64::from(streamed + sliced) / n {
+        ..0.6 => root * root.sqrt() * root.sqrt().sqrt(),
+        ..0.68 => 1.6 * root * root.sqrt().sqrt(),
+        _ => 2.3 * root,
+    };
+    0.2 * f64::from(streamed) * streamed_sets * per_set(streamed) * leaves_met
+}

@@ -1,0 +1,178 @@
+//! The benchmark's workloads: fixed batches, each checked, repeated on every thread.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::Counter;
+use crate::engine::{Engine, Plan, Stop};
+use crate::ledger::Problem;
+use crate::simd::Isa;
+use crate::{Error, Kernel, Method, Result, known};
+
+/// A batch of the benchmark: one whole count, by one thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Workload {
+    /// N = 13 by the scalar row search: branch prediction.
+    RowsScalar,
+    /// N = 14 by the vector row search: shuffles and stores.
+    RowsVector,
+    /// N = 16 by the colour split: vector logic and cache.
+    Colour,
+}
+
+/// One timed run of a workload.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The solutions counted in a second, by all threads together.
+    pub solutions_per_second: f64,
+    /// The solutions in one batch.
+    pub solutions_per_batch: u128,
+    /// The batches that were finished.
+    pub batches: u64,
+    /// A checksum of the sums of a batch's parts: the same for any kernel and number of threads.
+    pub signature: u32,
+    /// The kernel that ran.
+    pub kernel: Kernel,
+}
+
+impl Workload {
+    /// Rises whenever a batch, or the code that counts it, changes. Rates of different versions
+    /// compare programs, not CPUs.
+    pub const VERSION: u32 = 1;
+
+    /// Every workload of this version.
+    pub fn all() -> &'static [Workload] {
+        &[Workload::RowsScalar, Workload::RowsVector, Workload::Colour]
+    }
+
+    fn problem(self) -> Problem {
+        match self {
+            Workload::RowsScalar => Problem { n: 13, method: Method::Rows },
+            Workload::RowsVector => Problem { n: 14, method: Method::Rows },
+            Workload::Colour => Problem { n: 16, method: Method::Colour },
+        }
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Workload::RowsScalar => "rows-scalar",
+            Workload::RowsVector => "rows-vector",
+            Workload::Colour => "colour",
+        })
+    }
+}
+
+impl Counter<'_> {
+    /// Repeats a workload's batch on every thread until `time` has passed. The threads share
+    /// nothing. A batch with a wrong count is an [`Error::Mismatch`].
+    pub fn measure(&mut self, workload: Workload, time: Duration) -> Result<Measurement> {
+        let problem = workload.problem();
+        let run = self.begin(problem.method)?;
+        let isa =
+            if workload == Workload::RowsScalar { Isa::select(Kernel::Scalar)? } else { run.isa };
+        let mut engine = Engine { threads: run.threads, cancel: &self.cancel, progress: None };
+        repeat(&mut engine, problem.n, isa.kernel(), time, || problem.plan(isa, 1))
+    }
+}
+
+fn repeat(
+    engine: &mut Engine,
+    n: usize,
+    kernel: Kernel,
+    time: Duration,
+    new_plan: impl Fn() -> Result<Box<dyn Plan>> + Sync,
+) -> Result<Measurement> {
+    let expected = known::solutions(n).map_or(0, |published| published.value);
+    let memory = new_plan()?.memory(1) * engine.threads as u64;
+    let start = Instant::now();
+    let threads = engine.on_each_thread(memory, |_, stop| {
+        let mut signatures = Vec::new();
+        while signatures.is_empty() || start.elapsed() < time {
+            signatures.push(batch(&*new_plan()?, expected, stop)?);
+        }
+        // Each thread has its own end, so that none is charged for waiting on the last.
+        Ok((signatures.len() as f64 / start.elapsed().as_secs_f64(), signatures))
+    })?;
+    let signatures: Vec<u32> =
+        threads.iter().flat_map(|(_, signatures)| signatures).copied().collect();
+    if signatures.iter().any(|&signature| signature != signatures[0]) {
+        return Err(Error::Mismatch(
+            "two batches of the same work gave different sums; this machine miscounts".into(),
+        ));
+    }
+    let rate: f64 = threads.iter().map(|(rate, _)| rate).sum();
+    Ok(Measurement {
+        solutions_per_second: rate * expected as f64,
+        solutions_per_batch: expected,
+        batches: signatures.len() as u64,
+        signature: signatures[0],
+        kernel,
+    })
+}
+
+/// Counts a plan part by part, checks the total, and gives the signature.
+fn batch(plan: &dyn Plan, expected: u128, stop: &Stop) -> Result<u32> {
+    let (mut worker, mut signature, mut total) = (plan.worker(), crc32fast::Hasher::new(), 0u128);
+    for part in 0..plan.parts() {
+        let sum = worker(part * plan.part_width()..(part + 1) * plan.part_width(), stop)?;
+        signature.update(&sum.to_le_bytes());
+        total = total.checked_add(sum).ok_or_else(Error::overflow)?;
+    }
+    if total != expected {
+        return Err(Error::Mismatch(format!(
+            "a batch counted {total} instead of {expected}; this machine or build miscounts"
+        )));
+    }
+    Ok(signature.finalize())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+    use crate::Cancel;
+    use crate::engine::Worker;
+
+    /// The real plan, but for what its kernel adds to the sums of its first two parts.
+    struct Miscounting(Box<dyn Plan>, [i128; 2]);
+
+    impl Plan for Miscounting {
+        fn parts(&self) -> u64 {
+            self.0.parts()
+        }
+
+        fn part_width(&self) -> u64 {
+            self.0.part_width()
+        }
+
+        fn worker(&self) -> Worker<'_> {
+            let (mut worker, mut errors) = (self.0.worker(), self.1.into_iter());
+            Box::new(move |unit, stop| {
+                let sum = worker(unit, stop)?;
+                Ok(if sum > 0 { sum.wrapping_add_signed(errors.next().unwrap_or(0)) } else { 0 })
+            })
+        }
+    }
+
+    /// Two batches, the second of them with these errors.
+    fn measure(errors: [i128; 2]) -> Result<Measurement> {
+        let plans = AtomicU64::new(0);
+        let mut engine = Engine { threads: 2, cancel: &Cancel::new(), progress: None };
+        repeat(&mut engine, 8, Kernel::Scalar, Duration::ZERO, || {
+            let errors = if plans.fetch_add(1, Ordering::Relaxed) == 2 { errors } else { [0, 0] };
+            Ok(Box::new(Miscounting(Problem { n: 8, method: Method::Rows }.layout()?, errors)))
+        })
+    }
+
+    #[test]
+    fn a_kernel_that_miscounts_gets_no_score() {
+        assert_eq!(measure([0, 0]).unwrap().batches, 2);
+        assert!(matches!(measure([1, 0]), Err(Error::Mismatch(_))));
+        assert!(matches!(measure([1, -1]), Err(Error::Mismatch(_))));
+    }
+}

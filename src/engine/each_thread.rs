@@ -1,0 +1,49 @@
+//! A plan whose work is a loop on every thread: how timings go through the engine.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Engine, Plan, Stop, Worker};
+use crate::Result;
+
+struct EachThread<'a, T> {
+    threads: usize,
+    memory: u64,
+    work: &'a (dyn Fn(u64, &Stop) -> Result<T> + Sync),
+    results: Mutex<Vec<T>>,
+}
+
+impl Engine<'_> {
+    /// Calls `work` once for each thread, with its number. All the calls need `memory` together.
+    pub(crate) fn on_each_thread<T: Send>(
+        &mut self,
+        memory: u64,
+        work: impl Fn(u64, &Stop) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let plan =
+            EachThread { threads: self.threads, memory, work: &work, results: Mutex::default() };
+        self.total(&plan)?;
+        Ok(plan.results.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<T: Send> Plan for EachThread<'_, T> {
+    fn parts(&self) -> u64 {
+        self.threads as u64
+    }
+
+    fn part_width(&self) -> u64 {
+        1
+    }
+
+    fn memory(&self, _threads: usize) -> u64 {
+        self.memory
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        Box::new(|unit, stop| {
+            let result = (self.work)(unit.start, stop)?;
+            self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            Ok(0)
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! Asking work to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::Error;
+
+/// Stops a count from another thread, a signal handler or the progress callback.
+/// Clones share one flag, which stays set.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the work return [`Error::Cancelled`] within a fraction of a second.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag is set.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Cancel(flag)
+    }
+}
+
+/// What a kernel polls: the caller's flag, and one that ends this run alone.
+#[derive(Default)]
+pub(crate) struct Stop {
+    caller: Cancel,
+    run: AtomicBool,
+}
+
+/// The error of a kernel that was asked to stop. It has no size, so inner loops can return it.
+#[derive(Debug)]
+pub(crate) struct Stopped;
+
+pub(crate) type Stoppable<T> = Result<T, Stopped>;
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Error::Cancelled
+    }
+}
+
+impl Stop {
+    pub(crate) fn new(caller: &Cancel) -> Self {
+        Stop { caller: caller.clone(), run: AtomicBool::new(false) }
+    }
+
+    pub(crate) fn raise(&self) {
+        self.run.store(true, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn check(&self) -> Stoppable<()> {
+        if self.caller.is_cancelled() || self.run.load(Ordering::Relaxed) {
+            return Err(Stopped);
+        }
+        Ok(())
+    }
+}

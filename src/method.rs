@@ -1,0 +1,90 @@
+//! The ways to count, and the plan of each.
+
+use std::fmt;
+
+use crate::colour::ColourPlan;
+use crate::engine::Plan;
+use crate::rows::RowsPlan;
+use crate::search::{ArrayPlan, PermutationsPlan, WidePlan};
+use crate::simd::Isa;
+use crate::{Board, Error, MAX_COUNT_SIZE, Result};
+
+/// Below this size the colour split spends longer on its tables than the row search takes.
+const COLOUR_WINS_FROM: usize = 12;
+
+/// How solutions are counted. Every method gives the same counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest that applies.
+    #[default]
+    Auto,
+    /// The bitmask search, row by row. It counts any board.
+    Rows,
+    /// The colour split: far faster, for the empty, flat board only.
+    Colour,
+    /// The classic backtracker, which checks each earlier queen. For learners.
+    Array,
+    /// Every permutation of the columns, checked for diagonals. For learners.
+    Permutations,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Method::Auto => "auto",
+            Method::Rows => "rows",
+            Method::Colour => "colour",
+            Method::Array => "array",
+            Method::Permutations => "permutations",
+        })
+    }
+}
+
+impl Method {
+    /// This method, or the one that `Auto` stands for on this board.
+    pub(crate) fn on(self, board: &Board) -> Method {
+        match self {
+            Method::Auto if board.is_plain() && board.size() >= COLOUR_WINS_FROM => Method::Colour,
+            Method::Auto => Method::Rows,
+            chosen => chosen,
+        }
+    }
+
+    /// Whether the method has vector kernels for this board.
+    pub(crate) fn has_vectors(self, board: &Board) -> bool {
+        matches!(self, Method::Rows | Method::Colour) && board.size() <= MAX_COUNT_SIZE
+    }
+
+    pub(crate) fn plan(self, board: &Board, isa: Isa, threads: usize) -> Result<Box<dyn Plan>> {
+        let n = board.size();
+        if board.is_empty() {
+            countable(n)?;
+        }
+        Ok(match self.on(board) {
+            Method::Colour if board.is_plain() => Box::new(ColourPlan::new(n as u32, isa, threads)),
+            Method::Colour => {
+                return Err(Error::Invalid(
+                    "the colour method counts only the empty, flat board; use the rows method"
+                        .into(),
+                ));
+            }
+            Method::Array => Box::new(ArrayPlan::new(board)?),
+            Method::Permutations => Box::new(PermutationsPlan::new(board)?),
+            Method::Auto | Method::Rows if n <= MAX_COUNT_SIZE => {
+                Box::new(RowsPlan::solutions(board, isa))
+            }
+            Method::Auto | Method::Rows => Box::new(WidePlan::new(board)?),
+        })
+    }
+}
+
+/// The empty board of size `n`, if it may be counted.
+pub(crate) fn countable(n: usize) -> Result<Board> {
+    if n > MAX_COUNT_SIZE {
+        return Err(Error::Limit(format!(
+            "an empty board of size {n} is too large to count; N may be 0 to {MAX_COUNT_SIZE}"
+        )));
+    }
+    Board::new(n)
+}

@@ -1,0 +1,75 @@
+//! The classic backtracker: try each square of a row, and check it against every queen so far.
+
+use crate::engine::{Plan, Stop, Stoppable, Worker};
+use crate::{Board, Error, Result, Square};
+
+/// Eighteen open rows take hours, and each one more takes eight times as long.
+const MOST_OPEN_ROWS: usize = 18;
+
+/// A part is a column for the queen of the first open row.
+pub(crate) struct ArrayPlan {
+    board: Board,
+    open_rows: Vec<usize>,
+}
+
+impl ArrayPlan {
+    pub(crate) fn new(board: &Board) -> Result<Self> {
+        let open_rows = board.open_rows();
+        if open_rows.len() > MOST_OPEN_ROWS {
+            return Err(Error::Limit(format!(
+                "the array method would take days on {} open rows; it takes at most {MOST_OPEN_ROWS}. Use the auto method",
+                open_rows.len()
+            )));
+        }
+        Ok(ArrayPlan { board: board.clone(), open_rows })
+    }
+
+    /// The solutions that add a queen on `square` to `queens`, and then fill `rows_below`.
+    fn try_square(
+        &self,
+        square: Square,
+        rows_below: &[usize],
+        queens: &mut Vec<Square>,
+        stop: &Stop,
+    ) -> Stoppable<u128> {
+        stop.check()?;
+        if self.board.is_blocked(square)
+            || queens.iter().any(|&queen| self.board.attacks(queen, square))
+        {
+            return Ok(0);
+        }
+        let Some((&row, rows_below)) = rows_below.split_first() else { return Ok(1) };
+        queens.push(square);
+        let mut solutions = 0;
+        for column in 0..self.board.size() {
+            solutions += self.try_square(Square { row, column }, rows_below, queens, stop)?;
+        }
+        queens.pop();
+        Ok(solutions)
+    }
+}
+
+impl Plan for ArrayPlan {
+    fn parts(&self) -> u64 {
+        if self.open_rows.is_empty() { 1 } else { self.board.size() as u64 }
+    }
+
+    fn part_width(&self) -> u64 {
+        1
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        let givens_attack = !self.board.attacking_pairs(1).is_empty();
+        let mut queens = self.board.queens().to_vec();
+        Box::new(move |unit, stop| match self.open_rows.split_first() {
+            _ if givens_attack => Ok(0),
+            None => Ok(1),
+            Some((&row, below)) => Ok(self.try_square(
+                Square::new(row, unit.start as usize),
+                below,
+                &mut queens,
+                stop,
+            )?),
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! The open rows and columns of a board of any width, with the number of free squares in each.
+
+use crate::{Board, Error, Result, Square};
+
+/// Placing a queen takes time in proportion to the open rows, and the squares take their square.
+const MOST_OPEN_ROWS: usize = 10_000;
+
+/// The index of a line that is not open.
+const CLOSED: u32 = u32::MAX;
+
+/// A square, as indices into the rows and the columns that were open at the start.
+pub(super) type Cell = [usize; 2];
+
+/// An open row (axis 0) or column (axis 1).
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub(super) axis: usize,
+    pub(super) index: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct OpenBoard {
+    n: usize,
+    torus: bool,
+    /// For each axis, where on the board each line lies.
+    places: [Vec<usize>; 2],
+    /// For each column of the board, its index while it is open.
+    column_at: Vec<u32>,
+    /// For each axis, the lines; those still open come first.
+    order: [Vec<usize>; 2],
+    open: usize,
+    /// For each axis, the free squares of each line. A closed line keeps its last number.
+    free: [Vec<i32>; 2],
+    /// The diagonals that have a queen, as [`Board::lines`] numbers them.
+    taken: [Vec<bool>; 2],
+    /// A bit for each cell.
+    blocked: Vec<u64>,
+    /// The queens placed, in order.
+    placed: Vec<Cell>,
+}
+
+impl OpenBoard {
+    /// Nothing, if the board is hopeless.
+    pub(super) fn new(board: &Board) -> Result<Option<Self>> {
+        if board.is_hopeless() {
+            return Ok(None);
+        }
+        let (n, places) = (board.size(), [board.open_rows(), board.open_columns()]);
+        let open = places[0].len();
+        if open > MOST_OPEN_ROWS {
+            return Err(Error::Limit(format!(
+                "this board has {open} open rows; a search takes at most {MOST_OPEN_ROWS}"
+            )));
+        }
+        let mut column_at = vec![CLOSED; n];
+        places[1].iter().zip(0..).for_each(|(&column, index)| column_at[column] = index);
+        let mut taken = [vec![false; 2 * n], vec![false; 2 * n]];
+        for [_, _, sum, difference] in board.queens().iter().map(|&queen| board.lines(queen)) {
+            (taken[0][sum], taken[1][difference]) = (true, true);
+        }
+        let mut blocked = vec![0; (open * open).div_ceil(64)];
+        for square in board.blocked().iter().filter(|square| column_at[square.column] != CLOSED) {
+            if let Ok(row) = places[0].binary_search(&square.row) {
+                let bit = row * open + column_at[square.column] as usize;
+                blocked[bit / 64] |= 1 << (bit % 64);
+            }
+        }
+        let (order, free) = ([(); 2].map(|()| (0..open).collect()), [vec![0; open], vec![0; open]]);
+        let mut board = OpenBoard {
+            n,
+            torus: board.is_torus(),
+            places,
+            column_at,
+            order,
+            open,
+            free,
+            taken,
+            blocked,
+            placed: Vec::new(),
+        };
+        for row in 0..open {
+            for column in 0..open {
+                board.tally([row, column], 1);
+            }
+        }
+        Ok(Some(board))
+    }
+
+    /// The number of rows that are still open.
+    pub(super) fn open(&self) -> usize {
+        self.open
+    }
+
+    pub(super) fn placed(&self) -> &[Cell] {
+        &self.placed
+    }
+
+    /// The open lines of an axis, in no order.
+    pub(super) fn lines(&self, axis: usize) -> &[usize] {
+        &self.order[axis][..self.open]
+    }
+
+    pub(super) fn free_squares(&self, line: Line) -> u32 {
+        self.free[line.axis][line.index] as u32
+    }
+
+    pub(super) fn square(&self, [row, column]: Cell) -> Square {
+        Square::new(self.places[0][row], self.places[1][column])
+    }
+
+    /// Whether a cell on an open row and an open column can take a queen.
+    #[inline]
+    pub(super) fn is_free(&self, cell: Cell) -> bool {
+        let ([sum, difference], bit) =
+            (self.diagonals(cell), cell[0] * self.places[0].len() + cell[1]);
+        !(self.taken[0][sum]
+            | self.taken[1][difference]
+            | (self.blocked[bit / 64] >> (bit % 64) & 1 == 1))
+    }
+
+    /// The free cells of an open line.
+    pub(super) fn cells(&self, line: Line) -> impl Iterator<Item = Cell> {
+        let cell = move |&other: &usize| {
+            if line.axis == 0 { [line.index, other] } else { [other, line.index] }
+        };
+        self.lines(1 - line.axis).iter().map(cell).filter(|&cell| self.is_free(cell))
+    }
+
+    /// The open line with the fewest free squares.
+    pub(super) fn tightest(&self) -> Option<Line> {
+        let lines =
+            (0..2).flat_map(|axis| self.lines(axis).iter().map(move |&index| Line { axis, index }));
+        lines.min_by_key(|&line| self.free_squares(line))
+    }
+
+    /// `cell` must be free.
+    pub(super) fn place(&mut self, cell: Cell) {
+        self.open -= 1;
+        for (order, line) in self.order.iter_mut().zip(cell) {
+            let at = order.iter().position(|&other| other == line).expect("every line is listed");
+            order.swap(at, self.open);
+        }
+        let (column, [sum, difference]) = (self.square(cell).column, self.diagonals(cell));
+        self.column_at[column] = CLOSED;
+        self.tally_attacked(cell, -1);
+        (self.taken[0][sum], self.taken[1][difference]) = (true, true);
+        self.placed.push(cell);
+    }
+
+    /// Takes back queens until `keep` are left.
+    pub(super) fn take_back(&mut self, keep: usize) {
+        while self.placed.len() > keep
+            && let Some(cell) = self.placed.pop()
+        {
+            let (column, [sum, difference]) = (self.square(cell).column, self.diagonals(cell));
+            (self.taken[0][sum], self.taken[1][difference]) = (false, false);
+            self.tally_attacked(cell, 1);
+            self.column_at[column] = cell[1] as u32;
+            self.open += 1;
+        }
+    }
+
+    #[inline]
+    pub(super) fn diagonals(&self, cell: Cell) -> [usize; 2] {
+        let Square { row, column } = self.square(cell);
+        [row + column, row + self.n - column]
+            .map(|line| if self.torus && line >= self.n { line - self.n } else { line })
+    }
+
+    #[inline]
+    fn tally(&mut self, cell: Cell, change: i32) {
+        let change = change * i32::from(self.is_free(cell));
+        self.free[0][cell[0]] += change;
+        self.free[1][cell[1]] += change;
+    }
+
+    /// Counts, in the lines that stay open, the free squares that a queen on `cell` attacks. Her
+    /// diagonals cross nowhere else, since a torus with solutions has an odd size.
+    fn tally_attacked(&mut self, cell: Cell, change: i32) {
+        let (n, queen) = (self.n, self.square(cell));
+        for i in 0..self.open {
+            let (row, column) = (self.order[0][i], self.order[1][i]);
+            self.free[0][row] += change * i32::from(self.is_free([row, cell[1]]));
+            self.free[1][column] += change * i32::from(self.is_free([cell[0], column]));
+            let distance = self.places[0][row].abs_diff(queen.row);
+            for column in [queen.column + distance, queen.column.wrapping_sub(distance)] {
+                let column = if self.torus { column.wrapping_add(n) % n } else { column };
+                if let Some(&column) =
+                    self.column_at.get(column).filter(|&&column| column != CLOSED)
+                {
+                    self.tally([row, column as usize], change);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds one solution.
+
+use super::open::{Cell, Line, OpenBoard};
+use crate::{Board, Result};
+
+impl Board {
+    /// One solution, as the column of each row's queen; nothing if there is none.
+    ///
+    /// An empty board takes linear time. Any other is searched, and may have up to 10,000 rows
+    /// without a given queen. The same board always gives the same solution.
+    pub fn solve(&self) -> Result<Option<Vec<usize>>> {
+        if self.is_empty() {
+            return Ok(construct(self));
+        }
+        let Some(mut open) = OpenBoard::new(self)? else { return Ok(None) };
+        Ok(complete(&mut open).map(|cells| {
+            let mut columns = vec![0; self.size()];
+            let found = cells.into_iter().map(|cell| open.square(cell));
+            found
+                .chain(self.queens().iter().copied())
+                .for_each(|queen| columns[queen.row] = queen.column);
+            columns
+        }))
+    }
+}
+
+/// Two staircases of knight's moves, which need mending when N is 2 or 3 modulo 6. Unmended, they
+/// also solve the torus.
+fn construct(board: &Board) -> Option<Vec<usize>> {
+    let n = board.size();
+    if board.is_hopeless() || n == 2 || n == 3 {
+        return None;
+    }
+    let mut columns: Vec<usize> = (1..n).step_by(2).chain((0..n).step_by(2)).collect();
+    let (first, second) = columns.split_at_mut(n / 2);
+    if n % 6 == 2 {
+        second.swap(0, 1);
+        second[2..].rotate_left(1);
+    } else if n % 6 == 3 {
+        first.rotate_left(1);
+        second.rotate_left(2);
+    }
+    Some(columns)
+}
+
+/// All the queens of some completion. The board is left as it was.
+///
+/// An unlucky early choice can cost ages, so the search starts afresh in another order after so
+/// many dead ends. That number doubles, so a board without solutions is still searched whole.
+pub(super) fn complete(board: &mut OpenBoard) -> Option<Vec<Cell>> {
+    let start = board.placed().len();
+    let lines = start + board.open();
+    let mut search = Search {
+        failures: [vec![1.0; lines], vec![1.0; lines]],
+        random: fastrand::Rng::with_seed(0),
+    };
+    let mut patience: u64 = 256;
+    loop {
+        let outcome = search.run(board, patience);
+        let found = (outcome == Outcome::Solved).then(|| board.placed().to_vec());
+        board.take_back(start);
+        if outcome != Outcome::GaveUp {
+            return found;
+        }
+        patience = patience.saturating_mul(2);
+    }
+}
+
+#[derive(PartialEq, Eq)]
+enum Outcome {
+    Solved,
+    Exhausted,
+    GaveUp,
+}
+
+struct Search {
+    /// For each line, one more than the dead ends that it has caused.
+    failures: [Vec<f32>; 2],
+    random: fastrand::Rng,
+}
+
+impl Search {
+    fn run(&mut self, board: &mut OpenBoard, mut patience: u64) -> Outcome {
+        // The cells still to try, each with the number of queens that stand before it.
+        let mut untried: Vec<(usize, Cell)> = Vec::new();
+        loop {
+            let Some(line) = self.branch(board) else { return Outcome::Solved };
+            if board.free_squares(line) == 0 {
+                self.failures[line.axis][line.index] += 1.0;
+                patience -= 1;
+                if patience == 0 {
+                    return Outcome::GaveUp;
+                }
+            } else {
+                let first = untried.len();
+                untried.extend(board.cells(line).map(|cell| (board.placed().len(), cell)));
+                self.random.shuffle(&mut untried[first..]);
+            }
+            let Some((before, cell)) = untried.pop() else { return Outcome::Exhausted };
+            board.take_back(before);
+            board.place(cell);
+        }
+    }
+
+    /// The line with the fewest free squares; among those, the one that has failed most.
+    fn branch(&self, board: &OpenBoard) -> Option<Line> {
+        let mut best = (f32::MAX, None);
+        for axis in 0..2 {
+            for &index in board.lines(axis) {
+                let line = Line { axis, index };
+                let score = board.free_squares(line) as f32 + 0.5 / self.failures[axis][index];
+                if score < best.0 {
+                    best = (score, Some(line));
+                }
+            }
+        }
+        best.1
+    }
+}

@@ -1,0 +1,93 @@
+//! Lists the ways to fill the last open rows of a board, in lexicographic order, with bitmasks
+//! over the open columns alone.
+
+use super::open::OpenBoard;
+use crate::Square;
+
+pub(super) const TAIL_ROWS: usize = 16;
+
+/// For each row, a bit for each column.
+type Masks = [u16; TAIL_ROWS];
+
+pub(super) struct Tail {
+    len: usize,
+    squares: [[Square; TAIL_ROWS]; TAIL_ROWS],
+    /// The squares in later rows that a queen on each square leaves free.
+    spared: [[Masks; TAIL_ROWS]; TAIL_ROWS],
+    /// At each depth, the free squares; in that depth's own row, those still to try.
+    free: [Masks; TAIL_ROWS + 1],
+    chosen: [usize; TAIL_ROWS],
+    depth: usize,
+}
+
+impl Tail {
+    /// The board has at most [`TAIL_ROWS`] open rows.
+    pub(super) fn new(board: &OpenBoard) -> Box<Self> {
+        let [mut rows, mut columns] = [0, 1].map(|axis| board.lines(axis).to_vec());
+        rows.sort_unstable();
+        columns.sort_unstable();
+        let len = rows.len();
+        // Rows past the end always have a free square, so that none of them looks like a dead end.
+        let mut tail = Box::new(Tail {
+            len,
+            squares: [[Square::new(0, 0); _]; _],
+            spared: [[[u16::MAX; _]; _]; _],
+            free: [[1; _]; _],
+            chosen: [0; _],
+            depth: 0,
+        });
+        let mut free = Vec::new();
+        for (i, &row) in rows.iter().enumerate() {
+            tail.free[0][i] = 0;
+            for (j, &column) in
+                columns.iter().enumerate().filter(|&(_, &column)| board.is_free([row, column]))
+            {
+                tail.squares[i][j] = board.square([row, column]);
+                tail.free[0][i] |= 1 << j;
+                free.push((i, j, board.diagonals([row, column])));
+            }
+        }
+        for (at, &(i, j, [sum, difference])) in free.iter().enumerate() {
+            for &(row, column, diagonals) in &free[at..] {
+                let is_attacked = (row > i)
+                    & ((column == j) | (diagonals[0] == sum) | (diagonals[1] == difference));
+                tail.spared[i][j][row] &= !(u16::from(is_attacked) << column);
+            }
+        }
+        tail
+    }
+
+    /// Writes the next completion into `columns`, if there is one.
+    pub(super) fn fill_next(&mut self, columns: &mut [usize]) -> bool {
+        if self.len == 0 {
+            return std::mem::take(&mut self.free[0][0]) == 1;
+        }
+        let mut depth = self.depth;
+        loop {
+            let free = self.free[depth];
+            let untried = free[depth];
+            if untried == 0 {
+                if depth == 0 {
+                    self.depth = 0;
+                    return false;
+                }
+                depth -= 1;
+                continue;
+            }
+            let column = untried.trailing_zeros() as usize;
+            self.chosen[depth] = column;
+            self.free[depth][depth] = untried & (untried - 1);
+            if depth + 1 == self.len {
+                for (squares, &column) in self.squares[..self.len].iter().zip(&self.chosen) {
+                    columns[squares[column].row] = squares[column].column;
+                }
+                self.depth = depth;
+                return true;
+            }
+            let next: Masks =
+                std::array::from_fn(|row| free[row] & self.spared[depth][column][row]);
+            self.free[depth + 1] = next;
+            depth += usize::from(!next.iter().fold(false, |dead, &row| dead | (row == 0)));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The classic backtracking search, told step by step.
+
+use crate::{Board, Error, Result, Square};
+
+/// The tree of 8 queens has 2057 nodes, and is about the largest that anyone reads.
+const MOST_NODES: usize = 2500;
+const WIDEST: usize = 64;
+
+/// One step of the row-by-row search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// A queen is placed. In a row with a given queen, only her square is tried.
+    Place(Square),
+    /// The first square is passed over, since the queen on the second attacks it.
+    Attacked(Square, Square),
+    /// A square is passed over, since it is blocked.
+    Blocked(Square),
+    /// Every row has a queen.
+    Solution,
+    /// The latest queen is taken back.
+    BackUp(Square),
+}
+
+impl Board {
+    /// Every step of the search on a flat board. A tree of more than 2500 nodes is refused.
+    pub fn trace(&self) -> Result<Vec<Step>> {
+        if self.is_torus() {
+            return Err(Error::Invalid("only a flat board can be traced, not a torus".into()));
+        }
+        let mut tracer = Tracer { board: self, placed: Vec::new(), steps: Vec::new(), nodes: 0 };
+        tracer.fill_next_row()?;
+        Ok(tracer.steps)
+    }
+}
+
+struct Tracer<'a> {
+    board: &'a Board,
+    placed: Vec<Square>,
+    steps: Vec<Step>,
+    nodes: usize,
+}
+
+impl Tracer<'_> {
+    fn fill_next_row(&mut self) -> Result<()> {
+        let (board, row) = (self.board, self.placed.len());
+        self.nodes += 1;
+        if self.nodes > MOST_NODES || board.size() > WIDEST {
+            return Err(Error::Limit(format!(
+                "this search is too large to read: a trace has at most {MOST_NODES} nodes and {WIDEST} columns. Try N up to 8, or give more queens"
+            )));
+        }
+        if row == board.size() {
+            self.steps.push(Step::Solution);
+            return Ok(());
+        }
+        let given = board.queens().iter().find(|queen| queen.row == row);
+        let squares = (0..board.size()).map(|column| Square { row, column });
+        for square in squares.filter(|square| given.is_none_or(|given| given == square)) {
+            let mut others =
+                self.placed.iter().chain(board.queens()).filter(|&&queen| queen != square);
+            if board.is_blocked(square) {
+                self.steps.push(Step::Blocked(square));
+            } else if let Some(&queen) = others.find(|&&queen| board.attacks(queen, square)) {
+                self.steps.push(Step::Attacked(square, queen));
+            } else {
+                self.steps.push(Step::Place(square));
+                self.placed.push(square);
+                self.fill_next_row()?;
+                self.placed.pop();
+                self.steps.push(Step::BackUp(square));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Portable arithmetic on four plain integers, for any CPU.
+
+use std::array::from_fn;
+
+use super::{Lanes, Planes};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar;
+
+type Words = [u32; 4];
+
+#[inline(always)]
+fn bytes(words: Words) -> [u8; 16] {
+    // SAFETY: both types are 16 bytes of plain data.
+    unsafe { std::mem::transmute(words) }
+}
+
+#[inline(always)]
+fn words(bytes: [u8; 16]) -> Words {
+    // SAFETY: both types are 16 bytes of plain data.
+    unsafe { std::mem::transmute(bytes) }
+}
+
+impl Lanes for Scalar {
+    type Vector = Words;
+    type Packing = u32;
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u32) -> Words {
+        [value; 4]
+    }
+
+    #[inline(always)]
+    fn and(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i] & b[i])
+    }
+
+    #[inline(always)]
+    fn or(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i] | b[i])
+    }
+
+    #[inline(always)]
+    fn without(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i] & !b[i])
+    }
+
+    #[inline(always)]
+    fn add(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    #[inline(always)]
+    fn sub(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i].wrapping_sub(b[i]))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, a: Words, bits: Words) -> Words {
+        from_fn(|i| a[i] << bits[i])
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: Words, bits: Words) -> Words {
+        from_fn(|i| a[i] >> bits[i])
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self, a: Words) -> u32 {
+        (0..4).map(|i| u32::from(a[i] == 0) << i).sum()
+    }
+
+    #[inline(always)]
+    fn packing(self, lanes: u32) -> u32 {
+        lanes
+    }
+
+    #[inline(always)]
+    fn pack(self, a: Words, lanes: u32) -> Words {
+        let (mut packed, mut len) = ([0; 4], 0);
+        for (i, word) in a.into_iter().enumerate() {
+            packed[len % 4] = word;
+            len += (lanes >> i & 1) as usize;
+        }
+        packed
+    }
+}
+
+impl Planes for Scalar {
+    #[inline(always)]
+    fn ones_per_byte(self, a: Words) -> Words {
+        from_fn(|i| {
+            let twos = a[i] - (a[i] >> 1 & 0x5555_5555);
+            let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
+            (fours + (fours >> 4)) & 0x0F0F_0F0F
+        })
+    }
+
+    #[inline(always)]
+    fn add_bytes_saturating(self, a: Words, b: Words) -> Words {
+        let (a, b) = (bytes(a), bytes(b));
+        words(from_fn(|i| a[i].saturating_add(b[i])))
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, a: Words, b: Words) -> Words {
+        let (a, b) = (bytes(a), bytes(b));
+        words(from_fn(|i| a[i].max(b[i])))
+    }
+
+    #[inline(always)]
+    fn any_byte_full(self, a: Words) -> bool {
+        bytes(a).contains(&u8::MAX)
+    }
+
+    #[inline(always)]
+    fn interleave_bytes(self, a: Words, b: Words) -> [Words; 2] {
+        let both = [bytes(a), bytes(b)];
+        [words(from_fn(|i| both[i % 2][i / 2])), words(from_fn(|i| both[i % 2][8 + i / 2]))]
+    }
+
+    #[inline(always)]
+    fn any_bit(self, a: Words) -> u32 {
+        a[0] | a[1] | a[2] | a[3]
+    }
+}

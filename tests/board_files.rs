@@ -1,0 +1,155 @@
+//! Every form of board file reads as its clean twin.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use queens::{Board, Square};
+
+const WITH_QUEENS: &[&str] = &[
+    ". Q . .\n. . . Q\n. . . .\n. . . .\n",
+    "_q__\n___♛\n____\n____\n",
+    "-,♕,-,-\n-;-;-;Q\n-\t-\t-\t-\n\"-\",\"-\",\"-\",\"-\",\n",
+    "4\n.Q..\n...Q\n....\n....\n0\n",
+    "0 1 0 0\n0 0 0 1\n0 0 0 0\n0 0 0 0\n",
+    "4\n0100\n0001\n0000\n0000\n",
+    "[[0,1,0,0],\n [0,0,0,1],\n [0,0,0,0],\n [0,0,0,0]]\n",
+    "2 4 0 0\n",
+    "(2,4,0,0)\n",
+    "[2, 4, 0, 0]\n",
+    "[\n  2,\n  4,\n  0,\n  0\n]\n",
+    "2\n4\n0\n0\n",
+    "4\n2 4 0 0\n",
+    "[\".Q..\",\"...Q\",\"....\",\"....\"]\n",
+    "1Q2/3Q/4/4\n",
+    "1Q2/3Q/4/4 w - - 0 1\n",
+    "language ESSENCE' 1.0\nletting n = 4\nletting init = [[0, 1], [1, 3]] $ from 0\n",
+];
+
+const WITH_BLOCKS: &[&str] = &[
+    "* . .\n. . #\n. . .\n",
+    "#..\n..*\n...\n",
+    "letting n = 3\nletting blocks = [[1,1],\n[2,3],\n]\n",
+    "{\"n\": 3, \"blocks\": [[0,0], [1,2]]}\n",
+    "[\"*..\",\n \"..*\",\n \"...\"]\n",
+];
+
+fn as_people_save_it(text: &str) -> Vec<Vec<u8>> {
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let texts = [
+        text.to_owned(),
+        windows.clone(),
+        text.replace('\n', "\r"),
+        text.replace('\n', "  \n"),
+        text.trim_end().to_owned(),
+        format!("\n \n{text}\n\n"),
+        format!("Puzzle 7: a hard one\n{text}"),
+        format!("# 4 queens, letting two stand\n\n{text}"),
+    ];
+    let encoded = [
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        [b"R\xE4tsel\n", text.as_bytes()].concat(),
+    ];
+    texts.into_iter().map(String::into_bytes).chain(encoded).collect()
+}
+
+#[test]
+fn every_form_reads_as_its_clean_twin() {
+    let queens =
+        Board::new(4).unwrap().with_queens([Square::new(0, 1), Square::new(1, 3)]).unwrap();
+    let blocks =
+        Board::new(3).unwrap().with_blocked([Square::new(0, 0), Square::new(1, 2)]).unwrap();
+    for (texts, expected) in [(WITH_QUEENS, queens), (WITH_BLOCKS, blocks)] {
+        for bytes in texts.iter().flat_map(|text| as_people_save_it(text)) {
+            let read = Board::parse(&bytes, None).map_err(|error| error.to_string());
+            assert_eq!(read, Ok(vec![expected.clone()]), "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn a_file_may_hold_several_boards() {
+    let sizes = |text: &str| {
+        Board::parse(text.as_bytes(), None).unwrap().iter().map(Board::size).collect::<Vec<_>>()
+    };
+    assert_eq!(sizes("2\n..\n.*\n3\n...\n...\n...\n1\n.\n0\n"), [2, 3, 1]);
+    assert_eq!(sizes("Case 1:\n..\n..\n\nCase 2:\nQ\n"), [2, 1]);
+    assert_eq!(sizes("2 4 1 3\n3 1 4 2\n"), [4, 4]);
+    assert_eq!(sizes("[2,4,1,3]\n[3,1,4,2]\n"), [4, 4]);
+    assert_eq!(sizes("[[2,4,1,3],[3,1,4,2]]"), [4, 4]);
+    assert_eq!(sizes("[[\"Q.\",\"..\"],[\"Q\"]]"), [2, 1]);
+    assert_eq!(sizes(&format!("10\n{}", "0000000000\n".repeat(10))), [10]);
+    assert_eq!(sizes(&["11Q", "12"].repeat(6).join("/")), [12]);
+}
+
+#[test]
+fn a_leading_size_needs_n() {
+    let text = b"8 2 0 0 0 4 0 0 0";
+    assert!(Board::parse(text, None).unwrap_err().to_string().contains("give N"));
+    assert_eq!(
+        Board::parse(text, Some(8)).unwrap()[0].queens(),
+        [Square::new(0, 1), Square::new(4, 3)]
+    );
+    assert_eq!(Board::parse(text, Some(9)).unwrap()[0].queens()[0], Square::new(0, 7));
+    assert!(Board::parse(text, Some(7)).is_err());
+}
+
+#[test]
+fn an_error_gives_the_line_and_the_cause() {
+    for (text, expected) in [
+        ("title\n...\n..\n...\n", "line 3: row 2 has 2 squares"),
+        ("...\n...\n", "line 2: the board is 3 wide but has 2"),
+        ("0 1 0\n0 0\n0 0 0\n", "line 2: row 2 has 2 squares"),
+        ("..\n.X\n", "line 2: X is a queen to some"),
+        ("..\n.?\n", "line 2: `?` is not a square"),
+        ("3\n..\n..\n", "line 2: row 1 has 2 squares, but the board is 3"),
+        ("\n2 5 1 3\n", "line 2: column 5 of row 2 is off the board"),
+        ("2 -4 1 3\n", "line 1: `-4` is not a column"),
+        ("1Q2/3Q/Q2/2Q1", "line 1: row 3 of the FEN"),
+        ("letting n = 3\nletting blocks = [[1,1],\n[0,2]]", "line 3: [0,2] is off the board"),
+        ("letting n = 3\nletting init = [[3,1]]", "line 2: [3,1] is off the board"),
+        (
+            "letting n = 3\nletting blocks = [[1,1]]\nletting init = [[0,0]]",
+            "line 3: square 1:1 has a queen and is blocked",
+        ),
+        ("letting n = 3\nletting blocks = [[1,1],", "line 2: the file ends"),
+        ("{\"n\": 3,\n\"blocks\": [[0,0],\n[3,0]]}", "line 3: `[3,0]` is off the board"),
+        ("{\"n\": 3, \"queens\": [[0,0]]}", "unknown field `queens`"),
+        ("[\"..\",\n\".\"]", "line 2: row 2 has 1 squares"),
+        ("{\"n\": 99999999999}", "too wide"),
+        ("", "no board found"),
+    ] {
+        let error = Board::parse(text.as_bytes(), None).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text:?} gave {error:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn mangled_files_give_a_board_or_a_message(
+        text in prop::sample::select([WITH_QUEENS, WITH_BLOCKS].concat()),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3u8, prop_oneof![any::<u8>(), prop::sample::select(&b"019[]{}\",/\n Q#-"[..])]), 1..6),
+    ) {
+        let mut bytes = text.as_bytes().to_vec();
+        for (at, edit, byte) in edits {
+            let at = at.index(bytes.len());
+            match edit {
+                0 => bytes[at] = byte,
+                1 => bytes.insert(at, byte),
+                _ => drop(bytes.remove(at)),
+            }
+        }
+        match Board::parse(&bytes, None) {
+            Ok(boards) => prop_assert!(boards.iter().all(|board| board.queens().iter().all(|queen| queen.column < board.size()))),
+            Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
+        }
+    }
+
+    #[test]
+    fn random_bytes_give_a_board_or_a_message(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
+        prop_assert!(Board::parse(&bytes, None).map_or_else(|error| !error.to_string().is_empty(), |boards| !boards.is_empty()));
+    }
+}

@@ -1,0 +1,178 @@
+//! Listing, solving and checking, against the plain backtracker.
+
+mod common;
+
+use common::board;
+use common::oracle::Puzzle;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use queens::{Board, Counter, Fault, Method, Square, Step, is_first_of_class};
+
+fn is_solution(board: &Board, columns: &[usize]) -> bool {
+    let queens = columns.iter().enumerate().map(|(row, &column)| Square { row, column });
+    columns.len() == board.size()
+        && board.clone().with_queens(queens).is_ok_and(|full| full.faults(1).is_empty())
+}
+
+/// A wide board with a solution, of which only `open` rows are left to find.
+fn nearly_full(n: usize, open: usize, torus: bool, seed: u64) -> Puzzle {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let empty = Board::new(n).unwrap().with_torus(torus);
+    let start = if torus {
+        empty
+    } else {
+        empty.with_queens([Square::new(random.usize(..n), random.usize(..n))]).unwrap()
+    };
+    let queens =
+        random.choose_multiple(start.solve().unwrap().unwrap().into_iter().enumerate(), n - open);
+    Puzzle { queens, torus, ..Puzzle::empty(n) }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn count_list_and_solve_agree_with_the_backtracker(seed: u64) {
+        let puzzle = Puzzle::random(seed, 8);
+        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        prop_assert_eq!(&board.solutions().unwrap().collect::<Vec<_>>(), &solutions);
+        prop_assert!(board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found)));
+        for method in [Method::Auto, Method::Array, Method::Permutations] {
+            prop_assert_eq!(Counter::new().method(method).threads(2).count_board(&board).unwrap().value, solutions.len() as u128);
+        }
+        if let Ok(steps) = board.trace() {
+            prop_assert_eq!(steps.iter().filter(|&&step| step == Step::Solution).count(), solutions.len());
+        }
+    }
+
+    #[test]
+    fn check_finds_every_pair_that_attacks(columns in prop::collection::vec(0..7usize, 7), torus: bool) {
+        let puzzle = Puzzle { queens: columns.into_iter().enumerate().collect(), torus, ..Puzzle::empty(7) };
+        let pairs = puzzle.queens.iter().flat_map(|&a| puzzle.queens.iter().map(move |&b| (a, b)));
+        let attacks = pairs.filter(|&(a, b)| a < b && puzzle.clash(a, b));
+        let expected: Vec<Fault> = attacks.map(|(a, b)| Fault::Attack(Square::new(a.0, a.1), Square::new(b.0, b.1))).collect();
+        prop_assert_eq!(board(&puzzle).faults(100), expected);
+    }
+}
+
+#[test]
+fn wide_boards_agree_with_the_backtracker() {
+    let mut most = 0;
+    for (seed, (n, open, torus)) in (0..).zip([
+        (33, 17, false),
+        (44, 18, false),
+        (35, 17, true),
+        (90, 19, false),
+        (200, 10, false),
+        (40, 0, false),
+    ]) {
+        let puzzle = nearly_full(n, open, torus, seed);
+        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions, "{n}");
+        assert_eq!(
+            Counter::new().threads(3).count_board(&board).unwrap().value,
+            solutions.len() as u128,
+            "{n}"
+        );
+        assert!(solutions.contains(&board.solve().unwrap().unwrap()));
+        most = most.max(solutions.len());
+    }
+    assert!(most > 10);
+}
+
+#[test]
+fn heavily_blocked_boards_agree_with_the_backtracker() {
+    let mut solvable = 0;
+    for seed in 0..24 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let squares = (0..18 * 18).map(|square| (square / 18, square % 18));
+        let puzzle = Puzzle {
+            blocked: squares.filter(|_| random.f32() < 0.7).collect(),
+            ..Puzzle::empty(18)
+        };
+        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions);
+        assert!(
+            board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
+        );
+        solvable += usize::from(!solutions.is_empty());
+    }
+    assert!((1..24).contains(&solvable), "{solvable}");
+}
+
+#[test]
+fn every_empty_board_is_solved_if_it_can_be() {
+    for n in (0..200).chain([100_001, 100_002, 100_004, 100_005]) {
+        for torus in [false, true] {
+            let board = Board::new(n).unwrap().with_torus(torus);
+            let is_solvable = n < 2 || if torus { n % 2 != 0 && n % 3 != 0 } else { n > 3 };
+            assert_eq!(
+                board.solve().unwrap().map(|columns| is_solution(&board, &columns)),
+                is_solvable.then_some(true),
+                "{n}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_large_board_with_one_given_queen_is_completed() {
+    let board = Board::new(600).unwrap().with_queens([Square::new(0, 0)]).unwrap();
+    assert!(is_solution(&board, &board.solve().unwrap().unwrap()));
+}
+
+#[test]
+fn the_first_solution_is_that_of_a141843() {
+    let first = |n| {
+        Board::new(n)
+            .unwrap()
+            .solutions()
+            .unwrap()
+            .next()
+            .unwrap()
+            .iter()
+            .map(|column| column + 1)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(first(8), [1, 5, 8, 6, 3, 7, 2, 4]);
+    assert_eq!(first(12), [1, 3, 5, 8, 10, 12, 6, 11, 2, 7, 9, 4]);
+}
+
+#[test]
+fn one_solution_of_each_class_comes_first() {
+    for n in 1..=10 {
+        let firsts =
+            Puzzle::empty(n).search().0.into_iter().filter(|columns| is_first_of_class(columns));
+        assert_eq!(firsts.count() as u128, queens::known::classes(n).unwrap().value);
+    }
+    assert!(
+        is_first_of_class(&[1, 3, 0, 2])
+            && !is_first_of_class(&[2, 0, 3, 1])
+            && !is_first_of_class(&[0, 9])
+    );
+}
+
+#[test]
+fn squares_have_two_kinds_of_name() {
+    for (name, size, row, column) in
+        [("b4", 8, 4, 1), ("A1", 8, 7, 0), ("5:2", 8, 4, 1), ("ab30", 30, 0, 27)]
+    {
+        assert_eq!(Square::parse(name, size).unwrap(), Square { row, column });
+    }
+    for name in [
+        "",
+        "b",
+        "4",
+        "b0",
+        "b9",
+        "i1",
+        "0:1",
+        "1:9",
+        "-1:2",
+        "1:2:3",
+        "é1",
+        "a99999999999999999999999",
+    ] {
+        assert!(Square::parse(name, 8).is_err(), "{name}");
+    }
+}

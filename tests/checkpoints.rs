@@ -1,0 +1,203 @@
+//! Checkpoints, shards, merging and audits, through the library.
+
+mod common;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use common::sample;
+use queens::{Audit, Counter, Error, Kernel, Method, Missing, Shard, merge};
+use tempfile::{TempDir, tempdir};
+
+fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("count.ckpt");
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+fn resume(n: usize, path: &Path) -> queens::Result<u128> {
+    Counter::new().threads(1).count_with_checkpoint(n, path).map(|count| count.value)
+}
+
+fn total(paths: &[impl AsRef<Path>]) -> Option<u128> {
+    merge(paths, None).unwrap().total
+}
+
+/// A file as `docs/long-runs.md` describes it.
+fn written_by_hand(n: usize, records: &[(u64, u64, u128)]) -> String {
+    let header = format!(
+        "queens-checkpoint version=1 n={n} method=colour positions={} shard=1/1",
+        1u64 << n
+    );
+    let line = |covered: &str, fields: &str| {
+        format!("{fields} {:08x}\n", crc32fast::hash(format!("{covered}{fields}").as_bytes()))
+    };
+    let records = records
+        .iter()
+        .map(|(start, end, sum)| line(&format!("{n} colour "), &format!("{start} {end} {sum}")));
+    line("", &header) + &records.collect::<String>()
+}
+
+#[test]
+fn the_samples_of_format_version_1_resume_merge_and_audit() {
+    for (name, n, method, expected) in
+        [("v1-colour-n9.ckpt", 9, Method::Colour, 352), ("v1-rows-n9.ckpt", 9, Method::Rows, 352)]
+    {
+        let audit = Audit::open(sample(name), None).unwrap();
+        assert_eq!(Counter::new().audit(&audit, |_| {}).unwrap(), 0);
+        assert_eq!(total(&[sample(name)]), None);
+        let (_folder, path) = file_with(fs::read(sample(name)).unwrap());
+        let count = Counter::new().count_with_checkpoint(n, &path).unwrap();
+        assert_eq!(
+            (count.value, count.method, count.resumed_records, count.damaged_lines),
+            (expected, method, audit.records(), 0)
+        );
+        assert_eq!(total(&[&path]), Some(expected));
+    }
+}
+
+#[test]
+fn finished_work_is_not_redone() {
+    // A wrong sum with a right checksum shows that the record was believed.
+    let (_folder, path) = file_with(written_by_hand(8, &[(0, 3, 1000)]));
+    assert_eq!(resume(8, &path).unwrap(), 1092);
+    let finished = fs::read(&path).unwrap();
+    assert_eq!(resume(8, &path).unwrap(), 1092);
+    assert_eq!(fs::read(&path).unwrap(), finished);
+}
+
+fn finished_checkpoint(method: Method) -> Vec<u8> {
+    let (_folder, path) = file_with("");
+    assert_eq!(Counter::new().method(method).count_with_checkpoint(5, &path).unwrap().value, 10);
+    fs::read(path).unwrap()
+}
+
+#[test]
+fn a_file_cut_at_any_byte_resumes() {
+    let (_folder, path) = file_with("");
+    for whole in [Method::Colour, Method::Rows].map(finished_checkpoint) {
+        for len in 0..=whole.len() {
+            fs::write(&path, &whole[..len]).unwrap();
+            assert_eq!(resume(5, &path).unwrap(), 10, "{len}");
+            assert_eq!(total(&[&path]), Some(10), "{len}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_byte_is_recomputed_or_refused() {
+    let ((_folder, path), whole) = (file_with(""), finished_checkpoint(Method::Colour));
+    let mut random = fastrand::Rng::with_seed(1);
+    for at in 0..whole.len() {
+        for byte in [whole[at] ^ 1, random.choice(*b"019 \n\r#\0\xFF").unwrap()] {
+            let mut changed = whole.clone();
+            changed[at] = byte;
+            fs::write(&path, &changed).unwrap();
+            assert!(
+                merge(&[&path], None)
+                    .map_or(true, |merged| merged.total.is_none_or(|total| total == 10))
+            );
+            match resume(5, &path) {
+                Ok(total) => assert_eq!(total, 10),
+                Err(_) => assert_eq!(fs::read(&path).unwrap(), changed),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_that_an_editor_saved_resumes() {
+    let text = fs::read_to_string(sample("v1-colour-n9.ckpt")).unwrap();
+    let windows = format!("\u{FEFF}{}", text.replace('\n', " \r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [
+        windows.as_bytes(),
+        text.trim_end().as_bytes(),
+        text.replace('\n', "\r").as_bytes(),
+        &utf16,
+        &utf16[..utf16.len() - 1],
+    ] {
+        let (_folder, path) = file_with(bytes);
+        let count = Counter::new().count_with_checkpoint(9, &path).unwrap();
+        assert_eq!((count.value, count.resumed_records), (352, text.lines().count() - 1));
+        assert_eq!(total(&[&path]), Some(352));
+    }
+}
+
+#[test]
+fn other_files_are_refused_and_left_untouched() {
+    let later = "queens-checkpoint version=2 n=8\n";
+    for (text, cause) in [
+        (&written_by_hand(9, &[])[..], "N = 9"),
+        ("my notes", "not a checkpoint"),
+        ("0 0 0 ok\n", "ColorSplit"),
+        (later, "version is 2"),
+    ] {
+        let (_folder, path) = file_with(text);
+        assert!(resume(8, &path).unwrap_err().to_string().contains(cause), "{cause}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+    let (_folder, path) = file_with(written_by_hand(8, &[]));
+    assert!(Counter::new().method(Method::Rows).count_with_checkpoint(8, &path).is_err());
+    assert!(Counter::new().count_shard(8, Shard::new(1, 2).unwrap(), &path).is_err());
+    assert!(matches!(resume(8, &path.join("below")), Err(Error::File { .. })));
+}
+
+#[test]
+fn shards_of_different_kernels_and_threads_merge() {
+    for (n, method, shards, expected) in
+        [(15, Method::Colour, 5, 2_279_184), (11, Method::Rows, 3, 2680), (1, Method::Colour, 4, 1)]
+    {
+        let (folder, kernels) = (tempdir().unwrap(), Kernel::available());
+        let paths: Vec<PathBuf> =
+            (1..=shards).map(|index| folder.path().join(index.to_string())).collect();
+        for (index, path) in (1..).zip(&paths) {
+            let mut counter = Counter::new()
+                .method(method)
+                .kernel(kernels[index % kernels.len()])
+                .threads(index * index);
+            counter.count_shard(n, Shard::new(index, shards).unwrap(), path).unwrap();
+            fs::write(path, fs::read_to_string(path).unwrap().replace('\n', "\r\n")).unwrap();
+        }
+        assert_eq!(total(&paths), Some(expected));
+        assert_eq!(total(&[&paths[..], &paths[..2]].concat()), Some(expected));
+        assert_eq!(
+            merge(&paths[1..], None).unwrap().missing,
+            [Missing::Shard(Shard::new(1, shards).unwrap(), None)]
+        );
+
+        let whole = folder.path().join("whole");
+        Counter::new().method(method).threads(1).count_with_checkpoint(n, &whole).unwrap();
+        assert_eq!(total(&[&paths[0], &whole, &paths[2]]), Some(expected));
+    }
+}
+
+#[test]
+fn totals_above_64_bits_merge_exactly() {
+    let (_a, a) = file_with(written_by_hand(30, &[(0, 1 << 20, u64::MAX.into())]));
+    let (_b, b) = file_with(written_by_hand(30, &[(1 << 20, 1 << 30, (1 << 100) + 1)]));
+    assert_eq!(total(&[a, b]), Some((1 << 100) + (1 << 64)));
+}
+
+#[test]
+fn merge_refuses_other_problems_and_reports_disagreement() {
+    let files = [(8, 92), (8, 93), (9, 352)]
+        .map(|(n, sum)| file_with(written_by_hand(n, &[(0, 1 << n, sum)])));
+    assert!(matches!(merge(&[&files[0].1, &files[1].1], None), Err(Error::Mismatch(_))));
+    assert!(matches!(merge(&[&files[0].1, &files[2].1], None), Err(Error::Invalid(_))));
+    assert!(matches!(merge(&[&files[0].1], Some(9)), Err(Error::Invalid(_))));
+}
+
+#[test]
+fn a_seed_decides_which_records_are_audited() {
+    let lines = |seed| {
+        let (audit, mut lines) = (
+            Audit::open(sample("v1-colour-n9.ckpt"), None).unwrap().sample(4, seed).unwrap(),
+            Vec::new(),
+        );
+        Counter::new().audit(&audit, |record| lines.push(record.line)).unwrap();
+        lines
+    };
+    assert!(lines(1).len() == 4 && lines(1) == lines(1) && lines(1) != lines(2));
+}

@@ -1,0 +1,96 @@
+//! The command's contract for boards.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::command::{pipe, run};
+use queens::Board;
+
+#[test]
+fn list_prints_every_form() {
+    assert_eq!(run("list 4").ok(), "2 4 1 3\n3 1 4 2\n");
+    assert_eq!(run("list 4 --format json").ok(), "[2,4,1,3]\n[3,1,4,2]\n");
+    assert_eq!(run("list 4 --format fen --limit 1").ok(), "1Q2/3Q/Q3/2Q1\n");
+    assert_eq!(
+        run("list 4 --format grid").ok(),
+        ". Q . .\n. . . Q\nQ . . .\n. . Q .\n\n. . Q .\nQ . . .\n. . . Q\n. Q . .\n"
+    );
+    assert_eq!(run("list 8 --unique").ok().lines().count(), 12);
+    assert_eq!(run("list 3").ok(), "");
+    assert_eq!(run("list 9 --format svg").ok().matches("xlink:href=\"#queen\"").count(), 900);
+}
+
+#[test]
+fn naucks_puzzle_has_two_completions() {
+    assert_eq!(run("list 8 --queens b4,d5").ok(), "5 1 8 4 2 7 3 6\n5 7 1 4 2 8 6 3\n");
+    assert_eq!(run("8 --queens 5:2,4:4 --double-check").ok(), "2\n");
+}
+
+#[test]
+fn what_is_printed_reads_back_the_same() {
+    for n in [1, 4, 5, 10, 11] {
+        let expected: Vec<Vec<usize>> =
+            Board::new(n).unwrap().solutions().unwrap().take(9).collect();
+        for format in ["columns", "grid", "json", "fen"] {
+            let printed = run(&format!("list {n} --limit 9 --format {format}")).ok();
+            let boards = Board::parse(printed.as_bytes(), None).unwrap();
+            let read: Vec<Vec<usize>> = boards
+                .iter()
+                .map(|board| board.queens().iter().map(|queen| queen.column).collect())
+                .collect();
+            assert_eq!(read, expected, "{n} {format}");
+            assert_eq!(pipe(printed, "check -").code, 0);
+        }
+    }
+    assert_eq!(pipe(run("solve 100000").ok(), "check -").code, 0);
+}
+
+#[test]
+fn check_names_the_queens_that_attack() {
+    assert_eq!(run("check 2 4 1 3").ok(), "");
+    for (arguments, fault) in [
+        ("check 3 1 2 4", "rows 2 and 3"),
+        ("check 2 4 1 3 --torus", "rows 1 and 3"),
+        ("check 2 4 0 3", "row 3 has no queen"),
+        ("check 2 4 1 3 --blocked 1:2", "blocked"),
+        ("check 2 4 1 3 --queens 1:1", "missing"),
+    ] {
+        let ran = run(arguments);
+        assert!(ran.code == 1 && ran.out.contains(fault), "{ran:?}");
+    }
+    assert_eq!(pipe("1 ".repeat(50_000), "check -").out.lines().count(), 20);
+    run("check 2 5 1 3").fails(2, "off the board");
+}
+
+#[test]
+fn no_solution_is_exit_1_for_solve_and_0_for_count() {
+    run("solve 3").fails(1, "no solution");
+    run("solve 8 --queens a1,b2 --format svg").fails(1, "rows 7 and 8");
+    let ran = run("8 --queens a1,b2");
+    assert!(ran.code == 0 && ran.out == "0\n" && ran.err.contains("rows 7 and 8"), "{ran:?}");
+}
+
+#[test]
+fn several_boards_give_one_result_each() {
+    let file = "4\n....\n....\n....\n....\n2\n..\n..\n4\n.*..\n....\n....\n....\n0\n";
+    assert_eq!(pipe(file, "count --board -").ok(), "2\n0\n1\n");
+    let ran = pipe(file, "solve --board -");
+    assert_eq!((ran.code, &ran.out[..]), (1, "2 4 1 3\nnone\n3 1 4 2\n"));
+    pipe(file, "5 --board -").fails(2, "N is 5");
+    run("count --board no-such-file").fails(2, "no-such-file");
+}
+
+#[test]
+fn trace_tells_and_draws_the_search() {
+    let text = run("trace 4").ok();
+    assert!(
+        text.starts_with("place 1:1\n  2:1 is attacked by 1:1\n")
+            && text.contains("solution 2 4 1 3")
+            && text.contains("back up from 1:1")
+    );
+    let dot = run("trace 4 --format dot").ok();
+    assert_eq!(["->", "dead end", "solution"].map(|mark| dot.matches(mark).count()), [16, 4, 2]);
+    assert_eq!(run("trace 8 --format dot").ok().matches("->").count(), 2056);
+    let svg = run("trace 4 --format svg").ok();
+    assert_eq!(["url(#squares)", ">★<", ">×<"].map(|mark| svg.matches(mark).count()), [17, 2, 4]);
+}

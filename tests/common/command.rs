@@ -1,0 +1,69 @@
+//! Runs the real binary.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+pub const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// The arguments are split as a shell would split them.
+pub fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(QUEENS);
+    command
+        .current_dir(folder)
+        .args(shlex::split(arguments).unwrap())
+        .env_remove("RAYON_NUM_THREADS");
+    command
+}
+
+pub fn finish(command: Command, input: &[u8]) -> Ran {
+    let output = assert_cmd::Command::from_std(command)
+        .write_stdin(input)
+        .timeout(Duration::from_secs(300))
+        .output()
+        .unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+pub fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Ran {
+    finish(command(folder.as_ref(), arguments), b"")
+}
+
+pub fn run(arguments: &str) -> Ran {
+    run_in(".", arguments)
+}
+
+pub fn pipe(input: impl AsRef<[u8]>, arguments: &str) -> Ran {
+    finish(command(".".as_ref(), arguments), input.as_ref())
+}
+
+impl Ran {
+    /// The standard output of a call that must succeed.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, 0, "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// It must print no result, and name the cause.
+    #[track_caller]
+    pub fn fails(self, code: i32, cause: &str) {
+        assert!(
+            self.code == code && self.out.is_empty() && self.err.contains(cause),
+            "expected {code} and {cause:?}: {self:?}"
+        );
+    }
+}

@@ -1,0 +1,169 @@
+//! The library's counts, against the plain backtracker and the published values.
+
+mod common;
+
+use common::oracle::Puzzle;
+use queens::{Board, Cancel, Counter, Error, Kernel, Method, Square, known};
+
+#[test]
+fn methods_kernels_and_threads_agree_with_the_backtracker() {
+    for n in 0..=10 {
+        let expected = Puzzle::empty(n).count();
+        for method in
+            [Method::Auto, Method::Rows, Method::Colour, Method::Array, Method::Permutations]
+        {
+            for kernel in Kernel::available() {
+                for threads in [1, 3, 64] {
+                    let count = Counter::new()
+                        .method(method)
+                        .kernel(kernel)
+                        .threads(threads)
+                        .count(n)
+                        .unwrap();
+                    assert_eq!(count.value, expected, "{n} {method} {kernel} {threads}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_smallest_boards() {
+    assert_eq!([0, 1, 2, 3].map(|n| queens::count(n).unwrap()), [1, 1, 0, 0]);
+}
+
+#[test]
+fn subtrees_that_are_cut_finer_give_the_same_count() {
+    for threads in [1, 3, 64] {
+        let mut last = None;
+        let mut counter = Counter::new()
+            .method(Method::Rows)
+            .threads(threads)
+            .on_progress(|progress| last = Some(progress));
+        assert_eq!(counter.count(14).unwrap().value, 365_596);
+        drop(counter);
+        let last = last.unwrap();
+        assert_eq!((last.done, last.total, last.steps, last.fraction), (78, 78, "subtrees", 1.0));
+    }
+}
+
+#[test]
+fn counts_are_the_published_ones_past_32_bits() {
+    for n in 11..=19 {
+        assert_eq!(
+            Counter::new().threads(3).count(n).unwrap().value,
+            known::solutions(n).unwrap().value,
+            "{n}"
+        );
+    }
+    assert!(known::solutions(19).unwrap().value > u32::MAX.into());
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn counts_are_the_published_ones_to_21() {
+    assert_eq!([20, 21].map(|n| queens::count(n).unwrap()), [39_029_188_884, 314_666_222_712]);
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn chunks_of_large_boards_are_the_ones_that_colorsplit_published() {
+    for (n, chunk, sum) in
+        [(25, 0, 960_862_448), (25, 341, 34_439_064_376), (26, 0, 32_918_839_336)]
+    {
+        assert_eq!(Counter::new().count_chunks(n, &[chunk], None, |_, _| {}).unwrap().value, sum);
+    }
+}
+
+#[test]
+fn classes_are_the_published_ones() {
+    for n in 1..=17 {
+        assert_eq!(
+            Counter::new().count_classes(n).unwrap().count.value,
+            known::classes(n).unwrap().value,
+            "{n}"
+        );
+    }
+    // OEIS A260320, A260319 and A260318.
+    for (n, split) in
+        [(4, (0, 0, 1)), (5, (1, 0, 1)), (8, (11, 1, 0)), (12, (1765, 18, 4)), (13, (9197, 32, 4))]
+    {
+        let classes = Counter::new().count_classes(n).unwrap();
+        assert_eq!((classes.of_eight, classes.of_four, classes.of_two), split, "{n}");
+    }
+}
+
+#[test]
+fn the_torus_and_the_nodes_are_the_published_ones() {
+    for n in 1..=19 {
+        let torus = Board::new(n).unwrap().with_torus(true);
+        assert_eq!(
+            Counter::new().count_board(&torus).unwrap().value,
+            known::torus_solutions(n).unwrap().value,
+            "{n}"
+        );
+    }
+    for n in 0..=14 {
+        assert_eq!(
+            Counter::new().count_nodes(n).unwrap().value,
+            known::nodes(n).unwrap().value,
+            "{n}"
+        );
+    }
+}
+
+#[test]
+fn a_queen_in_the_first_row_gives_a059963() {
+    let with_first = |column| Board::new(9).unwrap().with_queens([Square::new(0, column)]).unwrap();
+    let counts: Vec<u128> = (0..9)
+        .map(|column| Counter::new().count_board(&with_first(column)).unwrap().value)
+        .collect();
+    assert_eq!(counts, [28, 30, 47, 44, 54, 44, 47, 30, 28]);
+}
+
+#[test]
+fn any_count_can_be_started_and_cancelled() {
+    for (n, method) in [
+        (32, Method::Colour),
+        (31, Method::Colour),
+        (32, Method::Rows),
+        (18, Method::Array),
+        (15, Method::Permutations),
+    ] {
+        let cancel = Cancel::new();
+        let mut counter = Counter::new()
+            .method(method)
+            .threads(1)
+            .cancel_on(&cancel)
+            .on_progress(|_| cancel.cancel());
+        assert!(matches!(counter.count(n), Err(Error::Cancelled)), "{n} {method}");
+    }
+}
+
+#[test]
+fn what_cannot_be_counted_is_refused() {
+    assert!(matches!(queens::count(33), Err(Error::Limit(_))));
+    assert!(matches!(queens::count(usize::MAX), Err(Error::Limit(_))));
+    assert!(matches!(Counter::new().threads(0).count(8), Err(Error::Invalid(_))));
+    assert!(matches!(Counter::new().method(Method::Permutations).count(16), Err(Error::Limit(_))));
+}
+
+#[test]
+fn the_global_pool_is_left_to_the_caller() {
+    assert_eq!(queens::count(12).unwrap(), 14_200);
+    assert!(rayon::ThreadPoolBuilder::new().build_global().is_ok());
+}
+
+#[test]
+fn an_estimate_says_when_it_extrapolates() {
+    let estimate =
+        |n| Counter::new().threads(1).estimate(n, std::time::Duration::from_millis(50)).unwrap();
+    let (small, large) = (estimate(12), estimate(27));
+    assert!(small.timed_size == 12 && large.timed_size < 27);
+    assert!(
+        0.0 < large.low_seconds
+            && large.low_seconds < large.seconds
+            && large.seconds < large.high_seconds
+    );
+    assert!(small.bytes < large.bytes && large.bytes < 1 << 30);
+}

@@ -1,0 +1,155 @@
+//! The command as a Unix process: terminals, pipes, signals and limits.
+#![cfg(all(unix, feature = "cli"))]
+
+mod common;
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::command::{QUEENS, Ran, command, finish, run_in};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
+use tempfile::tempdir;
+
+fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
+    command(folder.as_ref(), arguments)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+fn stop(child: Child, signal: Signal) -> Ran {
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+fn wait_until_longer(path: &Path, bytes: u64) {
+    let start = Instant::now();
+    while !path.metadata().is_ok_and(|file| file.len() > bytes) {
+        assert!(start.elapsed() < Duration::from_secs(120), "{path:?} does not grow");
+        std::thread::sleep(Duration::from_micros(200));
+    }
+}
+
+fn limited(folder: &Path, limit: &str, arguments: &str) -> Ran {
+    let mut shell = Command::new("sh");
+    shell.current_dir(folder).args([
+        "-c",
+        &format!("ulimit {limit}; exec \"$0\" {arguments}"),
+        QUEENS,
+    ]);
+    finish(shell, b"")
+}
+
+#[test]
+fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
+    let terminal = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&terminal).and_then(|()| unlockpt(&terminal)).unwrap();
+    let name = ptsname(&terminal, Vec::new()).unwrap();
+    let screen = File::options().write(true).open(name.to_str().unwrap()).unwrap();
+    tcsetwinsize(&screen, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+    let mut child = command(".".as_ref(), "20 --method rows -j 1")
+        .env("TERM", "xterm")
+        .stdout(Stdio::piped())
+        .stderr(screen)
+        .spawn()
+        .unwrap();
+
+    let (mut terminal, mut shown, mut buffer) = (File::from(terminal), String::new(), [0; 4096]);
+    let mut is_interrupted = false;
+    while let Ok(len @ 1..) = terminal.read(&mut buffer) {
+        shown += &String::from_utf8_lossy(&buffer[..len]);
+        if shown.contains("ETA") && !std::mem::replace(&mut is_interrupted, true) {
+            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        }
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(shown.contains("/171 subtrees") && shown.contains("elapsed"), "{shown:?}");
+    assert_eq!(shown.rsplit("\x1B[2K").next().unwrap().trim(), "stopped", "{shown:?}");
+    assert!(!shown.contains("\x1B[?25l"), "the cursor was hidden");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for arguments in ["1..24", "list 20", "19 --chunks all"] {
+        let mut child = spawn(".", arguments);
+        assert!(
+            BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap() > 0
+        );
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{arguments}");
+    }
+}
+
+#[test]
+fn a_long_count_says_how_to_make_it_resumable() {
+    let (mut child, mut line) = (spawn(".", "26 -j 1"), String::new());
+    let mut stderr = BufReader::new(child.stderr.take().unwrap());
+    stderr.read_line(&mut line).unwrap();
+    assert_eq!(stop(child, Signal::TERM).code, 143);
+    assert!(line.contains("will take") && line.contains("--checkpoint"), "{line}");
+}
+
+#[test]
+fn a_signal_saves_and_a_second_process_is_refused() {
+    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        let folder = tempdir().unwrap();
+        let child = spawn(&folder, "22 -j 1 --checkpoint saved");
+        wait_until_longer(&folder.path().join("saved"), 100);
+        let second = run_in(&folder, "22 --checkpoint saved");
+        stop(child, signal).fails(code, "To resume: queens 22 --checkpoint saved");
+        second.fails(2, "in use by another process");
+        assert_eq!(run_in(&folder, "audit saved --sample 1 -q").code, 0);
+    }
+}
+
+#[test]
+fn a_hundred_kills_lose_nothing_and_redo_nothing() {
+    let (folder, mut random, mut interrupted) =
+        (tempdir().unwrap(), fastrand::Rng::with_seed(9), 0);
+    for round in 0..100 {
+        let path = folder.path().join(round.to_string());
+        let (problem, total, bytes) = if round % 4 == 0 {
+            ("13 --method rows", "73712\n", 4000)
+        } else {
+            ("15", "2279184\n", 60_000)
+        };
+        let arguments = format!("{problem} -j {} --checkpoint {round}", random.usize(1..4));
+        let child = spawn(&folder, &arguments);
+        wait_until_longer(&path, random.u64(..bytes));
+        stop(child, Signal::KILL);
+        let saved = fs::read_to_string(&path).unwrap();
+        assert_eq!(run_in(&folder, &arguments).ok(), total);
+
+        let finished = fs::read_to_string(&path).unwrap();
+        let intact = finished
+            .lines()
+            .filter(|line| line.split(' ').nth(3).is_some_and(|checksum| checksum.len() == 8));
+        let mut starts: Vec<&str> = intact.map(|line| line.split(' ').next().unwrap()).collect();
+        starts.sort_unstable();
+        assert!(finished.starts_with(&saved) && starts.windows(2).all(|pair| pair[0] != pair[1]));
+        interrupted += usize::from(finished != saved);
+    }
+    assert!(interrupted > 0, "no kill came before the end");
+}
+
+#[test]
+fn a_full_disk_stops_the_run_and_the_file_resumes() {
+    let folder = tempdir().unwrap();
+    limited(folder.path(), "-f 8", "15 --checkpoint full").fails(2, "cannot write full");
+    let resumed = run_in(&folder, "15 --checkpoint full");
+    assert!(resumed.out == "2279184\n" && resumed.err.contains("resumed from"), "{resumed:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_count_that_would_not_fit_in_memory_is_refused() {
+    limited(".".as_ref(), "-v 400000", "28 -j 2 -q").fails(2, "MiB of memory");
+}
