@@ -7,7 +7,7 @@ use crate::engine::Plan;
 use crate::rows::RowsPlan;
 use crate::search::{ArrayPlan, PermutationsPlan, WidePlan};
 use crate::simd::Isa;
-use crate::{Board, Error, MAX_COUNT_SIZE, Result};
+use crate::{Board, Error, MAX_COUNT_SIZE, Result, Square};
 
 /// Below this size the colour split spends longer on its tables than the row search takes.
 const COLOUR_WINS_FROM: usize = 12;
@@ -51,9 +51,11 @@ impl Method {
         }
     }
 
-    /// Whether the method has vector kernels for this board.
+    /// Whether the method counts this board with a vector kernel.
     pub(crate) fn has_vectors(self, board: &Board) -> bool {
-        matches!(self, Method::Rows | Method::Colour) && board.size() <= MAX_COUNT_SIZE
+        let fits = board.size() <= MAX_COUNT_SIZE;
+        fits && matches!(self.on(board), Method::Rows | Method::Colour)
+            && !(self == Method::Auto && is_crowded(board))
     }
 
     pub(crate) fn plan(self, board: &Board, isa: Isa, threads: usize) -> Result<Box<dyn Plan>> {
@@ -71,12 +73,21 @@ impl Method {
             }
             Method::Array => Box::new(ArrayPlan::new(board)?),
             Method::Permutations => Box::new(PermutationsPlan::new(board)?),
-            Method::Auto | Method::Rows if n <= MAX_COUNT_SIZE => {
+            Method::Auto | Method::Rows if self.has_vectors(board) => {
                 Box::new(RowsPlan::solutions(board, isa))
             }
             Method::Auto | Method::Rows => Box::new(WidePlan::new(board)?),
         })
     }
+}
+
+/// Whether many rows are open, with few free squares each. Going row by row then meets dead ends so
+/// late that taking the tightest line first wins, though its steps are far slower.
+fn is_crowded(board: &Board) -> bool {
+    let rows = board.open_rows();
+    let squares =
+        rows.iter().flat_map(|&row| (0..board.size()).map(move |column| Square { row, column }));
+    rows.len() >= 20 && squares.filter(|&square| board.is_free(square)).count() <= 9 * rows.len()
 }
 
 /// The empty board of size `n`, if it may be counted.

@@ -63,6 +63,7 @@ fn wide_boards_agree_with_the_backtracker() {
         (44, 18, false),
         (35, 17, true),
         (90, 19, false),
+        (67, 18, true),
         (200, 10, false),
         (40, 0, false),
     ]) {
@@ -85,16 +86,22 @@ fn heavily_blocked_boards_agree_with_the_backtracker() {
     let mut solvable = 0;
     for seed in 0..24 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let squares = (0..18 * 18).map(|square| (square / 18, square % 18));
+        let squares = (0..20 * 20).map(|square| (square / 20, square % 20));
         let puzzle = Puzzle {
-            blocked: squares.filter(|_| random.f32() < 0.7).collect(),
-            ..Puzzle::empty(18)
+            blocked: squares.filter(|_| random.f32() < 0.73).collect(),
+            ..Puzzle::empty(20)
         };
         let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
         assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions);
         assert!(
             board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
         );
+        for method in [Method::Auto, Method::Rows] {
+            assert_eq!(
+                Counter::new().method(method).count_board(&board).unwrap().value,
+                solutions.len() as u128
+            );
+        }
         solvable += usize::from(!solutions.is_empty());
     }
     assert!((1..24).contains(&solvable), "{solvable}");

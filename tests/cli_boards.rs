@@ -50,7 +50,7 @@ fn check_names_the_queens_that_attack() {
     assert_eq!(run("check 2 4 1 3").ok(), "");
     for (arguments, fault) in [
         ("check 3 1 2 4", "rows 2 and 3"),
-        ("check 2 4 1 3 --torus", "rows 1 and 3"),
+        ("check 2 4 1 3 --torus", "rows 1 and 4"),
         ("check 2 4 0 3", "row 3 has no queen"),
         ("check 2 4 1 3 --blocked 1:2", "blocked"),
         ("check 2 4 1 3 --queens 1:1", "missing"),

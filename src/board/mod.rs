@@ -88,6 +88,11 @@ impl Board {
         self.blocked.binary_search(&square).is_ok()
     }
 
+    /// Whether a square is neither blocked nor attacked by a given queen.
+    pub(crate) fn is_free(&self, square: Square) -> bool {
+        !self.is_blocked(square) && !self.queens.iter().any(|&queen| self.attacks(queen, square))
+    }
+
     /// The rows without a given queen.
     pub(crate) fn open_rows(&self) -> Vec<usize> {
         self.without_queen(|queen| queen.row)

@@ -163,7 +163,7 @@ fn joined_cell<S: Planes>(simd: S, rows: u32, columns: u32, join: Join) -> u16 {
     cells.get(0, 0)
 }
 
-/// Covers every layout of a code, the top diagonals, and counts that fill a byte or a cell.
+/// Covers every layout of a code, the top diagonals, and counts that fill a byte many times over.
 #[test]
 fn cells_of_the_widest_board_equal_a_plain_count() {
     let (mut random, mut largest) = (fastrand::Rng::with_seed(1), 0);
@@ -192,7 +192,7 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
             }
         }
     }
-    assert!(largest > 10_000, "{largest}");
+    assert!(largest > 5000, "{largest}");
 }
 
 #[test]

@@ -133,8 +133,8 @@ impl<'a> Counter<'a> {
     /// The solutions of a board. One that is not empty may have any width, and up to 10,000 rows
     /// without a given queen.
     pub fn count_board(&mut self, board: &Board) -> Result<Count> {
-        let method = self.method.on(board);
-        let mut run = self.begin(method)?;
+        let method = self.method;
+        let mut run = self.begin(method.on(board))?;
         if !method.has_vectors(board) {
             run.isa = Isa::select(Kernel::Scalar)?;
         }

@@ -61,13 +61,9 @@ impl Shape {
             return Shape { rows: Vec::new(), mirrored: false, copies: 0 };
         }
         let open = board.open_rows();
-        let is_allowed = |square: Square| {
-            !board.is_blocked(square)
-                && !board.queens().iter().any(|&queen| board.attacks(queen, square))
-        };
         let row = |(i, &row): (usize, &usize)| Row {
             allowed: (0..n)
-                .map(|column| u32::from(is_allowed(Square { row, column })) << column)
+                .map(|column| u32::from(board.is_free(Square { row, column })) << column)
                 .sum(),
             gap: open.get(i + 1).map_or(1, |next| next - row) as u32,
         };

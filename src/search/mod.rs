@@ -2,6 +2,7 @@
 
 mod array;
 mod list;
+mod narrow;
 mod open;
 mod permutations;
 mod solve;

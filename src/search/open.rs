@@ -1,5 +1,6 @@
 //! The open rows and columns of a board of any width, with the number of free squares in each.
 
+use super::narrow::{Narrow, WIDEST};
 use crate::{Board, Error, Result, Square};
 
 /// Placing a queen takes time in proportion to the open rows, and the squares take their square.
@@ -106,6 +107,32 @@ impl OpenBoard {
 
     pub(super) fn square(&self, [row, column]: Cell) -> Square {
         Square::new(self.places[0][row], self.places[1][column])
+    }
+
+    /// The cell of a square in an open row and an open column.
+    pub(super) fn cell(&self, square: Square) -> Cell {
+        [
+            self.places[0].partition_point(|&row| row < square.row),
+            self.column_at[square.column] as usize,
+        ]
+    }
+
+    /// What is still open, for the faster solver, if the board fits its masks.
+    pub(super) fn narrow(&self) -> Option<Narrow> {
+        (self.n <= WIDEST).then(|| {
+            let bit = |column: usize| 1u64 << self.places[1][column];
+            let free = |index: usize| {
+                self.cells(Line { axis: 0, index }).map(|[_, column]| bit(column)).sum()
+            };
+            let rows: Vec<_> =
+                self.lines(0).iter().map(|&row| (self.places[0][row], free(row))).collect();
+            Narrow::new(
+                self.n,
+                self.torus,
+                &rows,
+                self.lines(1).iter().map(|&column| bit(column)).sum(),
+            )
+        })
     }
 
     /// Whether a cell on an open row and an open column can take a queen.

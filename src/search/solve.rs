@@ -48,6 +48,10 @@ fn construct(board: &Board) -> Option<Vec<usize>> {
 /// An unlucky early choice can cost ages, so the search starts afresh in another order after so
 /// many dead ends. That number doubles, so a board without solutions is still searched whole.
 pub(super) fn complete(board: &mut OpenBoard) -> Option<Vec<Cell>> {
+    if let Some(narrow) = board.narrow() {
+        let found = narrow.complete()?.into_iter().map(|square| board.cell(square));
+        return Some(board.placed().iter().copied().chain(found).collect());
+    }
     let start = board.placed().len();
     let lines = start + board.open();
     let mut search = Search {

@@ -14,8 +14,10 @@ pub(super) struct Tail {
     squares: [[Square; TAIL_ROWS]; TAIL_ROWS],
     /// The squares in later rows that a queen on each square leaves free.
     spared: [[Masks; TAIL_ROWS]; TAIL_ROWS],
-    /// At each depth, the free squares; in that depth's own row, those still to try.
+    /// At each depth, the free squares.
     free: [Masks; TAIL_ROWS + 1],
+    /// For each row down to the current one, the squares still to try.
+    untried: Masks,
     chosen: [usize; TAIL_ROWS],
     depth: usize,
 }
@@ -33,6 +35,7 @@ impl Tail {
             squares: [[Square::new(0, 0); _]; _],
             spared: [[[u16::MAX; _]; _]; _],
             free: [[1; _]; _],
+            untried: [0; _],
             chosen: [0; _],
             depth: 0,
         });
@@ -54,29 +57,29 @@ impl Tail {
                 tail.spared[i][j][row] &= !(u16::from(is_attacked) << column);
             }
         }
+        tail.untried[0] = tail.free[0][0];
         tail
     }
 
     /// Writes the next completion into `columns`, if there is one.
     pub(super) fn fill_next(&mut self, columns: &mut [usize]) -> bool {
         if self.len == 0 {
-            return std::mem::take(&mut self.free[0][0]) == 1;
+            return std::mem::take(&mut self.untried[0]) == 1;
         }
-        let mut depth = self.depth;
+        let (mut depth, mut untried) = (self.depth, self.untried[self.depth]);
         loop {
-            let free = self.free[depth];
-            let untried = free[depth];
             if untried == 0 {
                 if depth == 0 {
-                    self.depth = 0;
+                    (self.depth, self.untried[0]) = (0, 0);
                     return false;
                 }
                 depth -= 1;
+                untried = self.untried[depth];
                 continue;
             }
             let column = untried.trailing_zeros() as usize;
-            self.chosen[depth] = column;
-            self.free[depth][depth] = untried & (untried - 1);
+            untried &= untried - 1;
+            (self.chosen[depth], self.untried[depth]) = (column, untried);
             if depth + 1 == self.len {
                 for (squares, &column) in self.squares[..self.len].iter().zip(&self.chosen) {
                     columns[squares[column].row] = squares[column].column;
@@ -84,10 +87,13 @@ impl Tail {
                 self.depth = depth;
                 return true;
             }
-            let next: Masks =
-                std::array::from_fn(|row| free[row] & self.spared[depth][column][row]);
-            self.free[depth + 1] = next;
-            depth += usize::from(!next.iter().fold(false, |dead, &row| dead | (row == 0)));
+            let (free, spared) = (&self.free[depth], &self.spared[depth][column]);
+            let next: Masks = std::array::from_fn(|row| free[row] & spared[row]);
+            if !next.iter().fold(false, |dead, &row| dead | (row == 0)) {
+                depth += 1;
+                untried = free[depth] & spared[depth];
+                self.free[depth] = next;
+            }
         }
     }
 }

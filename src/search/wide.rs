@@ -1,4 +1,4 @@
-//! Counts the completions of a board too wide for the row search's masks.
+//! Counts the completions of a board that is too wide or too crowded for the row search.
 
 use super::open::{Cell, OpenBoard};
 use crate::engine::{Plan, Stop, Stoppable, Worker};
@@ -42,6 +42,9 @@ impl WidePlan {
 
 /// Always branches on the line with the fewest free squares.
 fn completions(board: &mut OpenBoard, stop: &Stop) -> Stoppable<Option<u128>> {
+    if let Some(narrow) = board.narrow() {
+        return narrow.count(stop).map(Some);
+    }
     let (mut untried, mut solutions) = (Vec::new(), 0u128);
     loop {
         stop.check()?;

@@ -21,10 +21,10 @@ fn draw(
 ) -> std::result::Result<(), Box<dyn std::error::Error>> {
     let area = SVGBackend::with_string(svg, (720, 480)).into_drawing_area();
     area.fill(&WHITE)?;
-    let threads = outcome.threads as u32;
+    let threads = outcome.threads as f64;
     let speed_ups =
         outcome.workloads.iter().flat_map(|workload| &workload.runs).map(|run| run.speed_up);
-    let top = 1.05 * speed_ups.fold(f64::from(threads), f64::max);
+    let top = 1.05 * speed_ups.fold(threads, f64::max);
     let mut chart = ChartBuilder::on(&area)
         .caption(
             format!("Speed-up on {} ({})", outcome.machine.cpu, outcome.kernel),
@@ -33,23 +33,25 @@ fn draw(
         .margin(20)
         .x_label_area_size(45)
         .y_label_area_size(55)
-        .build_cartesian_2d(0..threads.max(2), 0.0..top)?;
+        .build_cartesian_2d(0.0..1.02 * threads, 0.0..top)?;
     chart
         .configure_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
+        .x_labels(outcome.threads.min(9) + 1)
+        .x_label_formatter(&|threads| format!("{threads}"))
         .bold_line_style(BLACK.mix(0.1))
         .label_style(("sans-serif", 16))
         .x_desc("threads")
         .y_desc("speed-up over one thread")
         .draw()?;
 
-    let ideal = ("ideal", GREY, vec![(0, 0.0), (threads, threads.into())]);
+    let ideal = ("ideal", GREY, vec![(0.0, 0.0), (threads, threads)]);
     let measured =
         outcome.workloads.iter().zip(COLOURS.into_iter().cycle()).map(|(workload, colour)| {
             (
                 &workload.name[..],
                 colour,
-                workload.runs.iter().map(|run| (run.threads as u32, run.speed_up)).collect(),
+                workload.runs.iter().map(|run| (run.threads as f64, run.speed_up)).collect(),
             )
         });
     for (name, colour, points) in [ideal].into_iter().chain(measured) {

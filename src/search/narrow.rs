@@ -1,0 +1,242 @@
+//! The solver for boards of up to 64 columns, with a mask of the free squares of each open row.
+//!
+//! It branches on a row or column with the fewest free squares. There are many such lines, and the
+//! choice matters: it takes the one whose queens would take most from other tight lines.
+
+use crate::Square;
+use crate::engine::{Stop, Stoppable};
+
+pub(super) const WIDEST: usize = 64;
+
+/// An unlucky early choice can hide easy solutions for ages. So after every so many branchings
+/// of the full search, a short one tries its luck from the top in a random order.
+const PROBE_EVERY: u64 = 4096;
+const PROBE_LENGTH: u64 = 256;
+
+/// What it is worth to take a square from a line that has so many. The cube did best on CSPLib.
+static WEIGHTS: [u32; 256] = {
+    let (mut weights, mut size) = ([0; 256], 1);
+    while size < 256 {
+        weights[size] = 1 + 8000 / (size * size * size) as u32;
+        size += 1;
+    }
+    weights
+};
+
+#[derive(Clone)]
+pub(super) struct Narrow {
+    n: u32,
+    torus: bool,
+    /// The open rows come first in both.
+    rows: [u8; WIDEST],
+    free: [u64; WIDEST],
+    open: usize,
+    open_columns: u64,
+    /// The column of each queen that was placed, by row.
+    columns: [u8; WIDEST],
+}
+
+/// A row's place in the lists, and a column.
+type Choice = (usize, u32);
+
+enum State {
+    Dead,
+    Forced(Choice),
+    Open,
+}
+
+impl Narrow {
+    /// The open rows, each with the mask of its free squares.
+    pub(super) fn new(n: usize, torus: bool, rows: &[(usize, u64)], open_columns: u64) -> Self {
+        let mut board = Narrow {
+            n: n as u32,
+            torus,
+            rows: [0; _],
+            free: [0; _],
+            open: rows.len(),
+            open_columns,
+            columns: [0; _],
+        };
+        for (at, &(row, free)) in rows.iter().enumerate() {
+            (board.rows[at], board.free[at]) = (row as u8, free);
+        }
+        board
+    }
+
+    /// The queens of some completion.
+    pub(super) fn complete(&self) -> Option<Vec<Square>> {
+        let mut search = Search {
+            top: self,
+            branchings: 0,
+            random: fastrand::Rng::with_seed(0),
+            probe_left: None,
+        };
+        let full = search.solve(self.clone())?;
+        Some(
+            self.rows[..self.open]
+                .iter()
+                .map(|&row| Square::new(row.into(), full.columns[usize::from(row)].into()))
+                .collect(),
+        )
+    }
+
+    /// It takes a step for each completion, so the count cannot reach 2^128.
+    pub(super) fn count(mut self, stop: &Stop) -> Stoppable<u128> {
+        stop.check()?;
+        if !self.place_forced() || self.open == 0 {
+            return Ok((self.open == 0).into());
+        }
+        self.choices().into_iter().map(|(_, choice)| self.with(choice).count(stop)).sum()
+    }
+
+    fn with(&self, choice: Choice) -> Narrow {
+        let mut board = self.clone();
+        board.place(choice);
+        board
+    }
+
+    fn place(&mut self, (at, column): Choice) {
+        let (row, queen) = (self.rows[at], 1u64 << column);
+        self.columns[usize::from(row)] = column as u8;
+        self.open_columns ^= queen;
+        self.open -= 1;
+        (self.rows[at], self.free[at]) = (self.rows[self.open], self.free[self.open]);
+        for (free, other) in self.free[..self.open].iter_mut().zip(&self.rows) {
+            let distance = u32::from(other.abs_diff(row));
+            let wrapped = if self.torus { self.n - distance } else { distance };
+            *free &= !(queen
+                | queen << distance
+                | queen >> distance
+                | queen << wrapped
+                | queen >> wrapped);
+        }
+    }
+
+    fn state(&self) -> State {
+        let free = &self.free[..self.open];
+        let (mut once, mut twice, mut tight) = (0, 0, None);
+        for (at, &squares) in free.iter().enumerate() {
+            twice |= once & squares;
+            once |= squares;
+            tight = if squares & squares.wrapping_sub(1) == 0 { Some(at) } else { tight };
+        }
+        match tight {
+            _ if once != self.open_columns => State::Dead,
+            Some(at) if free[at] == 0 => State::Dead,
+            Some(at) => State::Forced((at, free[at].trailing_zeros())),
+            None => {
+                let column = (once & !twice).trailing_zeros();
+                let at = (once != twice)
+                    .then(|| free.iter().position(|squares| squares >> column & 1 == 1));
+                at.flatten().map_or(State::Open, |at| State::Forced((at, column)))
+            }
+        }
+    }
+
+    /// Fills the lines that have one free square. False if a line is left with none.
+    fn place_forced(&mut self) -> bool {
+        loop {
+            match self.state() {
+                State::Dead => return false,
+                State::Forced(choice) => self.place(choice),
+                State::Open => return true,
+            }
+        }
+    }
+
+    /// The free squares of the line to branch on, each with the harm that a queen there does to
+    /// the other lines, the mildest first.
+    fn choices(&self) -> Vec<(u32, Choice)> {
+        let (mut squares, mut len) = ([(0u8, 0u8); WIDEST * WIDEST], 0);
+        // Rows are lines 0 to 63, by their place in the lists; columns are 64 to 127.
+        let lines = |(at, column): (u8, u8)| {
+            [usize::from(at) % WIDEST, WIDEST + usize::from(column) % WIDEST]
+        };
+        let mut sizes = [0u8; 2 * WIDEST];
+        for (at, &free) in self.free[..self.open].iter().enumerate() {
+            let mut rest = free;
+            while rest != 0 {
+                squares[len] = (at as u8, rest.trailing_zeros() as u8);
+                lines(squares[len]).into_iter().for_each(|line| sizes[line] += 1);
+                (len, rest) = (len + 1, rest & (rest - 1));
+            }
+        }
+        let diagonals = |(at, column): (u8, u8)| {
+            let (row, column) = (u32::from(self.rows[usize::from(at) % WIDEST]), u32::from(column));
+            [row + column, row + self.n - column].map(|line| {
+                (if self.torus && line >= self.n { line - self.n } else { line }) as usize
+                    % (2 * WIDEST)
+            })
+        };
+        let (mut by_line, mut by_diagonal) = ([0; 2 * WIDEST], [[0; 2 * WIDEST]; 2]);
+        for &square in &squares[..len] {
+            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let [in_row, in_column] = [row, column].map(|line| WEIGHTS[usize::from(sizes[line])]);
+            by_line[row] += in_column;
+            by_line[column] += in_row;
+            by_diagonal[0][sum] += in_row + in_column;
+            by_diagonal[1][difference] += in_row + in_column;
+        }
+        let harm = |square: (u8, u8)| {
+            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let own = WEIGHTS[usize::from(sizes[row])] + WEIGHTS[usize::from(sizes[column])];
+            by_line[row] + by_line[column] + by_diagonal[0][sum] + by_diagonal[1][difference]
+                - 3 * own
+        };
+        let fewest =
+            sizes.iter().map(|size| size.wrapping_sub(1)).min().unwrap_or(0).wrapping_add(1);
+        // A guess at the work below each line.
+        let mut work = [0f32; 2 * WIDEST];
+        for &square in &squares[..len] {
+            let [row, column] = lines(square);
+            if sizes[row] == fewest || sizes[column] == fewest {
+                let below = 1.0 / (harm(square) as f32 + 100.0);
+                work[row] += below;
+                work[column] += below;
+            }
+        }
+        let tightest = (0..2 * WIDEST).filter(|&line| sizes[line] == fewest);
+        let best = tightest.min_by(|&a, &b| work[a].total_cmp(&work[b])).unwrap_or(0);
+        let chosen = squares[..len].iter().filter(|&&square| lines(square).contains(&best));
+        let mut choices: Vec<_> =
+            chosen.map(|&square| (harm(square), (square.0.into(), square.1.into()))).collect();
+        choices.sort_unstable();
+        choices
+    }
+}
+
+struct Search<'a> {
+    top: &'a Narrow,
+    branchings: u64,
+    random: fastrand::Rng,
+    /// During a probe, the branchings that it has left.
+    probe_left: Option<u64>,
+}
+
+impl Search<'_> {
+    fn solve(&mut self, mut board: Narrow) -> Option<Narrow> {
+        if !board.place_forced() || board.open == 0 {
+            return (board.open == 0).then_some(board);
+        }
+        let mut choices = board.choices();
+        if let Some(left) = &mut self.probe_left {
+            *left = left.checked_sub(1)?;
+            self.random.shuffle(&mut choices);
+        } else {
+            self.branchings += 1;
+            if self.branchings.is_multiple_of(PROBE_EVERY)
+                && let Some(full) = self.probe()
+            {
+                return Some(full);
+            }
+        }
+        choices.into_iter().find_map(|(_, choice)| self.solve(board.with(choice)))
+    }
+
+    fn probe(&mut self) -> Option<Narrow> {
+        self.probe_left = Some(PROBE_LENGTH);
+        let found = self.solve(self.top.clone());
+        self.probe_left = None;
+        found
+    }
+}
