@@ -118,6 +118,8 @@ fn an_error_gives_the_line_and_the_cause() {
         ("{\"n\": 3, \"queens\": [[0,0]]}", "unknown field `queens`"),
         ("[\"..\",\n\".\"]", "line 2: row 2 has 1 squares"),
         ("{\"n\": 99999999999}", "too wide"),
+        (",Q,,\n,,,Q\nQ,,,\n,,Q,\n", "line 1: a cell is empty"),
+        ("2 4 1 3\n3 one 4 2\n", "line 2: "),
         ("", "no board found"),
     ] {
         let error = Board::parse(text.as_bytes(), None).unwrap_err().to_string();

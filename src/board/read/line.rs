@@ -35,7 +35,15 @@ pub(super) fn kind(line: &str) -> Kind {
         line.split(|c: char| !c.is_alphabetic())
             .any(|word| word.chars().nth(1).is_some() && !word.chars().all(is_square))
     };
-    if line.is_empty() {
+    // A list or a row with a slip in it must be reported, not skipped as a title.
+    let is_cell = |token: &str| {
+        token.parse::<Digits>().is_ok() || token.len() == 1 && "._Qq*".contains(token)
+    };
+    let is_slip = || {
+        tokens(line).next().is_some_and(is_cell)
+            && 3 * tokens(line).filter(|token| is_cell(token)).count() > 2 * tokens(line).count()
+    };
+    if line.is_empty() || line.starts_with("```") {
         Kind::Blank
     } else if tokens(line)
         .all(|token| token.strip_prefix('-').unwrap_or(token).parse::<Digits>().is_ok())
@@ -48,7 +56,9 @@ pub(super) fn kind(line: &str) -> Kind {
     {
         Kind::Fen
     } else if !is_drawn()
-        && (line.starts_with(['#', '%', '$', '/']) || line.contains(['=', ':']) || has_word())
+        && (line.starts_with(['#', '%', '$', '/'])
+            || line.contains(['=', ':'])
+            || has_word() && !is_slip())
     {
         Kind::Words
     } else {
@@ -105,6 +115,11 @@ pub(super) fn fen_rows(line: &str) -> impl Iterator<Item = &str> {
 
 /// Adds a row of a grid or a 0/1 matrix to `draft`, and gives its width.
 pub(super) fn read_row(text: &str, row: usize, draft: &mut Draft) -> Result<usize, String> {
+    if text.trim_end_matches(is_separator).split([',', ';']).any(|cell| cell.trim().is_empty())
+        && text.contains([',', ';'])
+    {
+        return Err("a cell is empty; write . for a free square".into());
+    }
     let mut column = 0;
     for sign in text.chars().filter(|&c| !parts_numbers(c)) {
         let sign = match sign {
