@@ -3,7 +3,8 @@
 #
 #   scripts/make-results.sh NAME [PART...]
 #
-# The parts, with their time on two cores; without any, the first three are made:
+# The parts, with their time on two cores; without any, the first three are made. The last two need
+# GNU time.
 #   bench    the benchmark, the sweep over threads and its chart (2 min)
 #   methods  time against N for each method, and its chart (1 min; needs matplotlib)
 #   counts   A000170 to N = 22 (5 min)
@@ -60,7 +61,7 @@ for part in "$@"; do
             methods | one_header > "$folder/methods.csv"
             scripts/chart_times.py "$folder/methods.csv" "$folder/methods.svg"
             ;;
-        counts) $queens verify 22 > "$folder/a000170.txt" ;;
+        counts) command time --format="peak memory: %M KiB" $queens verify 22 > "$folder/a000170.txt" ;;
         chunks) chunks > "$folder/chunks.csv" ;;
         *) echo "there is no part $part" >&2; exit 2 ;;
     esac

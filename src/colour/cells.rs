@@ -56,7 +56,12 @@ impl Cells {
     /// Sets `sums[i]` to the sum over j of `self.get(i, j) * other.get(j, i)`, unless some cell is
     /// too large for that, as a saturated one is. A sum has at most 2^12 terms below 2^28.
     #[inline(always)]
-    pub(super) fn dot<S: Planes>(&self, simd: S, other: &Cells, sums: &mut Vec<u64>) -> Option<()> {
+    pub(super) fn dot_transposed<S: Planes>(
+        &self,
+        simd: S,
+        other: &Cells,
+        sums: &mut Vec<u64>,
+    ) -> Option<()> {
         let (own, others) = (self.rows.as_chunks::<BATCH>().0, other.rows.as_chunks::<BATCH>().0);
         let (across, down) = (self.stride / BATCH, other.stride / BATCH);
         sums.clear();
@@ -67,6 +72,37 @@ impl Cells {
                 for lane in 0..BATCH {
                     sums[lane] += u64::from(square[lane]);
                 }
+            }
+        }
+        Some(())
+    }
+
+    /// The same for the sum of `self.get(j, i) * other.get(j, i)`, over the first `sets` values of
+    /// j: a join may have filled a few more.
+    #[inline(always)]
+    pub(super) fn dot_aligned<S: Planes>(
+        &mut self,
+        simd: S,
+        other: &Cells,
+        sets: usize,
+        sums: &mut Vec<u64>,
+    ) -> Option<()> {
+        if !sets.is_multiple_of(BATCH) {
+            let keep: [u16; BATCH] =
+                std::array::from_fn(|lane| if lane < sets % BATCH { u16::MAX } else { 0 });
+            for row in self.batch_mut(sets / BATCH) {
+                *row = std::array::from_fn(|lane| row[lane] & keep[lane]);
+            }
+        }
+        sums.clear();
+        sums.resize(self.stride, 0);
+        let squares =
+            self.rows.as_chunks::<BATCH>().0.iter().zip(other.rows.as_chunks::<BATCH>().0);
+        for ((own, others), first) in squares.zip((0..self.stride).step_by(BATCH).cycle()) {
+            for (sum, square) in
+                sums[first..first + BATCH].iter_mut().zip(simd.dot_rows(own, others)?)
+            {
+                *sum += u64::from(square);
             }
         }
         Some(())

@@ -71,7 +71,10 @@ impl Layer {
     }
 
     /// The tiles that cover the first `sets` sets of an axis, with their numbers.
-    pub(super) fn tiles(&self, sets: usize) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
+    pub(super) fn tiles(
+        &self,
+        sets: usize,
+    ) -> impl ExactSizeIterator<Item = (usize, Range<usize>)> + use<> {
         let len = self.tile_len;
         (0..sets.div_ceil(len)).map(move |tile| (tile, tile * len..sets.min((tile + 1) * len)))
     }

@@ -3,7 +3,7 @@
 use super::join::Join;
 use super::placements::{Placement, Request};
 use super::stream::starts;
-use super::tree::{Item, Node, Sorter};
+use super::tree::{Node, Sorter, Unsorted};
 use crate::engine::{Stop, Stoppable};
 use crate::simd::Planes;
 
@@ -36,36 +36,49 @@ pub(super) struct Leaf<'a> {
     pub(super) owners: &'a [u16],
 }
 
-impl Sliced {
-    pub(super) fn new<S: Planes>(
+/// One thread's space for building sliced tables.
+#[derive(Default)]
+pub(super) struct Slicer {
+    sorter: Sorter,
+    padded: Vec<Placement>,
+}
+
+impl Slicer {
+    /// `rivals` are the claims of the first streamed table that the new one will meet.
+    pub(super) fn slice<S: Planes>(
+        &mut self,
         simd: S,
         request: &Request,
         placements: &[Placement],
         rivals: &[u32],
         join: Join,
         stop: &Stop,
-    ) -> Stoppable<Self> {
+    ) -> Stoppable<Sliced> {
         let (n, sets, granule) = (request.quadrant.n as usize, request.sets.len(), join.granule());
-        let padded = pad(placements, sets, granule);
-        let placements = &padded;
-        let items = placements.iter().zip(0..).map(|(p, index)| Item { claims: p.claims, index });
-        let mut items: Vec<Item> = items.collect();
+        pad(placements, sets, granule, &mut self.padded);
+        let placements = &self.padded;
         let granule_sets: Vec<u16> =
             placements.iter().step_by(granule).map(|placement| placement.set).collect();
-        let sorter =
-            Sorter { sets: &granule_sets, granule, stop, nodes: Vec::new(), spare: Vec::new() };
-        let nodes = sorter.sort(&mut items, rivals)?;
+        let claims = placements.iter().map(|placement| placement.claims);
+        let (nodes, order) = self.sorter.sort(
+            simd,
+            Unsorted { claims, granule, sets: &granule_sets, rivals },
+            stop,
+        )?;
         if join == Join::Sparse {
-            items.as_chunks_mut().0.iter_mut().for_each(scatter);
+            order.as_chunks_mut().0.iter_mut().for_each(scatter);
         }
 
-        let owners =
-            items.iter().step_by(granule).map(|item| placements[item.index as usize].set).collect();
-        let mut planes = vec![Plane::ZERO; items.len() / LEAF * 2 * n];
-        for (leaf, planes) in items.chunks(LEAF).zip(planes.chunks_mut(2 * n)) {
+        let owners = order
+            .iter()
+            .step_by(granule)
+            .map(|&index| granule_sets[index as usize >> granule.ilog2()])
+            .collect();
+        let mut planes = vec![Plane::ZERO; order.len() / LEAF * 2 * n];
+        for (leaf, planes) in order.chunks(LEAF).zip(planes.chunks_mut(2 * n)) {
             let mut masks = [[0; LEAF]; 2];
-            for (i, item) in leaf.iter().enumerate() {
-                [masks[0][i], masks[1][i]] = placements[item.index as usize].detail;
+            for (i, &index) in leaf.iter().enumerate() {
+                [masks[0][i], masks[1][i]] = placements[index as usize].detail;
             }
             for (masks, planes) in masks.iter().zip(planes.chunks_mut(n)) {
                 simd.vectorize(
@@ -76,7 +89,9 @@ impl Sliced {
         }
         Ok(Sliced { join, nodes, sets, n, planes, owners })
     }
+}
 
+impl Sliced {
     #[inline(always)]
     pub(super) fn leaf(&self, index: usize) -> Leaf<'_> {
         let (sums, differences) = self.planes[2 * self.n * index..][..2 * self.n].split_at(self.n);
@@ -89,30 +104,36 @@ impl Sliced {
     }
 }
 
-/// Sorts by column set, fills each set to whole granules, and the whole to whole leaves. A filler
-/// takes every diagonal, so it fits nothing and may join any node.
-fn pad(placements: &[Placement], sets: usize, granule: usize) -> Vec<Placement> {
+/// Fills each column set to whole granules, and the whole to whole leaves. A filler takes every
+/// diagonal, so it fits nothing and may join any node.
+fn pad(placements: &[Placement], sets: usize, granule: usize, padded: &mut Vec<Placement>) {
     let filler =
         |set: usize| Placement { claims: u32::MAX, set: set as u16, detail: [u32::MAX; 2] };
-    let starts = starts(placements, sets, |placement| placement.set.into());
-    let mut padded = Vec::with_capacity(placements.len() + sets * granule + LEAF);
-    let mut next = Vec::with_capacity(sets);
-    for (set, bounds) in starts.windows(2).enumerate() {
-        next.push(padded.len());
-        padded
-            .resize(padded.len() + (bounds[1] - bounds[0]).next_multiple_of(granule), filler(set));
+    padded.clear();
+    if granule == 1 {
+        padded.extend_from_slice(placements);
+    } else {
+        let mut next = Vec::with_capacity(sets);
+        for (set, bounds) in
+            starts(placements, sets, |placement| placement.set.into()).windows(2).enumerate()
+        {
+            next.push(padded.len());
+            padded.resize(
+                padded.len() + (bounds[1] - bounds[0]).next_multiple_of(granule),
+                filler(set),
+            );
+        }
+        for placement in placements {
+            let next = &mut next[usize::from(placement.set)];
+            padded[*next] = *placement;
+            *next += 1;
+        }
     }
     padded.resize(padded.len().next_multiple_of(LEAF), filler(0));
-    for placement in placements {
-        let next = &mut next[usize::from(placement.set)];
-        padded[*next] = *placement;
-        *next += 1;
-    }
-    padded
 }
 
 /// Neighbours are alike and tend to fit together. Apart, they seldom make a word with two fits.
-fn scatter(leaf: &mut [Item; LEAF]) {
+fn scatter(leaf: &mut [u32; LEAF]) {
     let sorted = *leaf;
     *leaf = std::array::from_fn(|lane| sorted[lane % 32 * (LEAF / 32) + lane / 32]);
 }

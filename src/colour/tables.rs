@@ -10,7 +10,7 @@ use super::limits::Limits;
 use super::lines::{LineSet, Lines, squeeze};
 use super::placements::{Finder, Request, Side};
 use super::quadrant::Quadrant;
-use super::sliced::Sliced;
+use super::sliced::{Sliced, Slicer};
 use super::stream::Streamed;
 use crate::engine::{Stop, Stoppable};
 use crate::simd::Planes;
@@ -23,7 +23,14 @@ pub(super) struct Tables {
     sliced: Cache<Sliced>,
 }
 
-/// One colour of a task, on one tile of column sets.
+/// One thread's space for building tables.
+#[derive(Default)]
+pub(super) struct Builder {
+    finder: Finder,
+    slicer: Slicer,
+}
+
+/// One quadrant of a task, on one tile of column sets.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
     pub(super) layer: &'a Layer,
@@ -31,6 +38,8 @@ pub(super) struct Wanted<'a> {
     pub(super) colour: u32,
     /// This colour's rows.
     pub(super) rows: LineSet,
+    /// The parity of the quadrant's columns.
+    pub(super) axis: usize,
     pub(super) tile: usize,
 }
 
@@ -53,76 +62,68 @@ impl Tables {
             .get_or_init(|| Layer::new(self.lines, queens, self.limits.tile_placements))
     }
 
-    /// The quadrant with even rows, for the whole tile.
+    /// A streamed table, for the whole tile.
     pub(super) fn streamed<S: Planes>(
         &self,
         simd: S,
         wanted: Wanted,
-        finder: &mut Finder,
+        builder: &mut Builder,
         stop: &Stop,
     ) -> Stoppable<Arc<Streamed>> {
-        let (key, tiles) = self.key(wanted, 0);
+        let (key, tiles) = self.key(wanted);
         self.streamed.get(key, tiles, || {
-            let sets = wanted.layer.whole_tile(wanted.colour as usize, wanted.tile);
+            let sets = wanted.layer.whole_tile(wanted.axis, wanted.tile);
             let request = self.request(wanted, Side::Streamed, sets);
-            let table = Streamed::new(&request, finder.find(simd, &request, stop)?);
+            let table = Streamed::new(&request, builder.finder.find(simd, &request, stop)?);
             let bytes = table.bytes();
             Ok((table, bytes))
         })
     }
 
-    /// The quadrant with odd rows, for `sets`: those of the tile that its tasks need.
+    /// A sliced table, for `sets`: those of the tile that all its tasks need.
     pub(super) fn sliced<S: Planes>(
         &self,
         simd: S,
         wanted: Wanted,
         sets: Range<usize>,
         rival: &Streamed,
-        finder: &mut Finder,
+        builder: &mut Builder,
         stop: &Stop,
     ) -> Stoppable<Arc<Sliced>> {
-        let (key, tiles) = self.key(wanted, 1);
+        let (key, tiles) = self.key(wanted);
         self.sliced.get(key, tiles, || {
             let request = self.request(wanted, Side::Sliced, sets);
-
+            let placements = builder.finder.find(simd, &request, stop)?;
             let join = self
                 .limits
                 .join
                 .unwrap_or_else(|| Join::choose(self.lines.n, wanted.rows.count_ones()));
-            let table = Sliced::new(
-                simd,
-                &request,
-                finder.find(simd, &request, stop)?,
-                rival.claims(),
-                join,
-                stop,
-            )?;
+            let table =
+                builder.slicer.slice(simd, &request, placements, rival.claims(), join, stop)?;
             let bytes = table.bytes();
             Ok((table, bytes))
         })
     }
 
-    /// The key of a quadrant's table, and the number of tiles that the quadrant has.
-    fn key(&self, wanted: Wanted, row_parity: u32) -> (Key, usize) {
-        let index =
-            2 * squeeze(wanted.rows & self.lines.of_parity(row_parity)) + wanted.colour as usize;
-        let axis = &wanted.layer.axes[(row_parity ^ wanted.colour) as usize];
-        (Key { index, tile: wanted.tile }, wanted.layer.tiles(axis.sets.len()).size_hint().0)
+    fn own_rows(&self, wanted: Wanted) -> LineSet {
+        wanted.rows & self.lines.of_parity(wanted.axis as u32 ^ wanted.colour)
+    }
+
+    /// The key of a quadrant's table, and the number of tiles that the quadrant has. A cache holds
+    /// only one quadrant of each colour.
+    fn key(&self, wanted: Wanted) -> (Key, usize) {
+        let index = 2 * squeeze(self.own_rows(wanted)) + wanted.colour as usize;
+        let sets = wanted.layer.axes[wanted.axis].sets.len();
+        (Key { index, tile: wanted.tile }, wanted.layer.tiles(sets).len())
     }
 
     fn request(&self, wanted: Wanted, side: Side, sets: Range<usize>) -> Request {
-        let Wanted { layer, colour, rows, .. } = wanted;
-        let row_parity = u32::from(side == Side::Sliced);
-        let parity = row_parity ^ colour;
-        let flip = if colour == 0 { 0 } else { self.lines.of_parity(parity) };
-
+        let parity = wanted.axis as u32;
+        let flip = if wanted.colour == 0 { 0 } else { self.lines.of_parity(parity) };
+        let sets = wanted.layer.axes[wanted.axis].sets[sets].iter().map(|&set| squeeze(set ^ flip));
         Request {
-            quadrant: Quadrant::new(self.lines, rows & self.lines.of_parity(row_parity), parity),
-            sets: layer.axes[parity as usize].sets[sets]
-                .iter()
-                .map(|&set| squeeze(set ^ flip))
-                .collect(),
-
+            quadrant: Quadrant::new(self.lines, self.own_rows(wanted), parity),
+            sets: sets.collect(),
             side,
         }
     }

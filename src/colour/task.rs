@@ -5,8 +5,8 @@ use super::lines::{LineSet, Lines, spread};
 /// One orbit, through the member that suits the tables best.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
-    /// Black's rows. Their odd half gives the first part of the key, so the sliced tables, which
-    /// have odd rows, serve all their tasks with the same column sets.
+    /// Black's rows. Their odd half gives the first part of the key, so a sliced table with odd
+    /// rows serves all its tasks with the same column sets.
     pub(super) rows: LineSet,
     /// The size of the orbit.
     pub(super) weight: u32,

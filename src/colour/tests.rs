@@ -8,7 +8,7 @@ use super::limits::Limits;
 use super::lines::{Lines, squeeze};
 use super::placements::{Finder, Request, Side};
 use super::quadrant::{MOST_QUEENS, Quadrant};
-use super::sliced::Sliced;
+use super::sliced::Slicer;
 use super::stream::Streamed;
 use super::task::Tasks;
 use super::worker::Rectangle;
@@ -55,7 +55,7 @@ fn defined_chunk_sums(n: u32) -> Vec<u128> {
     let mut sums = vec![0; 1 << n.min(12)];
     for (&(rows, columns), ways) in &black {
         let mut orbit = vec![rows, reverse(rows)];
-        if n % 2 == 0 {
+        if n.is_multiple_of(2) {
             orbit.extend([all ^ rows, all ^ reverse(rows)]);
         }
         orbit.sort_unstable();
@@ -111,8 +111,18 @@ fn tiny_tiles_and_no_cache_change_nothing() {
 
 #[test]
 fn the_joins_and_kernels_agree_on_random_tasks() {
+    compare_on_random_tasks(&[(17, 12), (18, 8), (19, 6), (20, 4)]);
+}
+
+/// Named apart, since it is too slow for Bochs.
+#[test]
+fn the_joins_agree_on_large_tasks() {
+    compare_on_random_tasks(&[(21, 6), (22, 3), (23, 2)]);
+}
+
+fn compare_on_random_tasks(sizes_and_tasks: &[(u32, usize)]) {
     let mut random = fastrand::Rng::with_seed(3);
-    for (n, wanted) in [(17, 12), (19, 8), (20, 8), (21, 6), (22, 3), (23, 2)] {
+    for &(n, wanted) in sizes_and_tasks {
         let tasks = Tasks::new(Lines::new(n));
         let sets =
             std::iter::repeat_with(|| random.u32(..1 << n)).filter(|&set| tasks.at(set).is_some());
@@ -149,15 +159,9 @@ fn joined_cell<S: Planes>(simd: S, rows: u32, columns: u32, join: Join) -> u16 {
         }
     });
     let streamed = Streamed::new(&even, finder.find(simd, &even, &stop).unwrap());
-    let sliced = Sliced::new(
-        simd,
-        &odd,
-        finder.find(simd, &odd, &stop).unwrap(),
-        streamed.claims(),
-        join,
-        &stop,
-    )
-    .unwrap();
+    let sliced = Slicer::default()
+        .slice(simd, &odd, finder.find(simd, &odd, &stop).unwrap(), streamed.claims(), join, &stop)
+        .unwrap();
     let mut cells = Cells::default();
     Joiner::default().join(simd, &streamed, 1, &sliced, &mut cells, &stop).unwrap();
     cells.get(0, 0)
@@ -213,8 +217,8 @@ fn a_saturated_cell_is_counted_afresh() {
     let rectangle =
         Rectangle { lines, layer: &layer, rows: task.rows, sets: sets.map(|len| 0..len) };
     for isa in Isa::all() {
-        let sum =
-            dispatch!(isa, simd => rectangle.sum(simd, &cells, &mut Vec::new(), &stop)).unwrap();
+        let sum = dispatch!(isa, simd => rectangle.sum(simd, &mut cells, &mut Vec::new(), &stop))
+            .unwrap();
         assert_eq!(sum * u128::from(task.weight), expected);
     }
 }
@@ -230,9 +234,15 @@ fn every_kernel_multiplies_cells_without_wrapping() {
     for isa in Isa::all() {
         let sums = dispatch!(isa, simd => simd.dot_squares(&a, &b)).unwrap();
         assert_eq!(sums.map(u64::from)[..], expected);
+        let turned = std::array::from_fn(|i| std::array::from_fn(|j| a[j][i]));
+        assert_eq!(dispatch!(isa, simd => simd.dot_rows(&turned, &b)), Some(sums));
     }
     b[15][9] = 1 << 14;
     for isa in Isa::all() {
+        assert_eq!(
+            dispatch!(isa, simd => [simd.dot_rows(&a, &b), simd.dot_rows(&b, &a)]),
+            [None; 2]
+        );
         assert_eq!(
             dispatch!(isa, simd => [simd.dot_squares(&a, &b), simd.dot_squares(&b, &a)]),
             [None; 2]

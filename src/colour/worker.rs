@@ -7,17 +7,16 @@ use super::exact;
 use super::join::Joiner;
 use super::layer::Layer;
 use super::lines::{LineSet, Lines};
-use super::placements::Finder;
-use super::tables::{Tables, Wanted};
+use super::tables::{Builder, Tables, Wanted};
 use crate::engine::{Stop, Stoppable};
 use crate::simd::Planes;
 
 /// One thread's space for tasks.
 #[derive(Default)]
 pub(super) struct Scratch {
-    finder: Finder,
+    builder: Builder,
     joiner: Joiner,
-    /// Black streams the even column sets, and white the odd ones.
+    /// Black's and white's.
     cells: [Cells; 2],
     sums: Vec<u64>,
 }
@@ -55,20 +54,22 @@ impl Scratch {
             for (even_tile, even_sets) in layer.tiles(evens) {
                 let (tiles, sets) = ([even_tile, odd_tile], [even_sets, odd_sets.clone()]);
                 for (colour, rows) in colour_rows.into_iter().enumerate() {
-                    let wanted = |parity: usize| Wanted {
+                    let wanted = |axis: usize| Wanted {
                         layer,
                         colour: colour as u32,
                         rows,
-                        tile: tiles[parity],
+                        axis,
+                        tile: tiles[axis],
                     };
-                    let (own, other) = (colour, 1 - colour);
-                    let streamed = tables.streamed(simd, wanted(own), &mut self.finder, stop)?;
+                    let own = streamed_axis(lines, colour);
+                    let other = 1 - own;
+                    let streamed = tables.streamed(simd, wanted(own), &mut self.builder, stop)?;
                     let sliced = tables.sliced(
                         simd,
                         wanted(other),
                         sets[other].clone(),
                         &streamed,
-                        &mut self.finder,
+                        &mut self.builder,
                         stop,
                     )?;
                     self.joiner.join(
@@ -82,7 +83,7 @@ impl Scratch {
                 }
                 total += Rectangle { lines, layer, rows, sets }.sum(
                     simd,
-                    &self.cells,
+                    &mut self.cells,
                     &mut self.sums,
                     stop,
                 )?;
@@ -92,19 +93,31 @@ impl Scratch {
     }
 }
 
+/// The column sets that a colour streams. On an odd board black's even quadrant has one queen more,
+/// and is sliced, since a larger tree prunes more; every task needs all its column sets.
+fn streamed_axis(lines: Lines, colour: usize) -> usize {
+    if lines.is_odd() { 1 } else { colour }
+}
+
 impl Rectangle<'_> {
     /// Takes every cell twice in one vector pass, then corrects the border, where keys can tie.
     pub(super) fn sum<S: Planes>(
         &self,
         simd: S,
-        cells: &[Cells; 2],
+        cells: &mut [Cells; 2],
         sums: &mut Vec<u64>,
         stop: &Stop,
     ) -> Stoppable<u128> {
         let [black, white] = cells;
         let summed = simd.vectorize(
             #[inline(always)]
-            || black.dot(simd, white, sums),
+            || {
+                if self.lines.is_odd() {
+                    black.dot_aligned(simd, white, self.sets[1].len(), sums)
+                } else {
+                    black.dot_transposed(simd, white, sums)
+                }
+            },
         );
         if summed.is_none() {
             return self.sum_by_cell(Some(cells), stop);
@@ -118,7 +131,8 @@ impl Rectangle<'_> {
         for (e, sum) in sums[..evens].iter().enumerate() {
             let mut sum = 2 * sum;
             for o in if e < inner_evens { inner_odds } else { 0 }..odds {
-                let product = u64::from(black.get(e, o)) * u64::from(white.get(o, e));
+                let [black, white] = self.joined(cells, e, o).map(u64::from);
+                let product = black * white;
                 sum -= (2 - self.transposes(e, o, key)) * product;
             }
             total += u128::from(self.mirrors(e) * sum);
@@ -134,8 +148,7 @@ impl Rectangle<'_> {
         for (e, &even) in evens.iter().enumerate() {
             for (o, &odd) in odds.iter().enumerate() {
                 stop.check()?;
-                let joined = cells
-                    .map_or([SATURATED; 2], |[black, white]| [black.get(e, o), white.get(o, e)]);
+                let joined = cells.map_or([SATURATED; 2], |cells| self.joined(cells, e, o));
                 let cell = |colour: u32, flip: LineSet| match joined[colour as usize] {
                     SATURATED => {
                         u128::from(exact::cell(colour, self.rows ^ flip, (even | odd) ^ flip))
@@ -147,6 +160,16 @@ impl Rectangle<'_> {
             }
         }
         Ok(total)
+    }
+
+    #[inline(always)]
+    fn joined(&self, [black, white]: &[Cells; 2], even: usize, odd: usize) -> [u16; 2] {
+        let black = if streamed_axis(self.lines, 0) == 0 {
+            black.get(even, odd)
+        } else {
+            black.get(odd, even)
+        };
+        [black, white.get(odd, even)]
     }
 
     fn columns(&self) -> [&[LineSet]; 2] {

@@ -17,6 +17,11 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Avx2(()))
     }
+
+    #[inline(always)]
+    fn are_small(self, cells: __m256i) -> bool {
+        unsafe { _mm256_testz_si256(cells, _mm256_set1_epi16(!SMALL_CELL as i16)) == 1 }
+    }
 }
 
 #[repr(align(32))]
@@ -148,6 +153,32 @@ impl Planes for Avx2 {
     }
 
     #[inline(always)]
+    fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
+        let (mut bits, mut sums) = (self.splat(0), [0; 16]);
+        for half in [0, 8] {
+            let mut products = [self.splat(0); 8];
+            for (i, product) in products.iter_mut().enumerate() {
+                let (a, b) = unsafe { (self.load(&a[half + i]), self.load(&b[half + i])) };
+                bits = self.or(bits, self.or(a, b));
+                *product = unsafe { _mm256_madd_epi16(a, b) };
+            }
+            // Two rounds of adding neighbours leave each row's sum in two parts, one in each half.
+            for len in [4, 2] {
+                for i in 0..len {
+                    products[i] =
+                        unsafe { _mm256_hadd_epi32(products[2 * i], products[2 * i + 1]) };
+                }
+            }
+            unsafe {
+                let low = _mm256_permute2x128_si256(products[0], products[1], 0x20);
+                let high = _mm256_permute2x128_si256(products[0], products[1], 0x31);
+                self.store(sums.as_mut_ptr().add(half), self.add(low, high));
+            }
+        }
+        self.are_small(bits).then_some(sums)
+    }
+
+    #[inline(always)]
     fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
         let (mut bits, mut sums) = (self.splat(0), [self.splat(0); 2]);
         for half in [0, 8] {
@@ -179,8 +210,7 @@ impl Planes for Avx2 {
             let high = _mm256_unpackhi_epi32(sums[0], sums[1]);
             self.store(ordered.as_mut_ptr(), _mm256_permute2x128_si256(low, high, 0x20));
             self.store(ordered.as_mut_ptr().add(8), _mm256_permute2x128_si256(low, high, 0x31));
-            let large = _mm256_set1_epi16(!SMALL_CELL as i16);
-            (_mm256_testz_si256(bits, large) == 1).then_some(ordered)
         }
+        self.are_small(bits).then_some(ordered)
     }
 }

@@ -139,6 +139,11 @@ impl<const BITALG: bool> Planes for Avx512<BITALG> {
     }
 
     #[inline(always)]
+    fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
+        self.0.dot_rows(a, b)
+    }
+
+    #[inline(always)]
     fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
         self.0.dot_squares(a, b)
     }

@@ -121,6 +121,15 @@ pub(crate) trait Planes: Lanes {
         self.nonzero_lanes(a)
     }
 
+    /// For each i, the sum over j of `a[i][j] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
+    #[inline(always)]
+    fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
+        let bits =
+            a.as_flattened().iter().chain(b.as_flattened()).fold(0, |bits, cell| bits | cell);
+        let sum = |i: usize| (0..16).map(|j| u32::from(a[i][j]) * u32::from(b[i][j])).sum();
+        (bits <= SMALL_CELL).then(|| std::array::from_fn(sum))
+    }
+
     /// For each i, the sum over j of `a[j][i] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
     #[inline(always)]
     fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
