@@ -71,10 +71,10 @@ impl Sorter {
             sort.split(
                 simd,
                 0..len,
-                0,
                 std::array::from_fn(|claim| (own[claim] + 3.0 * first[claim]) / 4.0),
             )?;
         }
+        sort.nodes.reverse();
         Ok((sort.nodes, &mut self.items[ORIGINS][..len]))
     }
 }
@@ -88,25 +88,25 @@ struct Sort<'a> {
 }
 
 impl Sort<'_> {
-    /// Again and again, moves the makers of the most contested claim to the end, as a child.
-    /// `rivals` guesses the share of the streamed side that makes each claim.
+    /// Again and again, moves the makers of the most contested claim to the end, and lets a child
+    /// fill leaves with those that suit it best. Returns how many items, at the end of `all`, have
+    /// their leaves. `rivals` guesses the share of the streamed side that makes each claim.
+    ///
+    /// Nodes are listed from the last to the first. Each has a claim more than its parent.
     fn split<S: Lanes>(
         &mut self,
         simd: S,
         all: Range<usize>,
-        inherited: u32,
         mut rivals: [f32; 32],
-    ) -> Stoppable<()> {
+    ) -> Stoppable<usize> {
         self.stop.check()?;
-        let common = self.lists.items[CLAIMS][all.clone()]
+        let claims = self.lists.items[CLAIMS][all.clone()]
             .iter()
             .fold(u32::MAX, |common, claims| common & claims);
-        let turned_away =
-            1.0 - members(common).map(|claim| 1.0 - rivals[claim as usize]).product::<f32>();
-        let claims = if turned_away >= LEAST_GAIN { common } else { inherited };
         members(claims).for_each(|claim| rivals[claim as usize] = 0.0);
 
-        let (mut rest, mut tried, mut children) = (all.clone(), claims, Vec::new());
+        let (mut rest, mut tried, mut children, first_node) =
+            (all.clone(), claims, 0, self.nodes.len());
         while rest.len() > LEAF {
             let shares = shares(&self.lists.items[CLAIMS][rest.clone()]);
             let gain = |claim: u32| {
@@ -121,29 +121,26 @@ impl Sort<'_> {
             tried |= 1 << claim;
             let moved = simd.vectorize(
                 #[inline(always)]
-                || self.move_to_end(simd, rest.clone(), 1 << claim) / LEAF * LEAF,
+                || self.move_to_end(simd, rest.clone(), 1 << claim),
             );
             // The sets have grown too small for whole granules, which the next claim would find too.
-            if moved == 0 {
+            if moved < LEAF {
                 break;
             }
-            if moved < all.len() {
-                children.push(rest.end - moved..rest.end);
-                rest.end -= moved;
-            }
+            rest.end -= self.split(simd, rest.end - moved..rest.end, rivals)?;
+            children += 1;
         }
-        let own = self.nodes.len();
-        self.nodes.push(Node {
-            claims,
-            leaves: rest.len() / LEAF,
-            descendants: 0,
-            all_leaves: all.len() / LEAF,
-        });
-        for child in children.into_iter().rev() {
-            self.split(simd, child, claims, rivals)?;
+        let (leaves, all_leaves) = (rest.len() / LEAF, all.len() / LEAF);
+        // A lone child narrows by this node's claims as well.
+        if leaves > 0 || children > 1 {
+            self.nodes.push(Node {
+                claims,
+                leaves,
+                descendants: self.nodes.len() - first_node,
+                all_leaves,
+            });
         }
-        self.nodes[own].descendants = self.nodes.len() - own - 1;
-        Ok(())
+        Ok(all_leaves * LEAF)
     }
 
     /// Moves whole granules of the items that make a claim to the end; returns how many items.
