@@ -83,8 +83,8 @@ impl Plan for ColourPlan {
     }
 
     fn memory(&self, threads: usize) -> u64 {
-        // Tables come and go, which leaves the allocator with holes of about half their size.
-        self.limits.cache_bytes as u64 / 2 * 3 + threads as u64 * self.limits.thread_bytes as u64
+        // Tables come and go, which leaves the allocator with holes of up to 70% of their size.
+        self.limits.cache_bytes as u64 / 10 * 17 + threads as u64 * self.limits.thread_bytes as u64
     }
 
     fn worker(&self) -> Worker<'_> {
