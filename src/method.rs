@@ -10,7 +10,7 @@ use crate::simd::Isa;
 use crate::{Board, Error, MAX_COUNT_SIZE, Result, Square};
 
 /// Below this size the colour split spends longer on its tables than the row search takes.
-const COLOUR_WINS_FROM: usize = 12;
+const COLOUR_WINS_FROM: usize = 14;
 
 /// How solutions are counted. Every method gives the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use common::command::{command, finish, run};
 
 #[test]
 fn a_count_is_one_number_and_one_summary_line() {
-    let ran = run("12");
-    assert_eq!((ran.code, &ran.out[..], ran.err.lines().count()), (0, "14200\n", 1));
+    let ran = run("14");
+    assert_eq!((ran.code, &ran.out[..], ran.err.lines().count()), (0, "365596\n", 1));
     assert!(
-        ran.err.contains("14,200 matches")
+        ran.err.contains("365,596 matches")
             && ran.err.contains("colour")
             && !ran.err.contains('\x1B'),
         "{ran:?}"
