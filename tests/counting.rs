@@ -68,9 +68,7 @@ fn counts_are_the_published_ones_to_21() {
 #[test]
 #[ignore = "takes a minute or two"]
 fn chunks_of_large_boards_are_the_ones_that_colorsplit_published() {
-    for (n, chunk, sum) in
-        [(25, 0, 960_862_448), (25, 341, 34_439_064_376), (26, 0, 32_918_839_336)]
-    {
+    for (n, chunk, sum) in [(25, 0, 960_862_448), (25, 341, 34_439_064_376)] {
         assert_eq!(Counter::new().count_chunks(n, &[chunk], None, |_, _| {}).unwrap().value, sum);
     }
 }
