@@ -6,6 +6,8 @@ cd "$(dirname "$0")/.."
 
 work=$(mktemp -d)
 chmod 755 "$work"
+# Set before the trap, whose scancel must never reach another cluster.
+export SLURM_CONF=$work/slurm.conf
 daemons=()
 finish() {
     local status=$?
@@ -34,7 +36,6 @@ is_released() {
 has_ended() { [[ -z $(squeue --noheader) ]]; }
 
 host=$(hostname -s)
-export SLURM_CONF=$work/slurm.conf
 mkdir "$work/state" "$work/spool"
 cat > "$SLURM_CONF" << END
 ClusterName=queens
