@@ -40,7 +40,7 @@ fn signatures_depend_on_no_kernel_and_no_thread_count() {
 /// add its fingerprint here; replace one only if no instruction changed.
 #[test]
 fn the_workload_version_follows_the_code_that_is_measured() {
-    const FINGERPRINTS: &[(u32, u32)] = &[(1, 2688728574)];
+    const FINGERPRINTS: &[(u32, u32)] = &[(1, 601765392)];
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let folders = ["colour", "rows", "simd"]
         .into_iter()

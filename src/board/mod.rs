@@ -117,10 +117,9 @@ impl Board {
 
     /// A square's row, column and two diagonals, each as a number below twice the size.
     #[inline]
-    pub(crate) fn lines(&self, Square { row, column }: Square) -> [usize; 4] {
-        let wrap =
-            |line: usize| if self.torus && line >= self.size { line - self.size } else { line };
-        [row, column, wrap(row + column), wrap(row + self.size - column)]
+    pub(crate) fn lines(&self, square: Square) -> [usize; 4] {
+        let [sum, difference] = square.diagonals(self.size, self.torus);
+        [square.row, square.column, sum, difference]
     }
 
     pub(crate) fn attacks(&self, a: Square, b: Square) -> bool {

@@ -20,6 +20,13 @@ impl Square {
         Square { row, column }
     }
 
+    /// Its two diagonals on a board of this size, each as a number below twice the size.
+    #[inline]
+    pub(crate) fn diagonals(self, size: usize, torus: bool) -> [usize; 2] {
+        let wrap = |line: usize| if torus && line >= size { line - size } else { line };
+        [wrap(self.row + self.column), wrap(self.row + size - self.column)]
+    }
+
     /// Reads a name on a board of this size: `row:column` from 1, or a chess name such as `b4`,
     /// whose rank 1 is the bottom row. The files after `z` are `aa`, `ab` and so on.
     pub fn parse(name: &str, size: usize) -> Result<Square> {

@@ -162,11 +162,8 @@ impl Narrow {
             }
         }
         let diagonals = |(at, column): (u8, u8)| {
-            let (row, column) = (u32::from(self.rows[usize::from(at) % WIDEST]), u32::from(column));
-            [row + column, row + self.n - column].map(|line| {
-                (if self.torus && line >= self.n { line - self.n } else { line }) as usize
-                    % (2 * WIDEST)
-            })
+            let square = Square::new(self.rows[usize::from(at) % WIDEST].into(), column.into());
+            square.diagonals(self.n as usize, self.torus).map(|line| line % (2 * WIDEST))
         };
         let (mut by_line, mut by_diagonal) = ([0; 2 * WIDEST], [[0; 2 * WIDEST]; 2]);
         for &square in &squares[..len] {

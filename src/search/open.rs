@@ -189,9 +189,7 @@ impl OpenBoard {
 
     #[inline]
     pub(super) fn diagonals(&self, cell: Cell) -> [usize; 2] {
-        let Square { row, column } = self.square(cell);
-        [row + column, row + self.n - column]
-            .map(|line| if self.torus && line >= self.n { line - self.n } else { line })
+        self.square(cell).diagonals(self.n, self.torus)
     }
 
     #[inline]

@@ -46,6 +46,11 @@ pub(crate) type CellSquare = [[u16; 16]; 16];
 /// Sixteen products of cells up to this value add up to less than 2^32.
 const SMALL_CELL: u16 = (1 << 14) - 1;
 
+#[inline(always)]
+fn are_small(a: &CellSquare, b: &CellSquare) -> bool {
+    a.as_flattened().iter().chain(b.as_flattened()).fold(0, |bits, cell| bits | cell) <= SMALL_CELL
+}
+
 /// A vector seen as 32-bit lanes, each an independent board or placement.
 pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// `LANES` times four bytes, for which any bit pattern is valid.
@@ -124,18 +129,14 @@ pub(crate) trait Planes: Lanes {
     /// For each i, the sum over j of `a[i][j] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
     #[inline(always)]
     fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        let bits =
-            a.as_flattened().iter().chain(b.as_flattened()).fold(0, |bits, cell| bits | cell);
         let sum = |i: usize| (0..16).map(|j| u32::from(a[i][j]) * u32::from(b[i][j])).sum();
-        (bits <= SMALL_CELL).then(|| std::array::from_fn(sum))
+        are_small(a, b).then(|| std::array::from_fn(sum))
     }
 
     /// For each i, the sum over j of `a[j][i] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
     #[inline(always)]
     fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        let bits =
-            a.as_flattened().iter().chain(b.as_flattened()).fold(0, |bits, cell| bits | cell);
         let sum = |i: usize| (0..16).map(|j| u32::from(a[j][i]) * u32::from(b[i][j])).sum();
-        (bits <= SMALL_CELL).then(|| std::array::from_fn(sum))
+        are_small(a, b).then(|| std::array::from_fn(sum))
     }
 }
