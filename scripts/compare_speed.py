@@ -1,95 +1,72 @@
 #!/usr/bin/env python3
-"""Times queens beside its yardsticks on one thread, and prints the ratios as a Markdown table.
+"""Times this checkout beside a commit on one thread, and prints the ratios as a Markdown table.
 
-The programs take turns, and the best CPU time of each counts. The yardsticks are not part of this
-project: SPIKES holds textbook.rs and colour.rs, and TIMED has ColorSplit's time for some chunks
-(columns n, chunk, sum, units), in units of `textbook 16 1`.
+The commit is built from git. The two programs take turns, must print the same, and the best CPU
+time of each counts. Each WORK is the arguments of a call, such as "24 --chunks 700".
 """
 
 import argparse
-import csv
 import resource
+import shlex
 import subprocess
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
-QUEENS = str(Path(__file__).resolve().parent.parent / "target/release/queens")
-Command = tuple[str, ...]
+ROOT = Path(__file__).resolve().parent.parent
+USUAL_WORK = ["14", "15", "16", "17", "18", "19", "20", "24 --chunks 700"]
+MOST_TURNS = 200
 
 
-def build(source: Path, folder: str) -> str:
-    program = f"{folder}/{source.stem}"
-    flags = ["--edition", "2021", "-O", "-C", "target-cpu=native", "-A", "warnings"]
-    subprocess.run(["rustc", *flags, str(source), "-o", program], check=True)
-    return program
+def build(source: Path, target: Path) -> Path:
+    flags = ["--release", "--locked", "--quiet", "--bin", "queens", "--target-dir", str(target)]
+    subprocess.run(["cargo", "build", *flags], cwd=source, check=True)
+    return target / "release/queens"
 
 
-def cpu_seconds(command: Command, expected: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if output.split()[-1] != expected:
-        raise SystemExit(f"{' '.join(command)} printed {output.strip()}, not {expected}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def build_commit(commit: str) -> Path:
+    """The build is kept under target/, so that the next comparison starts at once."""
+    name = ["git", "rev-parse", "--verify", "--end-of-options", f"{commit}^{{commit}}"]
+    full = subprocess.run(name, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    source = ROOT / "target/yardsticks" / full.strip()
+    if not (source / "Cargo.toml").exists():
+        source.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.check_output(["git", "archive", full.strip()], cwd=ROOT)
+        subprocess.run(["tar", "-x"], cwd=source, input=archive, check=True)
+    return build(source, source / "target")
 
 
-def best_times(commands: dict[Command, str], rounds: int) -> dict[Command, float]:
-    """`commands` gives the count that each must print."""
-    times = defaultdict(list)
-    for _ in range(rounds):
-        for command, expected in commands.items():
-            times[command].append(cpu_seconds(command, expected))
-    return {command: min(seconds) for command, seconds in times.items()}
+def run(program: Path, work: str) -> tuple[float, bytes]:
+    """The CPU time and the output. The folder is empty, so that no checkpoint is resumed."""
+    command = [str(program), *shlex.split(work), "--threads", "1", "--quiet"]
+    with tempfile.TemporaryDirectory() as folder:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        output = subprocess.check_output(command, cwd=folder)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
 
 
-def queens(*arguments: str) -> Command:
-    return (QUEENS, *arguments, "--threads", "1", "--quiet")
-
-
-def print_row(work: str, ours: float, yardstick: str, theirs: float, remark: str = "") -> None:
-    ratio = f"{theirs / ours:.2f}{remark}"
-    print(f"| {work} | {ours:.2f} s | {yardstick} | {theirs:.2f} s | {ratio} |", flush=True)
-
-
-def compare_whole_counts(colour: str, rounds: int) -> None:
-    for n, count, factor in [
-        ("18", "666090624", 5),
-        ("19", "4968057848", 2),
-        ("20", "39029188884", 1),
-    ]:
-        times = best_times({queens(n): count, (colour, n, "1"): count}, rounds * factor)
-        print_row(f"N = {n}", times[queens(n)], "colour spike", times[colour, n, "1"])
-
-
-def compare_chunks(textbook: str, timed: Path, rounds: int) -> None:
-    with timed.open(encoding="utf-8-sig") as file:
-        chunks = list(csv.DictReader(file, delimiter="\t"))
-    unit, rows = (textbook, "16", "1"), queens("16", "--method", "rows")
-    calls = [queens(chunk["n"], "--chunks", chunk["chunk"]) for chunk in chunks]
-    sums = {call: chunk["sum"] for call, chunk in zip(calls, chunks)}
-    times = best_times({unit: "14772512", rows: "14772512", **sums}, rounds)
-    by_size = defaultdict(list)
-    for call, chunk in zip(calls, chunks):
-        by_size[chunk["n"]].append((times[call], float(chunk["units"]) * times[unit]))
-    for n, pairs in by_size.items():
-        ours, theirs = (sum(column) for column in zip(*pairs))
-        worst = f" (worst chunk {min(b / a for a, b in pairs):.1f})"
-        print_row(f"{len(pairs)} chunks of N = {n}", ours, "ColorSplit", theirs, worst)
-    print_row("N = 16, `--method rows`", times[rows], "textbook search", times[unit])
+def compare(ours: Path, theirs: Path, work: str, seconds: float) -> str:
+    turns: list[tuple[float, float]] = []
+    while not turns or (sum(map(sum, turns)) < seconds and len(turns) < MOST_TURNS):
+        (new, output), (old, expected) = run(ours, work), run(theirs, work)
+        if output != expected:
+            raise SystemExit(f"the two programs print different results for: {work}")
+        turns.append((new, old))
+    new, old = (min(times) for times in zip(*turns))
+    return f"| `{work}` | {new:.3g} s | {old:.3g} s | {old / new:.2f} | {len(turns)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("spikes", type=Path)
-    parser.add_argument("timed", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        print("| work | queens | yardstick | its time | times as fast |\n|---|---|---|---|---|")
-        compare_whole_counts(build(arguments.spikes / "colour.rs", folder), arguments.rounds)
-        textbook = build(arguments.spikes / "textbook.rs", folder)
-        compare_chunks(textbook, arguments.timed, arguments.rounds)
+    parser.add_argument("commit")
+    parser.add_argument("work", nargs="*", default=USUAL_WORK)
+    parser.add_argument("--seconds", type=float, default=60, help="take turns for about so long")
+    arguments = parser.parse_intermixed_args()
+    ours, theirs = build(ROOT, ROOT / "target"), build_commit(arguments.commit)
+    print(f"| work | this checkout | {arguments.commit} | times as fast | turns |")
+    print("|---|---|---|---|---|")
+    for work in arguments.work:
+        print(compare(ours, theirs, work, arguments.seconds), flush=True)
 
 
 if __name__ == "__main__":

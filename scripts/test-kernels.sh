@@ -5,6 +5,7 @@
 #   no-avx2   under qemu. Debian: qemu-user
 #   neon      under qemu. Debian: qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross; and a Rust
 #             toolchain with the target aarch64-unknown-linux-gnu
+#   valgrind  under Memcheck, which has AVX2 but no AVX-512. Debian: valgrind
 #   avx512    natively where the CPU has it, or else under Bochs (see run-in-bochs.sh)
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,6 +25,12 @@ case ${1:-} in
         export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
         CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc run_tests --target aarch64-unknown-linux-gnu
         ;;
+    valgrind)
+        QUEENS_EXPECT_KERNELS=scalar,avx2
+        # Without the debug assertions, which would stop a stray access before Memcheck saw it.
+        CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="valgrind --quiet --error-exitcode=1" \
+            run_tests --config profile.test.package.queens.debug-assertions=false -- kernel widest
+        ;;
     avx512)
         QUEENS_EXPECT_KERNELS=scalar,avx2,avx512
         if grep -qw avx512bw /proc/cpuinfo; then
@@ -31,11 +38,11 @@ case ${1:-} in
         else
             export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=scripts/run-in-bochs.sh
             RUSTFLAGS="-C target-feature=+crt-static -C debug-assertions=off" \
-                run_tests --target x86_64-unknown-linux-gnu -- kernel widest saturated
+                run_tests --target x86_64-unknown-linux-gnu -- kernel widest
         fi
         ;;
     *)
-        echo "usage: $0 no-avx2|neon|avx512" >&2
+        echo "usage: $0 no-avx2|neon|valgrind|avx512" >&2
         exit 2
         ;;
 esac

@@ -58,13 +58,13 @@ impl Method {
             && !(self == Method::Auto && is_crowded(board))
     }
 
-    pub(crate) fn plan(self, board: &Board, isa: Isa, threads: usize) -> Result<Box<dyn Plan>> {
+    pub(crate) fn plan(self, board: &Board, isa: Isa) -> Result<Box<dyn Plan>> {
         let n = board.size();
         if board.is_empty() {
             countable(n)?;
         }
         Ok(match self.on(board) {
-            Method::Colour if board.is_plain() => Box::new(ColourPlan::new(n as u32, isa, threads)),
+            Method::Colour if board.is_plain() => Box::new(ColourPlan::new(n as u32, isa)),
             Method::Colour => {
                 return Err(Error::Invalid(
                     "the colour method counts only the empty, flat board; use the rows method"

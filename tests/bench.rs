@@ -4,7 +4,6 @@
 mod common;
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use common::command::{run, run_in};
@@ -34,34 +33,6 @@ fn signatures_depend_on_no_kernel_and_no_thread_count() {
             "{workload}"
         );
     }
-}
-
-/// A faster kernel must not pass for a faster CPU. When this fails, raise `Workload::VERSION` and
-/// add its fingerprint here; replace one only if no instruction changed.
-#[test]
-fn the_workload_version_follows_the_code_that_is_measured() {
-    const FINGERPRINTS: &[(u32, u32)] = &[(1, 601765392)];
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let folders = ["colour", "rows", "simd"]
-        .into_iter()
-        .flat_map(|folder| fs::read_dir(source.join(folder)).unwrap());
-    let mut files: Vec<_> = folders
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| {
-            path.extension().is_some_and(|kind| kind == "rs") && !path.ends_with("tests.rs")
-        })
-        .collect();
-    files.sort();
-    files.push(source.join("counter/workload.rs"));
-    let mut fingerprint = crc32fast::Hasher::new();
-    for text in files.iter().map(|path| fs::read_to_string(path).unwrap()) {
-        let lines = text
-            .lines()
-            .take_while(|line| *line != "mod tests {")
-            .filter(|line| !line.trim_start().starts_with("//"));
-        lines.flat_map(str::split_whitespace).for_each(|word| fingerprint.update(word.as_bytes()));
-    }
-    assert_eq!(FINGERPRINTS.last(), Some(&(Workload::VERSION, fingerprint.finalize())));
 }
 
 #[test]

@@ -67,6 +67,30 @@ fn finished_work_is_not_redone() {
     assert_eq!(fs::read(&path).unwrap(), finished);
 }
 
+#[test]
+fn drafts_are_no_records_and_no_damage() {
+    let draft = "#draft 98304 98307 1000";
+    let checksum = crc32fast::hash(format!("8 colour {draft}").as_bytes());
+    let (_folder, path) = file_with(written_by_hand(8, &[]) + &format!("{draft} {checksum:08x}\n"));
+    let count = Counter::new().count_with_checkpoint(8, &path).unwrap();
+    assert_eq!((count.value, count.resumed_records, count.damaged_lines), (92, 0, 0));
+}
+
+/// Shard 1 is whole, and shard 2 is cut off, as release 0.1.0 wrote them.
+#[test]
+fn shards_that_the_first_release_began_are_finished() {
+    let files = ["v1-n14-1-of-3.ckpt", "v1-n14-2-of-3.ckpt"]
+        .map(|name| file_with(fs::read(sample(name)).unwrap()));
+    let [first, second] = files.each_ref().map(|(_, path)| path.clone());
+    let third = first.with_extension("third");
+    let before = fs::read(&first).unwrap();
+    for (index, path) in (1..).zip([&first, &second, &third]) {
+        Counter::new().count_shard(14, Shard::new(index, 3).unwrap(), path).unwrap();
+    }
+    assert_eq!(fs::read(&first).unwrap(), before);
+    assert_eq!(total(&[first, second, third]), Some(365_596));
+}
+
 fn finished_checkpoint(method: Method) -> Vec<u8> {
     let (_folder, path) = file_with("");
     assert_eq!(Counter::new().method(method).count_with_checkpoint(5, &path).unwrap().value, 10);

@@ -1,96 +1,111 @@
 //! The colour split as a plan. A position is a row set, which stands for its orbit if it is the
-//! smallest member; a part is a chunk.
+//! smallest in it; a part is a chunk.
 
-use super::cost;
-use super::limits::Limits;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::batches::{Batches, Forecast};
 use super::lines::Lines;
-use super::tables::Tables;
-use super::task::Tasks;
-use super::worker::Scratch;
-use crate::engine::{Demand, Interval, Plan, Stop, Worker};
-use crate::simd::{Isa, Planes, dispatch};
-use crate::{Error, Result};
+use super::tasks::{Tasks, shard_cost};
+use crate::engine::{Interval, Plan, Prober, Trial, UnitSample, Units, waves};
+use crate::simd::Isa;
+
+/// The positions whose tasks are gathered at once. That is a million tasks or two, and so many
+/// neighbours fill any batch.
+const WAVE_WIDTH: u64 = 1 << 24;
 
 pub(crate) struct ColourPlan {
-    lines: Lines,
-    isa: Isa,
     tasks: Tasks,
-    limits: Limits,
-    tables: Tables,
+    forecast: Forecast,
+    /// A smaller board, to be timed in place of this one.
+    stand_in: OnceLock<Box<ColourPlan>>,
 }
 
 impl ColourPlan {
     /// `n` is at most 32.
-    pub(crate) fn new(n: u32, isa: Isa, threads: usize) -> Self {
-        Self::with_limits(n, isa, Limits::new(&Tasks::new(Lines::new(n)), threads))
-    }
-
-    pub(super) fn with_limits(n: u32, isa: Isa, limits: Limits) -> Self {
-        let lines = Lines::new(n);
-        ColourPlan {
-            lines,
-            isa,
-            tasks: Tasks::new(lines),
-            limits,
-            tables: Tables::new(lines, limits),
-        }
-    }
-
-    fn count<S: Planes>(
-        &self,
-        simd: S,
-        unit: Interval,
-        scratch: &mut Scratch,
-        stop: &Stop,
-    ) -> Result<u128> {
-        let mut total: u128 = 0;
-        for task in unit.filter_map(|position| self.tasks.at(position as u32)) {
-            let sum = scratch.sum(simd, self.lines, &self.tables, task.rows, stop)?;
-            total = total.checked_add(sum * u128::from(task.weight)).ok_or_else(Error::overflow)?;
-        }
-        Ok(total)
+    pub(crate) fn new(n: u32, isa: Isa) -> Self {
+        let tasks = Tasks::new(Lines::new(n));
+        ColourPlan { forecast: Forecast::new(&tasks, isa), tasks, stand_in: OnceLock::new() }
     }
 }
 
 impl Plan for ColourPlan {
     fn parts(&self) -> u64 {
-        1 << self.lines.n.min(12)
+        (1 << self.tasks.lines.n) / self.tasks.chunk_width()
     }
 
     fn part_width(&self) -> u64 {
-        1 << self.lines.n.saturating_sub(12)
-    }
-
-    /// On an even board an orbit holds each set's complement, so its smallest lacks the last row.
-    fn has_work(&self, part: u64) -> bool {
-        self.lines.is_odd() || 2 * part < self.parts()
-    }
-
-    fn unit_width(&self, demand: Demand) -> u64 {
-        let n = self.lines.n;
-        let units_per_thread = if demand.recorded { 1 << 11 } else { 1 << 15 };
-        // One position in ten is a task. Up to N = 22 a single task is not worth handing out; from
-        // there on each row makes it some four times longer, and a unit is to last minutes at most.
-        let narrowest = if n <= 22 { 16 } else { 1 };
-        let widest = 1 << 59u32.saturating_sub(2 * n).min(12);
-        let width = (demand.positions_per_thread / units_per_thread).clamp(narrowest, widest);
-        self.part_width().min(1 << width.ilog2())
+        self.tasks.chunk_width()
     }
 
     fn cost(&self, position: u64) -> f64 {
         let task = self.tasks.at(position as u32);
-        task.map_or(0.0, |task| cost::of_task(self.lines, self.tables.layer(task.rows), task.rows))
+        task.map_or(0.0, |task| {
+            shard_cost(self.tasks.lines, self.tasks.layer(task.rows), task.rows)
+        })
+    }
+
+    fn effort(&self, position: u64) -> f64 {
+        self.tasks
+            .at(position as u32)
+            .map_or(0.0, |task| self.forecast.cycles(&self.tasks, task.rows))
+    }
+
+    fn subtrees(&self) -> Option<Vec<bool>> {
+        None
     }
 
     fn memory(&self, threads: usize) -> u64 {
-        // Tables come and go, which leaves the allocator with holes of up to 70% of their size.
-        self.limits.cache_bytes as u64 / 10 * 17 + threads as u64 * self.limits.thread_bytes as u64
+        self.forecast.bytes(&self.tasks, threads, self.whole().end.min(WAVE_WIDTH))
     }
 
-    fn worker(&self) -> Worker<'_> {
-        let mut scratch = Scratch::default();
-        Box::new(
-            move |unit, stop| dispatch!(self.isa, simd => self.count(simd, unit, &mut scratch, stop)),
-        )
+    fn wave_width(&self) -> u64 {
+        WAVE_WIDTH
+    }
+
+    fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_> {
+        Box::new(Batches::new(&self.tasks, &self.forecast, todo, threads))
+    }
+
+    fn trial(&self, todo: &[Interval], threads: usize, time: Duration) -> Box<dyn Trial + '_> {
+        // Batches are known wave by wave, so the costliest wave stands for all.
+        let waves = waves(self, todo);
+        let samples = (1 << 18) / waves.len().max(1) as u64;
+        let efforts: Vec<f64> =
+            waves.iter().map(|wave| self.sampled_effort(wave, samples).max(1.0)).collect();
+        let costliest = waves.iter().zip(&efforts).max_by(|a, b| a.1.total_cmp(b.1));
+        let (wave, of_wave) = costliest.map_or((&[][..], 1.0), |(wave, &effort)| (wave, effort));
+        let sample = UnitSample::new(self.units(wave, threads));
+        let effort = sample.effort() * efforts.iter().sum::<f64>() / of_wave;
+        // The largest board of which the time buys enough batches.
+        let largest = if time.as_secs() < 2 { 21 } else { 23 };
+        if self.tasks.lines.n <= largest {
+            return Box::new(BatchTrial { timed: self, sample, effort, stand_in: None });
+        }
+        let timed =
+            self.stand_in.get_or_init(|| Box::new(ColourPlan::new(largest, self.forecast.isa)));
+        let sample = UnitSample::new(timed.units(&[timed.whole()], 1));
+        Box::new(BatchTrial { timed, sample, effort, stand_in: Some(timed.tasks.lines.n as usize) })
+    }
+}
+
+struct BatchTrial<'a> {
+    timed: &'a ColourPlan,
+    sample: UnitSample<'a>,
+    effort: f64,
+    stand_in: Option<usize>,
+}
+
+impl Trial for BatchTrial<'_> {
+    fn prober(&self) -> Prober<'_> {
+        self.sample.prober(self.effort)
+    }
+
+    fn memory(&self, threads: usize) -> u64 {
+        self.timed.memory(threads)
+    }
+
+    fn stand_in(&self) -> Option<usize> {
+        self.stand_in
     }
 }

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use super::Counter;
 use super::long_run::chunk_intervals;
+use super::subtotals::Subtotals;
+use crate::engine::Engine;
 use crate::ledger::{Problem, Record, read_files};
-use crate::{Error, Method, Result};
+use crate::{Error, Method, Progress, Result};
 
 /// The records of a checkpoint, ours or ColorSplit's, that [`Counter::audit`] is to recompute.
 #[derive(Clone, Debug)]
@@ -74,7 +76,8 @@ impl Audit {
             .sort_by_key(|record| (record.interval.start, record.interval.end, record.line));
         fastrand::Rng::with_seed(seed).shuffle(&mut self.records);
         self.records.sort_by_cached_key(|record| {
-            record.sum == 0 && plan.sampled_cost(record.interval.clone(), 64) == 0.0
+            record.sum == 0
+                && plan.sampled_effort(std::slice::from_ref(&record.interval), 64) == 0.0
         });
         self.records.truncate(count);
         Ok(self)
@@ -100,9 +103,9 @@ impl Counter<'_> {
         let cost: f64 = audit
             .records
             .iter()
-            .map(|record| plan.sampled_cost(record.interval.clone(), samples))
+            .map(|record| plan.sampled_effort(std::slice::from_ref(&record.interval), samples))
             .sum();
-        let share = cost / plan.sampled_cost(plan.whole(), 1 << 18).max(1.0);
+        let share = cost / plan.sampled_effort(&[plan.whole()], 1 << 18).max(1.0);
         Ok(Duration::try_from_secs_f64(whole.seconds * share).unwrap_or(Duration::MAX))
     }
 
@@ -110,23 +113,52 @@ impl Counter<'_> {
     /// how many differ.
     pub fn audit(&mut self, audit: &Audit, mut each: impl FnMut(AuditedRecord)) -> Result<usize> {
         let run = self.begin(audit.problem.method)?;
-        let plan = audit.problem.plan(run.isa, run.threads)?;
+        let plan = audit.problem.plan(run.isa)?;
         let mut records: Vec<&Record> = audit.records.iter().collect();
         records.sort_by_key(|record| record.interval.start);
-        let mut wrong = 0;
-        for Record { interval, sum, line, .. } in records {
-            let recounted = self.engine(&run).run(&*plan, std::slice::from_ref(interval), &())?;
-            wrong += usize::from(recounted != *sum);
-            let chunk = (run.method == Method::Colour)
-                .then(|| (interval.start / plan.part_width()) as usize);
-            each(AuditedRecord {
-                line: *line,
-                positions: interval.clone(),
-                chunk,
-                recorded: *sum,
-                recounted,
-            });
+        // Records may overlap, so they are cut wherever one ends, and each piece is counted once.
+        let mut ends: Vec<u64> =
+            records.iter().flat_map(|it| [it.interval.start, it.interval.end]).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        let (mut pieces, subtotals, mut reach) = (Vec::new(), Subtotals::default(), 0);
+        for Record { interval, .. } in &records {
+            let first = ends.partition_point(|&end| end < interval.start.max(reach));
+            let inside = ends[first..].windows(2).take_while(|piece| piece[1] <= interval.end);
+            pieces.extend(inside.map(|piece| piece[0]..piece[1]));
+            reach = reach.max(interval.end);
         }
+        pieces
+            .iter()
+            .for_each(|piece| subtotals.expect(piece.clone(), 0, std::slice::from_ref(piece)));
+
+        let (mut recounts, mut waiting, mut wrong) =
+            (Vec::new(), records.into_iter().peekable(), 0);
+        let mut report = |progress: Progress| {
+            recounts.extend(std::iter::from_fn(|| subtotals.take_first()));
+            let reached = recounts.last().map_or(0, |(piece, _)| piece.end);
+            while let Some(record) = waiting.next_if(|record| record.interval.end <= reached) {
+                let Record { interval, sum, line, .. } = record;
+                let first = recounts.partition_point(|(piece, _)| piece.start < interval.start);
+                let inside =
+                    recounts[first..].iter().take_while(|(piece, _)| piece.end <= interval.end);
+                // The engine checks the total of all the pieces, so this part of it cannot wrap.
+                let recounted = inside.map(|(_, sum)| sum).sum();
+                wrong += usize::from(recounted != *sum);
+                let chunk = (run.method == Method::Colour)
+                    .then(|| (interval.start / plan.part_width()) as usize);
+                each(AuditedRecord {
+                    line: *line,
+                    positions: interval.clone(),
+                    chunk,
+                    recorded: *sum,
+                    recounted,
+                });
+            }
+            self.progress.iter_mut().for_each(|callback| callback(progress));
+        };
+        Engine { threads: run.threads, cancel: &self.cancel, progress: Some(&mut report) }
+            .run(&*plan, &pieces, &subtotals)?;
         Ok(wrong)
     }
 }

@@ -1,11 +1,10 @@
 //! Counts that are recorded, sharded, or restricted to some chunks.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
+use super::subtotals::Subtotals;
 use super::{Count, Counter};
-use crate::engine::{Engine, Interval, Observer, Plan};
+use crate::engine::{Engine, Interval, Plan, add};
 use crate::ledger::{Checkpoint, Coverage, Problem};
 use crate::{Error, Method, Progress, Result, Shard};
 
@@ -37,8 +36,7 @@ impl Counter<'_> {
             known = add(known, sum)?;
             todo.extend(gaps);
         }
-        let counted =
-            self.engine(&run).run(&*file.problem.plan(run.isa, run.threads)?, &todo, &file);
+        let counted = self.engine(&run).run(&*file.problem.plan(run.isa)?, &todo, &file);
         file.sync()?;
         Ok(Count {
             resumed_records: file.records,
@@ -64,45 +62,38 @@ impl Counter<'_> {
     ) -> Result<Count> {
         let problem = Problem::new(n, self.method)?;
         let run = self.begin(Method::Colour)?;
-        let plan = problem.plan(run.isa, run.threads)?;
+        let plan = problem.plan(run.isa)?;
         let intervals = chunk_intervals(problem, &*plan, chunks)?;
         let file = checkpoint
             .map(|path| Checkpoint::open(path, n, Method::Colour, Shard::WHOLE))
             .transpose()?;
 
         let nothing = Coverage::default();
-        let (mut known, mut todo, mut open) = (0, Vec::new(), BTreeMap::new());
+        let (mut known, mut todo, subtotals) = (0, Vec::new(), Subtotals::default());
         for interval in intervals {
-            let chunk = interval.start / plan.part_width();
             let (sum, gaps) =
-                file.as_ref().map_or(&nothing, |file| &file.coverage).within(interval)?;
-            open.insert(
-                chunk,
-                Chunk { sum, positions_left: gaps.iter().map(|gap| gap.end - gap.start).sum() },
-            );
+                file.as_ref().map_or(&nothing, |file| &file.coverage).within(interval.clone())?;
+            subtotals.expect(interval, sum, &gaps);
             known = add(known, sum)?;
             todo.extend(gaps);
         }
-        let sums =
-            ChunkSums { width: plan.part_width(), open: Mutex::new(open), file: file.as_ref() };
         let mut report = |progress: Progress| {
-            while let Some((chunk, sum)) = sums.take_finished() {
-                each(chunk, sum);
+            while let Some((chunk, sum)) = subtotals.take_first() {
+                each((chunk.start / plan.part_width()) as usize, sum);
             }
             self.progress.iter_mut().for_each(|callback| callback(progress));
         };
         let counted =
-            Engine { threads: run.threads, cancel: &self.cancel, progress: Some(&mut report) }
-                .run(&*plan, &todo, &sums);
+            Engine { threads: run.threads, cancel: &self.cancel, progress: Some(&mut report) }.run(
+                &*plan,
+                &todo,
+                &(file.as_ref(), &subtotals),
+            );
         file.iter().try_for_each(Checkpoint::sync)?;
         let (resumed_records, damaged_lines) =
             file.map_or((0, 0), |file| (file.records, file.damaged_lines));
         Ok(Count { resumed_records, damaged_lines, ..run.end(add(known, counted?)?) })
     }
-}
-
-fn add(a: u128, b: u128) -> Result<u128> {
-    a.checked_add(b).ok_or_else(Error::overflow)
 }
 
 /// The positions of each chunk, ascending and without repeats.
@@ -131,46 +122,4 @@ pub(super) fn chunk_intervals(
         .into_iter()
         .map(|chunk| chunk * plan.part_width()..(chunk + 1) * plan.part_width())
         .collect())
-}
-
-struct Chunk {
-    sum: u128,
-    positions_left: u64,
-}
-
-/// Adds each unit to its chunk.
-struct ChunkSums<'a> {
-    width: u64,
-    open: Mutex<BTreeMap<u64, Chunk>>,
-    file: Option<&'a Checkpoint>,
-}
-
-impl ChunkSums<'_> {
-    fn take_finished(&self) -> Option<(usize, u128)> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let (number, chunk) =
-            open.first_entry().filter(|first| first.get().positions_left == 0)?.remove_entry();
-        Some((number as usize, chunk.sum))
-    }
-}
-
-impl Observer for ChunkSums<'_> {
-    fn finished(&self, unit: &Interval, sum: u128) -> Result<()> {
-        self.file.iter().try_for_each(|file| file.finished(unit, sum))?;
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let chunk = open
-            .get_mut(&(unit.start / self.width))
-            .expect("a chunk is open until its last unit ends");
-        chunk.sum = add(chunk.sum, sum)?;
-        chunk.positions_left -= unit.end - unit.start;
-        Ok(())
-    }
-
-    fn tick(&self) -> Result<()> {
-        self.file.map_or(Ok(()), Checkpoint::tick)
-    }
-
-    fn records(&self) -> bool {
-        self.file.is_some()
-    }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod estimate;
 mod long_run;
+mod subtotals;
 mod workload;
 
 use std::time::{Duration, Instant};
@@ -138,7 +139,7 @@ impl<'a> Counter<'a> {
         if !method.has_vectors(board) {
             run.isa = Isa::select(Kernel::Scalar)?;
         }
-        let value = self.engine(&run).total(&*method.plan(board, run.isa, run.threads)?)?;
+        let value = self.engine(&run).total(&*method.plan(board, run.isa)?)?;
         Ok(run.end(value))
     }
 

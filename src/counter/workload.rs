@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::Counter;
-use crate::engine::{Engine, Plan, Stop};
+use crate::engine::{Engine, Plan, Stop, add};
 use crate::ledger::Problem;
 use crate::simd::Isa;
 use crate::{Error, Kernel, Method, Result, known};
@@ -38,9 +38,9 @@ pub struct Measurement {
 }
 
 impl Workload {
-    /// Rises whenever a batch, or the code that counts it, changes. Rates of different versions
-    /// compare programs, not CPUs.
-    pub const VERSION: u32 = 1;
+    /// Rises whenever a batch changes, or the speed of the code that counts it. Rates of different
+    /// versions compare programs, not CPUs.
+    pub const VERSION: u32 = 2;
 
     /// Every workload of this version.
     pub fn all() -> &'static [Workload] {
@@ -75,7 +75,7 @@ impl Counter<'_> {
         let isa =
             if workload == Workload::RowsScalar { Isa::select(Kernel::Scalar)? } else { run.isa };
         let mut engine = Engine { threads: run.threads, cancel: &self.cancel, progress: None };
-        repeat(&mut engine, problem.n, isa.kernel(), time, || problem.plan(isa, 1))
+        repeat(&mut engine, problem.n, isa.kernel(), time, || problem.plan(isa))
     }
 }
 
@@ -116,11 +116,10 @@ fn repeat(
 
 /// Counts a plan part by part, checks the total, and gives the signature.
 fn batch(plan: &dyn Plan, expected: u128, stop: &Stop) -> Result<u32> {
-    let (mut worker, mut signature, mut total) = (plan.worker(), crc32fast::Hasher::new(), 0u128);
-    for part in 0..plan.parts() {
-        let sum = worker(part * plan.part_width()..(part + 1) * plan.part_width(), stop)?;
+    let (mut signature, mut total) = (crc32fast::Hasher::new(), 0);
+    for sum in plan.part_sums(stop)? {
         signature.update(&sum.to_le_bytes());
-        total = total.checked_add(sum).ok_or_else(Error::overflow)?;
+        total = add(total, sum)?;
     }
     if total != expected {
         return Err(Error::Mismatch(format!(
@@ -136,26 +135,18 @@ mod tests {
 
     use super::*;
     use crate::Cancel;
-    use crate::engine::Worker;
+    use crate::engine::{Search, Searcher};
 
-    /// The real plan, but for what its kernel adds to the sums of its first two parts.
-    struct Miscounting(Box<dyn Plan>, [i128; 2]);
+    /// Two parts whose sums would add up to Q(8), but for these errors.
+    struct Miscounting([i128; 2]);
 
-    impl Plan for Miscounting {
-        fn parts(&self) -> u64 {
-            self.0.parts()
+    impl Search for Miscounting {
+        fn shape(&self) -> (u64, u64) {
+            (2, 1)
         }
 
-        fn part_width(&self) -> u64 {
-            self.0.part_width()
-        }
-
-        fn worker(&self) -> Worker<'_> {
-            let (mut worker, mut errors) = (self.0.worker(), self.1.into_iter());
-            Box::new(move |unit, stop| {
-                let sum = worker(unit, stop)?;
-                Ok(if sum > 0 { sum.wrapping_add_signed(errors.next().unwrap_or(0)) } else { 0 })
-            })
+        fn searcher(&self) -> Searcher<'_> {
+            Box::new(|unit, _| Ok(46u128.wrapping_add_signed(self.0[unit.start as usize])))
         }
     }
 
@@ -165,7 +156,7 @@ mod tests {
         let mut engine = Engine { threads: 2, cancel: &Cancel::new(), progress: None };
         repeat(&mut engine, 8, Kernel::Scalar, Duration::ZERO, || {
             let errors = if plans.fetch_add(1, Ordering::Relaxed) == 2 { errors } else { [0, 0] };
-            Ok(Box::new(Miscounting(Problem { n: 8, method: Method::Rows }.layout()?, errors)))
+            Ok(Box::new(Miscounting(errors)))
         })
     }
 

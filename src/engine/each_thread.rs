@@ -2,7 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, Plan, Stop, Worker};
+use super::cuts::{Search, Searcher};
+use super::run::Engine;
+use super::stop::Stop;
 use crate::Result;
 
 struct EachThread<'a, T> {
@@ -26,20 +28,16 @@ impl Engine<'_> {
     }
 }
 
-impl<T: Send> Plan for EachThread<'_, T> {
-    fn parts(&self) -> u64 {
-        self.threads as u64
+impl<T: Send> Search for EachThread<'_, T> {
+    fn shape(&self) -> (u64, u64) {
+        (self.threads as u64, 1)
     }
 
-    fn part_width(&self) -> u64 {
-        1
+    fn thread_bytes(&self) -> u64 {
+        self.memory / self.threads as u64
     }
 
-    fn memory(&self, _threads: usize) -> u64 {
-        self.memory
-    }
-
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         Box::new(|unit, stop| {
             let result = (self.work)(unit.start, stop)?;
             self.results.lock().unwrap_or_else(PoisonError::into_inner).push(result);

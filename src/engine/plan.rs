@@ -1,88 +1,172 @@
 //! What the engine needs to know of a method.
 
 use std::ops::Range;
+use std::time::Duration;
 
-use super::Stop;
-use crate::Result;
+use fastrand::Rng;
+
+use super::stop::Stop;
+use crate::{Error, Result};
 
 /// A half-open range of a plan's positions.
 pub(crate) type Interval = Range<u64>;
 
-/// Counts intervals with one thread's scratch space.
-pub(crate) type Worker<'a> = Box<dyn FnMut(Interval, &Stop) -> Result<u128> + 'a>;
+/// Finished work: some intervals, each inside one part, with their sums.
+pub(crate) type Sums = Vec<(Interval, u128)>;
 
-/// What decides how finely a run is cut.
-#[derive(Clone, Copy)]
-pub(crate) struct Demand {
-    /// The positions with work, divided by the threads.
-    pub(crate) positions_per_thread: u64,
-    /// Whether each unit becomes a line in a file.
-    pub(crate) recorded: bool,
+/// Works a unit, given by its number, with one thread's scratch space.
+pub(crate) type Worker<'a> = Box<dyn FnMut(u64, &dyn Drafts, &Stop) -> Result<Sums> + 'a>;
+
+/// Where a unit that is too long to lose keeps the sums of its steps. They lie on a line of their
+/// own, which only the plan understands, and are no part of any total.
+pub(crate) trait Drafts: Sync {
+    /// The sum of the steps in an interval that an earlier run kept, and the gaps that it left.
+    fn recall(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+        Ok((0, vec![steps]))
+    }
+
+    fn keep(&self, _steps: Interval, _sum: u128) -> Result<()> {
+        Ok(())
+    }
 }
+
+impl Drafts for () {}
 
 /// A count laid out along a line of positions, so that any interval has a sum of its own and the
 /// sums of adjoining intervals add up.
 ///
-/// The line is divided into equal parts (the chunks of `colour`, the subtrees of `rows`), and the
-/// engine cuts parts into units. A plan starts no parallel work of its own.
+/// The line is divided into equal parts: the chunks of `colour`, the subtrees of `rows`. A plan
+/// starts no parallel work of its own.
 pub(crate) trait Plan: Sync {
     fn parts(&self) -> u64;
 
     /// The positions in one part.
     fn part_width(&self) -> u64;
 
-    /// False for a part that is known to hold no work, which is then not cut.
-    fn has_work(&self, _part: u64) -> bool {
-        true
-    }
+    /// What one position is worth when shards are dealt. It must give the same on every machine
+    /// and in every release.
+    fn cost(&self, position: u64) -> f64;
 
-    /// The positions in a unit: a divisor of the part's width.
-    fn unit_width(&self, _demand: Demand) -> u64 {
-        self.part_width()
-    }
+    /// Today's best guess at the relative time of one position.
+    fn effort(&self, position: u64) -> f64;
 
-    /// A guess at the relative cost of one position. Shards are dealt by it, so for a method with
-    /// checkpoints it must give the same on every machine and in every release.
-    fn cost(&self, _position: u64) -> f64 {
-        1.0
-    }
-
-    /// What the progress report counts.
-    fn steps(&self) -> Steps {
-        Steps::Units
-    }
+    /// If progress is told in subtrees and not in units: whether each part counts as one.
+    fn subtrees(&self) -> Option<Vec<bool>>;
 
     /// The bytes that a run may need at its peak.
-    fn memory(&self, threads: usize) -> u64 {
-        (threads as u64) << 18
-    }
+    fn memory(&self, threads: usize) -> u64;
 
-    fn worker(&self) -> Worker<'_>;
+    /// The most positions that [`Plan::units`] takes at once: a multiple of the part's width.
+    fn wave_width(&self) -> u64;
+
+    /// Divides ascending intervals into work for so many threads.
+    fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_>;
+
+    /// A way to tell, within about `time`, how long those units would take.
+    fn trial(&self, todo: &[Interval], threads: usize, time: Duration) -> Box<dyn Trial + '_>;
 
     /// Every position.
     fn whole(&self) -> Interval {
         0..self.parts() * self.part_width()
     }
 
-    /// The cost of an interval, from at most `samples` positions spread over it.
-    fn sampled_cost(&self, interval: Interval, samples: u64) -> f64 {
-        let len = interval.end - interval.start;
-        let samples = samples.min(len);
-        let sampled = (0..samples).map(|i| {
-            let [from, to] =
-                [i, i + 1].map(|i| (u128::from(len) * u128::from(i) / u128::from(samples)) as u64);
-            // An even stride would see only one pattern of low bits.
-            let scatter = (interval.start + from).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let scatter = (scatter ^ scatter >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32;
-            self.cost(interval.start + from + scatter % (to - from)) * (to - from) as f64
-        });
-        sampled.sum()
+    /// The effort of some intervals, from about `samples` positions in all.
+    fn sampled_effort(&self, intervals: &[Interval], samples: u64) -> f64 {
+        let positions = width(intervals);
+        let (mut passed, mut effort, mut at) = (0, 0.0, 0);
+        for (offset, weight) in strata(0..positions, samples) {
+            while offset - passed >= width(&intervals[at..=at]) {
+                (passed, at) = (passed + width(&intervals[at..=at]), at + 1);
+            }
+            effort += weight * self.effort(intervals[at].start + offset - passed);
+        }
+        effort
+    }
+
+    /// The sum of each part, counted on this thread.
+    fn part_sums(&self, stop: &Stop) -> Result<Vec<u128>> {
+        let (units, mut sums) = (self.units(&[self.whole()], 1), vec![0; self.parts() as usize]);
+        let mut worker = units.worker();
+        for unit in 0..units.len() {
+            for (interval, sum) in worker(unit, &(), stop)? {
+                let part = &mut sums[(interval.start / self.part_width()) as usize];
+                *part = add(*part, sum)?;
+            }
+        }
+        Ok(sums)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Steps {
-    Units,
-    /// Whole parts that hold work, however finely they were cut.
-    Subtrees,
+/// The pieces of work that threads take, in order. Their sums cover each position once.
+pub(crate) trait Units: Sync {
+    fn len(&self) -> u64;
+
+    /// A guess at a unit's time, on the scale of [`Plan::effort`].
+    fn effort(&self, unit: u64) -> f64;
+
+    fn worker(&self) -> Worker<'_>;
+}
+
+/// Works a random piece, and gives the seconds that one thread would take for the whole if all
+/// pieces were like it.
+pub(crate) type Prober<'a> = Box<dyn FnMut(&mut Rng, &Stop) -> Result<f64> + 'a>;
+
+pub(crate) trait Trial: Sync {
+    fn prober(&self) -> Prober<'_>;
+
+    fn memory(&self, threads: usize) -> u64;
+
+    /// The size of the board that is timed instead, if this one's pieces are too long.
+    fn stand_in(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// Divides ascending intervals into lists that the plan can take at once.
+pub(crate) fn waves(plan: &dyn Plan, todo: &[Interval]) -> Vec<Vec<Interval>> {
+    let (mut waves, mut room) = (Vec::<Vec<Interval>>::new(), 0);
+    for piece in todo.iter().flat_map(|interval| cut(interval.clone(), plan.wave_width())) {
+        let len = piece.end - piece.start;
+        match waves.last_mut() {
+            Some(wave) if len <= room => wave.push(piece),
+            _ => {
+                waves.push(vec![piece]);
+                room = plan.wave_width();
+            }
+        }
+        room -= len;
+    }
+    waves
+}
+
+/// The positions in some intervals.
+pub(crate) fn width(intervals: &[Interval]) -> u64 {
+    intervals.iter().map(|interval| interval.end - interval.start).sum()
+}
+
+pub(crate) fn add(a: u128, b: u128) -> Result<u128> {
+    a.checked_add(b).ok_or_else(Error::overflow)
+}
+
+/// The pieces of an interval between the multiples of `width`.
+pub(crate) fn cut(interval: Interval, width: u64) -> impl Iterator<Item = Interval> {
+    let cells = interval.start / width..interval.end.div_ceil(width);
+    let pieces =
+        cells.map(move |i| interval.start.max(i * width)..interval.end.min((i + 1) * width));
+    pieces.filter(|piece| !piece.is_empty())
+}
+
+/// At most `samples` positions spread over an interval, ascending, each with the number that it
+/// stands for. Shards are dealt by this choice, so it is frozen.
+pub(crate) fn strata(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> {
+    let len = interval.end - interval.start;
+    let samples = samples.min(len);
+    (0..samples).map(move |i| {
+        let [from, to] =
+            [i, i + 1].map(|i| (u128::from(len) * u128::from(i) / u128::from(samples)) as u64);
+        // An even stride would see only one pattern of low bits.
+        let scatter = (interval.start + from).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let scatter = (scatter ^ scatter >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 32;
+        (interval.start + from + scatter % (to - from), (to - from) as f64)
+    })
 }

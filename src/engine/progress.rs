@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Interval, Plan, Steps, Units};
+use super::plan::{Interval, Plan, Sums, Units, cut, strata};
 
 /// A report to the progress callback.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,8 @@ use super::{Interval, Plan, Steps, Units};
 pub struct Progress {
     /// The steps that have finished.
     pub done: u64,
-    /// The steps of this run. Work that a checkpoint already holds is left out.
+    /// The steps of this run. Work that a checkpoint already holds is left out. Past N = 24 the
+    /// colour method divides its work as it goes, and this is then a forecast.
     pub total: u64,
     /// What a step is, in the plural: `"subtrees"` or `"units"`.
     pub steps: &'static str,
@@ -32,99 +33,127 @@ impl Progress {
 
 /// What the workers have finished.
 pub(super) struct Tally {
+    /// In the wave that is under way.
     units: AtomicU64,
-    /// The positions still open in each part, where whole parts are reported.
-    open: Vec<AtomicU64>,
+    /// The positions still open in each subtree, where those are reported.
+    open: Option<Vec<AtomicU64>>,
     part_width: u64,
 }
 
 impl Tally {
-    pub(super) fn new(plan: &dyn Plan, units: &Units) -> Self {
+    fn new(plan: &dyn Plan, waves: &[Vec<Interval>]) -> Self {
         let part_width = plan.part_width();
-        let mut open = Vec::new();
-        if plan.steps() == Steps::Subtrees {
-            open.resize_with(plan.parts() as usize, AtomicU64::default);
-            for stretch in units.stretches().filter(|s| plan.has_work(s.start / part_width)) {
-                *open[(stretch.start / part_width) as usize].get_mut() +=
-                    stretch.end - stretch.start;
+        let open = plan.subtrees().map(|is_subtree| {
+            let mut open = vec![0; is_subtree.len()];
+            for piece in waves.iter().flatten().flat_map(|todo| cut(todo.clone(), part_width)) {
+                let part = (piece.start / part_width) as usize;
+                open[part] += u64::from(is_subtree[part]) * (piece.end - piece.start);
             }
-        }
+            open.into_iter().map(AtomicU64::new).collect()
+        });
         Tally { units: AtomicU64::new(0), open, part_width }
     }
 
-    pub(super) fn finish(&self, unit: &Interval) {
-        if let Some(open) = self.open.get((unit.start / self.part_width) as usize) {
-            // A part without work starts at zero, and stays there.
-            let _ = open.fetch_update(Relaxed, Relaxed, |n| n.checked_sub(unit.end - unit.start));
+    pub(super) fn finish(&self, sums: &Sums) {
+        for (open, (done, _)) in self.open.iter().flat_map(|open| std::iter::repeat(open).zip(sums))
+        {
+            // A part that is no subtree starts at zero, and stays there.
+            let _ = open[(done.start / self.part_width) as usize].fetch_update(
+                Relaxed,
+                Relaxed,
+                |left| left.checked_sub(done.end - done.start),
+            );
         }
         self.units.fetch_add(1, Relaxed);
     }
 
-    fn open_parts(&self) -> u64 {
-        self.open.iter().filter(|open| open.load(Relaxed) > 0).count() as u64
+    fn open_subtrees(&self) -> Option<u64> {
+        Some(self.open.as_ref()?.iter().filter(|open| open.load(Relaxed) > 0).count() as u64)
     }
 }
 
-/// Turns a tally into reports, on the calling thread.
+/// Turns a tally into reports, on the calling thread. Runs that end before the first report never
+/// need the efforts.
 pub(super) struct Meter<'a> {
+    pub(super) tally: Tally,
     plan: &'a dyn Plan,
-    units: &'a Units,
-    tally: &'a Tally,
-    parts: u64,
+    waves: &'a [Vec<Interval>],
+    subtrees: Option<u64>,
     start: Instant,
-    /// The cost up to evenly spaced units. Runs that end before the first report never need it.
-    curve: OnceCell<Vec<f64>>,
+    ended_waves: usize,
+    ended_units: u64,
+    /// The share of the effort that lies before each wave, and then 1.
+    wave_curve: OnceCell<Vec<f64>>,
+    /// The same for evenly spaced units of the wave that is under way.
+    unit_curve: OnceCell<Vec<f64>>,
 }
 
 impl<'a> Meter<'a> {
-    pub(super) fn new(plan: &'a dyn Plan, units: &'a Units, tally: &'a Tally) -> Self {
-        let parts = tally.open_parts();
-        Meter { plan, units, tally, parts, start: Instant::now(), curve: OnceCell::new() }
+    pub(super) fn new(plan: &'a dyn Plan, waves: &'a [Vec<Interval>]) -> Self {
+        let tally = Tally::new(plan, waves);
+        Meter {
+            subtrees: tally.open_subtrees(),
+            tally,
+            plan,
+            waves,
+            start: Instant::now(),
+            ended_waves: 0,
+            ended_units: 0,
+            wave_curve: OnceCell::new(),
+            unit_curve: OnceCell::new(),
+        }
     }
 
-    pub(super) fn read(&self) -> Progress {
-        let units = self.tally.units.load(Relaxed);
-        let (done, total, steps) = match self.plan.steps() {
-            Steps::Units => (units, self.units.len(), "units"),
-            Steps::Subtrees => (self.parts - self.tally.open_parts(), self.parts, "subtrees"),
+    pub(super) fn end_wave(&mut self) {
+        self.ended_waves += 1;
+        self.ended_units += std::mem::take(self.tally.units.get_mut());
+        self.unit_curve.take();
+    }
+
+    /// `units` are those of the wave that is under way, unless all have ended.
+    pub(super) fn read(&self, units: Option<&dyn Units>) -> Progress {
+        let done = self.tally.units.load(Relaxed);
+        let (fraction, all_units) = units.map_or((1.0, self.ended_units), |units| {
+            let samples = (1 << 18) / self.waves.len() as u64;
+            let curve = self.wave_curve.get_or_init(|| match self.waves {
+                [_] => vec![0.0, 1.0],
+                waves => rising(waves.iter().map(|wave| self.plan.sampled_effort(wave, samples))),
+            });
+            let [before, after] = [0, 1].map(|end| curve[self.ended_waves + end]);
+            let forecast = (self.ended_units + units.len()) as f64 / after;
+            (before + (after - before) * self.share_of_wave(units, done), forecast as u64)
+        });
+        let (done, total, steps) = match self.subtrees.zip(self.tally.open_subtrees()) {
+            Some((subtrees, open)) => (subtrees - open, subtrees, "subtrees"),
+            None => (self.ended_units + done, all_units, "units"),
         };
-        Progress {
-            done,
-            total,
-            steps,
-            fraction: self.fraction(units),
-            elapsed: self.start.elapsed(),
-        }
+        Progress { done, total, steps, fraction, elapsed: self.start.elapsed() }
     }
 
     /// Units are handed out in order, so the finished ones are very nearly the first ones.
-    fn fraction(&self, done: u64) -> f64 {
-        if done == self.units.len() {
-            return 1.0;
-        }
-        let curve = self.curve.get_or_init(|| self.cost_curve());
+    fn share_of_wave(&self, units: &dyn Units, done: u64) -> f64 {
+        let curve = self.unit_curve.get_or_init(|| unit_curve(units));
         let points = curve.len() - 1;
-        let at = done as f64 / self.units.len() as f64 * points as f64;
+        let at = done as f64 / units.len() as f64 * points as f64;
         let below = (at as usize).min(points - 1);
-        let cost = curve[below] + (curve[below + 1] - curve[below]) * (at - below as f64);
-        cost / curve[points]
+        curve[below] + (curve[below + 1] - curve[below]) * (at - below as f64)
     }
+}
 
-    fn cost_curve(&self) -> Vec<f64> {
-        const POINTS: u64 = 256;
-        const UNITS_PER_POINT: u64 = 16;
-        const SAMPLES_PER_UNIT: u64 = 8;
-        let len = self.units.len();
-        let points = POINTS.min(len);
-        let mut random = fastrand::Rng::with_seed(0);
-        let mut curve = vec![0.0];
-        for point in 0..points {
-            let units = len * point / points..len * (point + 1) / points;
-            let sample = (0..UNITS_PER_POINT).map(|_| self.units.get(random.u64(units.clone())));
-            let cost: f64 = sample.map(|unit| self.plan.sampled_cost(unit, SAMPLES_PER_UNIT)).sum();
-            // The least cost keeps the curve rising where the sample saw no work.
-            curve.push(curve[point as usize] + cost.max(1e-9) * (units.end - units.start) as f64);
-        }
-        curve
-    }
+fn unit_curve(units: &dyn Units) -> Vec<f64> {
+    const POINTS: u64 = 256;
+    const UNITS_PER_POINT: u64 = 16;
+    let points = POINTS.min(units.len());
+    rising((0..points).map(|point| {
+        let [from, to] = [point, point + 1].map(|point| units.len() * point / points);
+        strata(from..to, UNITS_PER_POINT).map(|(unit, weight)| weight * units.effort(unit)).sum()
+    }))
+}
+
+/// The running shares of some efforts, from 0 to 1.
+fn rising(efforts: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut curve = vec![0.0];
+    // The least effort keeps the curve rising where a sample saw no work.
+    efforts.for_each(|effort| curve.push(curve[curve.len() - 1] + effort.max(1e-9)));
+    curve.iter().map(|effort| effort / curve[curve.len() - 1]).collect()
 }

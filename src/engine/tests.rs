@@ -1,6 +1,9 @@
 use std::sync::Mutex;
 
+use super::progress::Meter;
+use super::run::{Share, reduce};
 use super::*;
+use crate::{Error, Result};
 
 /// Position i has the sum `base + i`. Units may be as small as one position.
 struct MadeUp {
@@ -8,20 +11,16 @@ struct MadeUp {
     failing: Option<u64>,
 }
 
-impl Plan for MadeUp {
-    fn parts(&self) -> u64 {
-        100
+impl Search for MadeUp {
+    fn shape(&self) -> (u64, u64) {
+        (100, 10)
     }
 
-    fn part_width(&self) -> u64 {
-        10
+    fn unit_width(&self, positions_per_thread: u64) -> u64 {
+        if positions_per_thread < 500 { 1 } else { 5 }
     }
 
-    fn unit_width(&self, demand: Demand) -> u64 {
-        if demand.positions_per_thread < 500 { 1 } else { 5 }
-    }
-
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         Box::new(|unit, _| match self.failing {
             Some(position) if unit.contains(&position) => Err(Error::Invalid("made up".into())),
             _ => Ok(unit.map(|position| self.base + u128::from(position)).sum()),
@@ -57,7 +56,7 @@ fn a_total_above_128_bits_is_an_error() {
 
 #[test]
 fn a_result_lost_in_the_reduction_is_noticed() {
-    let share = |units| Ok(Share { sum: 7, units });
+    let share = |positions| Ok(Share { sum: 7, positions });
     assert_eq!(reduce(vec![share(3), share(2)], 5).unwrap(), 14);
     assert!(matches!(reduce(vec![share(3)], 5), Err(Error::Mismatch(_))));
 }
@@ -71,8 +70,8 @@ fn a_failure_is_reported_and_not_the_stops_that_it_causes() {
 fn every_position_asked_for_is_counted_once() {
     struct Seen(Mutex<Vec<u64>>);
     impl Observer for Seen {
-        fn finished(&self, unit: &Interval, _: u128) -> Result<()> {
-            self.0.lock().unwrap().extend(unit.clone());
+        fn finished(&self, sums: &Sums) -> Result<()> {
+            self.0.lock().unwrap().extend(sums.iter().flat_map(|(interval, _)| interval.clone()));
             Ok(())
         }
     }
@@ -91,27 +90,28 @@ fn every_position_asked_for_is_counted_once() {
 #[test]
 fn progress_is_weighted_by_cost() {
     struct CostlyEnd;
-    impl Plan for CostlyEnd {
-        fn parts(&self) -> u64 {
-            100
+    impl Search for CostlyEnd {
+        fn shape(&self) -> (u64, u64) {
+            (100, 1)
         }
 
-        fn part_width(&self) -> u64 {
-            1
-        }
-
-        fn cost(&self, position: u64) -> f64 {
+        fn position_cost(&self, position: u64) -> f64 {
             if position < 50 { 1.0 } else { 9.0 }
         }
 
-        fn worker(&self) -> Worker<'_> {
+        fn searcher(&self) -> Searcher<'_> {
             Box::new(|_, _| Ok(0))
         }
     }
-    let units = Units::new(&CostlyEnd, &[CostlyEnd.whole()], 1, false);
-    let tally = Tally::new(&CostlyEnd, &units);
-    (0..50).for_each(|unit| tally.finish(&units.get(unit)));
-    let progress = Meter::new(&CostlyEnd, &units, &tally).read();
+    let waves = [0..25, 25..100].map(|wave| vec![wave]);
+    let mut meter = Meter::new(&CostlyEnd, &waves);
+    let finish = |meter: &Meter, positions: Interval| {
+        positions.for_each(|at| meter.tally.finish(&vec![(at..at + 1, 0)]));
+    };
+    finish(&meter, 0..25);
+    meter.end_wave();
+    finish(&meter, 25..50);
+    let progress = meter.read(Some(&*CostlyEnd.units(&waves[1], 1)));
     assert_eq!((progress.done, progress.total), (50, 100));
     assert!((progress.fraction - 0.1).abs() < 1e-9);
 }

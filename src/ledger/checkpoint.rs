@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::contents::{Contents, Kind};
-use super::format::{self, Header};
+use super::format::{self, DRAFT, Header};
 use super::{Coverage, Problem, Shard};
-use crate::engine::{Interval, Observer};
+use crate::engine::{Drafts, Interval, Observer, Sums};
 use crate::text::Encoding;
 use crate::{Error, Method, Result};
 
@@ -22,6 +22,7 @@ pub(crate) struct Checkpoint {
     pub(crate) coverage: Coverage,
     pub(crate) records: usize,
     pub(crate) damaged_lines: usize,
+    drafts: Coverage,
     file: File,
     path: PathBuf,
     encoding: Encoding,
@@ -75,6 +76,7 @@ impl Checkpoint {
         let positions = problem.layout()?.whole().end;
         contents.check_positions(positions, path)?;
         let coverage = Coverage::new(&contents.records, &[path])?;
+        let drafts = Coverage::new(&contents.drafts, &[path])?;
 
         let (mut encoding, mut opening) = (contents.encoding, contents.mend);
         if matches!(contents.kind, Kind::Unstarted) {
@@ -86,6 +88,7 @@ impl Checkpoint {
         Ok(Checkpoint {
             problem,
             coverage,
+            drafts,
             records: contents.records.len(),
             damaged_lines: contents.damaged_lines,
             file,
@@ -99,13 +102,33 @@ impl Checkpoint {
     pub(crate) fn sync(&self) -> Result<()> {
         self.file.sync_data().map_err(Error::file("write", &self.path))
     }
+
+    fn append(&self, lines: &str) -> Result<()> {
+        let bytes = self.encoding.encode(lines);
+        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        (&self.file).write_all(&bytes).map_err(Error::file("write", &self.path))
+    }
+}
+
+impl Drafts for Checkpoint {
+    fn recall(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+        self.drafts.within(steps)
+    }
+
+    fn keep(&self, steps: Interval, sum: u128) -> Result<()> {
+        self.append(&format::sum_line(self.problem, DRAFT, &steps, sum))
+    }
 }
 
 impl Observer for Checkpoint {
-    fn finished(&self, unit: &Interval, sum: u128) -> Result<()> {
-        let line = self.encoding.encode(&format::record_line(self.problem, unit, sum));
-        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        (&self.file).write_all(&line).map_err(Error::file("write", &self.path))
+    fn finished(&self, sums: &Sums) -> Result<()> {
+        let line =
+            |(interval, sum): &(Interval, u128)| format::sum_line(self.problem, "", interval, *sum);
+        self.append(&sums.iter().map(line).collect::<String>())
+    }
+
+    fn drafts(&self) -> &dyn Drafts {
+        self
     }
 
     fn tick(&self) -> Result<()> {
@@ -115,9 +138,5 @@ impl Observer for Checkpoint {
             *synced = Instant::now();
         }
         Ok(())
-    }
-
-    fn records(&self) -> bool {
-        true
     }
 }

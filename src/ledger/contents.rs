@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::format::{self, Header, LONGEST_HEADER, MAGIC};
+use super::format::{self, DRAFT, Header, LONGEST_HEADER, MAGIC};
 use super::{Problem, Record, colorsplit};
 use crate::text::{self, Encoding};
 use crate::{Error, Method, Result};
@@ -24,6 +24,7 @@ pub(super) enum Kind {
 pub(super) struct Contents {
     pub(super) kind: Kind,
     pub(super) records: Vec<Record>,
+    pub(super) drafts: Vec<Record>,
     pub(super) damaged_lines: usize,
     pub(super) encoding: Encoding,
     /// What must be written before a new record can begin on a line of its own.
@@ -34,7 +35,7 @@ pub(super) struct Contents {
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .filter(|(_, line)| !line.is_empty() && (!line.starts_with('#') || line.starts_with(DRAFT)))
 }
 
 fn kind(text: &str) -> std::result::Result<Kind, String> {
@@ -74,7 +75,7 @@ impl Contents {
         file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
 
         let (text, encoding) = (text::decode(&bytes), Encoding::of(&bytes));
-        let (mut records, mut damaged_lines) = (Vec::new(), 0);
+        let (mut records, mut drafts, mut damaged_lines) = (Vec::new(), Vec::new(), 0);
         for (line, text) in lines(&text) {
             let record = match &kind {
                 Kind::Unstarted => continue,
@@ -89,12 +90,17 @@ impl Contents {
                     }
                     Err(_) => None,
                 },
-                Kind::Own(header) => format::parse_record(header, text),
+                Kind::Own(header) if text.starts_with(DRAFT) => {
+                    format::parse_sum(header.problem, DRAFT, text)
+                }
+                Kind::Own(header) => format::parse_sum(header.problem, "", text)
+                    .filter(|(interval, _)| interval.end <= header.positions),
                 Kind::ColorSplit => colorsplit::parse_line(text)
                     .map(|(chunk, sum)| (chunk..chunk.saturating_add(1), sum)),
             };
+            let list = if text.starts_with(DRAFT) { &mut drafts } else { &mut records };
             match record {
-                Some((interval, sum)) => records.push(Record { interval, sum, file: index, line }),
+                Some((interval, sum)) => list.push(Record { interval, sum, file: index, line }),
                 None => damaged_lines += 1,
             }
         }
@@ -102,7 +108,7 @@ impl Contents {
         let is_ended = half_character.is_empty() && text.ends_with('\n');
         let mend =
             if is_ended { Vec::new() } else { [half_character, encoding.encode("\n")].concat() };
-        Ok(Contents { kind, records, damaged_lines, encoding, mend })
+        Ok(Contents { kind, records, drafts, damaged_lines, encoding, mend })
     }
 }
 

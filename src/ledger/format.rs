@@ -60,23 +60,27 @@ impl Header {
     }
 }
 
-/// The checksum also covers the problem, so a record is valid in no other problem's file.
-pub(super) fn record_line(
+/// How a draft begins. Releases that know no drafts take it for a comment.
+pub(super) const DRAFT: &str = "#draft ";
+
+/// `mark` is [`DRAFT`], or nothing for a record. The checksum also covers the problem, so the line
+/// is valid in no other problem's file.
+pub(super) fn sum_line(
     Problem { n, method }: Problem,
+    mark: &str,
     interval: &Interval,
     sum: u128,
 ) -> String {
-    let fields = format!("{} {} {sum}", interval.start, interval.end);
+    let fields = format!("{mark}{} {} {sum}", interval.start, interval.end);
     format!("{fields} {}\n", checksum(&format!("{n} {method} {fields}")))
 }
 
 /// Nothing for a line that is torn or damaged.
-pub(super) fn parse_record(header: &Header, line: &str) -> Option<(Interval, u128)> {
-    let mut fields = line.split_whitespace();
+pub(super) fn parse_sum(problem: Problem, mark: &str, line: &str) -> Option<(Interval, u128)> {
+    let mut fields = line.strip_prefix(mark)?.split_whitespace();
     let interval: Interval = fields.next()?.parse().ok()?..fields.next()?.parse().ok()?;
     let sum = fields.next()?.parse().ok()?;
     let is_intact =
-        record_line(header.problem, &interval, sum).split_whitespace().eq(line.split_whitespace());
-    (is_intact && !interval.is_empty() && interval.end <= header.positions)
-        .then_some((interval, sum))
+        sum_line(problem, mark, &interval, sum).split_whitespace().eq(line.split_whitespace());
+    (is_intact && !interval.is_empty()).then_some((interval, sum))
 }

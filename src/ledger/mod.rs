@@ -41,13 +41,13 @@ impl Problem {
         }
     }
 
-    pub(crate) fn plan(self, isa: Isa, threads: usize) -> Result<Box<dyn Plan>> {
-        self.method.plan(&countable(self.n)?, isa, threads)
+    pub(crate) fn plan(self, isa: Isa) -> Result<Box<dyn Plan>> {
+        self.method.plan(&countable(self.n)?, isa)
     }
 
     /// A plan to ask about positions and costs, which depend on no kernel.
     pub(crate) fn layout(self) -> Result<Box<dyn Plan>> {
-        self.plan(Isa::select(Kernel::Scalar)?, 1)
+        self.plan(Isa::select(Kernel::Scalar)?)
     }
 }
 

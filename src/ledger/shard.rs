@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Problem;
-use crate::engine::Interval;
+use crate::engine::{Interval, strata};
 use crate::text::excerpt;
 use crate::{Error, Method, Result};
 
@@ -107,7 +107,8 @@ impl Deal {
         }
         let stripes = positions / width;
         let cost = |stripe: u64| {
-            plan.sampled_cost(stripe * width..(stripe + 1) * width, COST_SAMPLES / stripes) as u128
+            let sample = strata(stripe * width..(stripe + 1) * width, COST_SAMPLES / stripes);
+            sample.map(|(position, weight)| plan.cost(position) * weight).sum::<f64>() as u128
         };
         let mut by_cost: Vec<_> =
             (0..stripes).map(|stripe| (Reverse(cost(stripe)), stripe as usize)).collect();

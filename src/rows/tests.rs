@@ -1,5 +1,5 @@
 use super::RowsPlan;
-use crate::engine::{Plan, Stop};
+use crate::engine::{Plan, Search, Stop};
 use crate::oracle::Puzzle;
 use crate::simd::Isa;
 use crate::{Board, Square};
@@ -17,10 +17,7 @@ fn board(puzzle: &Puzzle) -> Board {
 }
 
 fn part_sums(plan: &RowsPlan) -> Vec<u128> {
-    let (mut worker, width) = (plan.worker(), plan.part_width());
-    (0..plan.parts())
-        .map(|part| worker(part * width..(part + 1) * width, &Stop::default()).unwrap())
-        .collect()
+    plan.part_sums(&Stop::default()).unwrap()
 }
 
 #[test]
@@ -105,7 +102,7 @@ fn intervals_add_up_wherever_they_are_cut() {
             let mut cuts: Vec<u64> =
                 (0..200).map(|_| random.u64(plan.whole())).chain([0, plan.whole().end]).collect();
             cuts.sort_unstable();
-            let mut worker = plan.worker();
+            let mut worker = plan.searcher();
             assert_eq!(
                 cuts.windows(2)
                     .map(|cut| worker(cut[0]..cut[1], &Stop::default()).unwrap())

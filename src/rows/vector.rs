@@ -4,7 +4,7 @@
 use super::scalar;
 use super::shape::{Attacks, Goal, Row};
 use crate::engine::{Stop, Stoppable};
-use crate::simd::{Lanes, MAX_LANES};
+use crate::simd::{Lanes, MAX_LANES, vectorized};
 
 /// Boards that a row collects before they are searched.
 const FILL: usize = 256;
@@ -67,19 +67,16 @@ impl Search<'_> {
     ) -> Stoppable<()> {
         self.stop.check()?;
         let Some((here, deeper)) = lists.split_first_mut() else { return Ok(()) };
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                while here.len > leave {
-                    if rows.len() == 2 {
-                        self.pass::<S, TORUS, true>(simd, rows, here, deeper)?;
-                    } else {
-                        self.pass::<S, TORUS, false>(simd, rows, here, deeper)?;
-                    }
+        vectorized!(simd as S, {
+            while here.len > leave {
+                if rows.len() == 2 {
+                    self.pass::<S, TORUS, true>(simd, rows, here, deeper)?;
+                } else {
+                    self.pass::<S, TORUS, false>(simd, rows, here, deeper)?;
                 }
-                Ok(())
-            },
-        )
+            }
+            Ok(())
+        })
     }
 
     /// Tries one more square on every board. If the next row is the `LAST`, it has one column
@@ -95,6 +92,7 @@ impl Search<'_> {
         let (gap, allowed) = (simd.splat(rows[0].gap), simd.splat(rows[1].allowed));
         let (back, all) = (simd.splat(self.n - rows[0].gap), simd.splat(u32::MAX >> (32 - self.n)));
         let (end, mut kept, mut next_len, mut solved) = (here.len, 0, deeper[0].len, 0);
+        debug_assert!(end < FILL + S::LANES);
         for at in (0..end).step_by(S::LANES) {
             let mut board = [gap; 4];
             for (vector, field) in board.iter_mut().zip(&here.fields) {
@@ -158,6 +156,7 @@ unsafe fn push<S: Lanes>(
     board: [S::Vector; 4],
     lanes: u32,
 ) {
+    debug_assert!(*len <= FILL + S::LANES);
     let packing = simd.packing(lanes);
     for (field, vector) in list.fields.iter_mut().zip(board) {
         // SAFETY: the caller's promise leaves room for a vector.

@@ -1,6 +1,6 @@
 //! The classic backtracker: try each square of a row, and check it against every queen so far.
 
-use crate::engine::{Plan, Stop, Stoppable, Worker};
+use crate::engine::{Search, Searcher, Stop, Stoppable};
 use crate::{Board, Error, Result, Square};
 
 /// Eighteen open rows take hours, and each one more takes eight times as long.
@@ -49,16 +49,12 @@ impl ArrayPlan {
     }
 }
 
-impl Plan for ArrayPlan {
-    fn parts(&self) -> u64 {
-        if self.open_rows.is_empty() { 1 } else { self.board.size() as u64 }
+impl Search for ArrayPlan {
+    fn shape(&self) -> (u64, u64) {
+        (if self.open_rows.is_empty() { 1 } else { self.board.size() as u64 }, 1)
     }
 
-    fn part_width(&self) -> u64 {
-        1
-    }
-
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         let givens_attack = !self.board.attacking_pairs(1).is_empty();
         let mut queens = self.board.queens().to_vec();
         Box::new(move |unit, stop| match self.open_rows.split_first() {

@@ -1,7 +1,7 @@
 //! Brute force: a permutation of the columns has one queen in each row and each column, so go
 //! through them all and check the diagonals.
 
-use crate::engine::{Plan, Stop, Stoppable, Worker};
+use crate::engine::{Search, Searcher, Stop, Stoppable};
 use crate::{Board, Error, Result, Square};
 
 /// 15! permutations take hours, and 16! days.
@@ -51,16 +51,12 @@ impl PermutationsPlan {
     }
 }
 
-impl Plan for PermutationsPlan {
-    fn parts(&self) -> u64 {
-        self.open_rows.len().max(1) as u64
+impl Search for PermutationsPlan {
+    fn shape(&self) -> (u64, u64) {
+        (self.open_rows.len().max(1) as u64, 1)
     }
 
-    fn part_width(&self) -> u64 {
-        1
-    }
-
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         let givens_attack = !self.board.attacking_pairs(1).is_empty();
         Box::new(move |unit, stop| {
             if givens_attack {

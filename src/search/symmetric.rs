@@ -1,6 +1,6 @@
 //! The eight symmetries of the board: the few solutions that a turn keeps, and classes.
 
-use crate::engine::{Plan, Stop, Stoppable, Worker};
+use crate::engine::{Search, Searcher, Stop, Stoppable};
 
 /// Whether a solution comes first, in lexicographic order, among its turns and mirror images.
 /// False for columns that are no permutation.
@@ -98,16 +98,12 @@ impl TurnPlan {
     }
 }
 
-impl Plan for TurnPlan {
-    fn parts(&self) -> u64 {
-        u64::from(self.n / 2 * self.n)
+impl Search for TurnPlan {
+    fn shape(&self) -> (u64, u64) {
+        (u64::from(self.n / 2 * self.n), 1)
     }
 
-    fn part_width(&self) -> u64 {
-        1
-    }
-
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         let (n, middle) = (self.n, self.n / 2);
         // The middle row of an odd board is its own image, so its queen stands in the centre.
         let start = if n % 2 == 1 {

@@ -1,7 +1,7 @@
 //! Counts the completions of a board that is too wide or too crowded for the row search.
 
 use super::open::{Cell, OpenBoard};
-use crate::engine::{Plan, Stop, Stoppable, Worker};
+use crate::engine::{Search, Searcher, Stop, Stoppable};
 use crate::{Board, Error, Result};
 
 const PARTS_WANTED: usize = 2048;
@@ -61,21 +61,17 @@ fn completions(board: &mut OpenBoard, stop: &Stop) -> Stoppable<Option<u128>> {
     }
 }
 
-impl Plan for WidePlan {
-    fn parts(&self) -> u64 {
-        self.beginnings.len() as u64
+impl Search for WidePlan {
+    fn shape(&self) -> (u64, u64) {
+        (self.beginnings.len() as u64, 1)
     }
 
-    fn part_width(&self) -> u64 {
-        1
-    }
-
-    fn memory(&self, threads: usize) -> u64 {
+    fn thread_bytes(&self) -> u64 {
         let open = self.board.as_ref().map_or(0, OpenBoard::open) as u64;
-        threads as u64 * (8 * self.size as u64 + 8 * open * open)
+        8 * self.size as u64 + 8 * open * open
     }
 
-    fn worker(&self) -> Worker<'_> {
+    fn searcher(&self) -> Searcher<'_> {
         let mut board = self.board.clone();
         Box::new(move |unit, stop| {
             let Some(board) = &mut board else { return Ok(0) };

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 
 use super::avx2::{Avx2, ONES_PER_NIBBLE};
-use super::{CellSquare, Lanes, Planes};
+use super::{Bytes, Features, Lanes};
 
 /// `BITALG` says that the CPU counts the bits of a byte itself: Ice Lake, Zen 4 and later.
 #[derive(Clone, Copy, Debug)]
@@ -26,20 +26,7 @@ impl<const BITALG: bool> Lanes for Avx512<BITALG> {
     type Vector = __m512i;
     type Packing = __mmask16;
     const LANES: usize = 16;
-
-    #[inline(always)]
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
-        fn plain<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
-        #[target_feature(enable = "avx512bitalg")]
-        fn with_bitalg<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        unsafe { if BITALG { with_bitalg(work) } else { plain(work) } }
-    }
+    const FEATURES: Features = if BITALG { Features::Avx512Bitalg } else { Features::Avx512 };
 
     #[inline(always)]
     fn splat(self, value: u32) -> __m512i {
@@ -103,34 +90,51 @@ impl<const BITALG: bool> Lanes for Avx512<BITALG> {
     }
 }
 
-impl<const BITALG: bool> Planes for Avx512<BITALG> {
+impl<const BITALG: bool> Bytes for Avx512<BITALG> {
+    const COUNTS_ONES: bool = BITALG;
+
     #[inline(always)]
-    fn ones_per_byte(self, a: __m512i) -> __m512i {
+    fn xor(self, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_xor_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: __m512i) -> bool {
+        self.nonzero_lanes(a) == 0
+    }
+
+    #[inline(always)]
+    fn any_high_bit(self, a: __m512i) -> bool {
+        unsafe { _mm512_movepi8_mask(a) != 0 }
+    }
+
+    #[inline(always)]
+    fn ones_per_nibble(self, a: __m512i) -> [__m512i; 2] {
+        let nibble = self.splat(0x0F0F_0F0F);
+        if BITALG {
+            return [
+                self.ones_per_byte(self.and(a, nibble)),
+                self.ones_per_byte(self.without(a, nibble)),
+            ];
+        }
+        let ones =
+            unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(ONES_PER_NIBBLE.as_ptr().cast())) };
+        let high = unsafe { _mm512_srli_epi16(a, 4) };
         unsafe {
-            if BITALG {
-                return _mm512_popcnt_epi8(a);
-            }
-            let ones = _mm512_broadcast_i32x4(_mm_loadu_si128(ONES_PER_NIBBLE.as_ptr().cast()));
-            let nibble = _mm512_set1_epi8(15);
-            let low = _mm512_shuffle_epi8(ones, self.and(a, nibble));
-            let high = _mm512_shuffle_epi8(ones, self.and(_mm512_srli_epi16(a, 4), nibble));
-            _mm512_add_epi8(low, high)
+            [
+                _mm512_shuffle_epi8(ones, self.and(a, nibble)),
+                _mm512_shuffle_epi8(ones, self.and(high, nibble)),
+            ]
         }
     }
 
     #[inline(always)]
-    fn add_bytes_saturating(self, a: __m512i, b: __m512i) -> __m512i {
-        unsafe { _mm512_adds_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn max_bytes(self, a: __m512i, b: __m512i) -> __m512i {
-        unsafe { _mm512_max_epu8(a, b) }
-    }
-
-    #[inline(always)]
-    fn any_byte_full(self, a: __m512i) -> bool {
-        unsafe { _mm512_cmpeq_epi8_mask(a, _mm512_set1_epi8(-1)) != 0 }
+    fn ones_per_byte(self, a: __m512i) -> __m512i {
+        if BITALG {
+            return unsafe { _mm512_popcnt_epi8(a) };
+        }
+        let [low, high] = self.ones_per_nibble(a);
+        self.add(low, high)
     }
 
     #[inline(always)]
@@ -139,12 +143,15 @@ impl<const BITALG: bool> Planes for Avx512<BITALG> {
     }
 
     #[inline(always)]
-    fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        self.0.dot_rows(a, b)
+    fn products(self, a: __m512i, b: __m512i) -> __m512i {
+        unsafe { _mm512_madd_epi16(_mm512_maddubs_epi16(a, b), _mm512_set1_epi16(1)) }
     }
 
     #[inline(always)]
-    fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        self.0.dot_squares(a, b)
+    unsafe fn load_blocks(self, block: impl Fn(usize) -> *const u8) -> __m512i {
+        unsafe {
+            let (low, high) = (self.0.load_blocks(&block), self.0.load_blocks(|i| block(2 + i)));
+            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+        }
     }
 }

@@ -105,6 +105,14 @@ impl Isa {
         })
     }
 
+    /// The bytes of a vector, and whether one instruction counts the ones in each.
+    pub(crate) fn vectors(self) -> (usize, bool) {
+        fn of<S: super::Bytes>(_: S) -> (usize, bool) {
+            (S::BYTES, S::COUNTS_ONES)
+        }
+        dispatch!(self, simd => of(simd))
+    }
+
     pub(crate) fn kernel(self) -> Kernel {
         match self {
             Isa::Scalar(_) => Kernel::Scalar,

@@ -2,7 +2,7 @@
 //!
 //! A value of a type that implements these traits proves that the CPU has its instructions: only
 //! feature detection creates one. Generic code must be `#[inline(always)]` all the way up to a
-//! call of [`Lanes::vectorize`], or it is compiled without them: correct, and several times slower.
+//! use of [`vectorized!`], or it is compiled without them: correct, and several times slower.
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
@@ -19,36 +19,75 @@ pub(crate) use kernel::{Isa, dispatch};
 /// The most 32-bit lanes in any vector: the room that a list keeps past its end.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// Where speculative store bypass is off, as in many virtual machines, no load passes a store whose
-/// address is still unknown. Loops therefore test this many items before they pack any.
-pub(crate) const GROUP: usize = 64;
+/// The most bytes in any vector.
+pub(crate) const MAX_BYTES: usize = 4 * MAX_LANES;
 
-/// A bit for each of the first `len` items of a group; `len` is not zero.
-#[inline(always)]
-pub(crate) fn first_of_group(len: usize) -> u64 {
-    u64::MAX >> GROUP.saturating_sub(len)
+/// Byte shuffles work within blocks of so many bytes.
+pub(crate) const BLOCK: usize = 16;
+
+/// The target features that a kernel's code needs.
+pub(crate) enum Features {
+    /// Those that every CPU of the target has.
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx512Bitalg,
 }
 
-/// Reads values here and now, ahead of the stores whose addresses they give. See [`GROUP`].
+/// Evaluates an expression with the instructions of `$simd`, of type `$S`, enabled.
+///
+/// The functions that enable them are declared in place, so that a profile shows each hot loop
+/// under the name of the function that it was written in.
+macro_rules! vectorized {
+    ($simd:ident as $S:ty, $body:expr) => {{
+        let _proof: $S = $simd;
+        $crate::simd::vectorized!(@run $S, #[inline(always)] move || $body,
+            Avx2 avx2 "avx2,bmi1,bmi2,popcnt",
+            Avx512 avx512 "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt",
+            Avx512Bitalg avx512_bitalg
+                "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")
+    }};
+    (@run $S:ty, $work:expr, $($variant:ident $name:ident $features:literal),*) => {'run: {
+        $(
+            #[cfg(target_arch = "x86_64")]
+            if const { matches!(<$S>::FEATURES, $crate::simd::Features::$variant) } {
+                #[target_feature(enable = $features)]
+                fn $name<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                let work = $crate::simd::once($work);
+                // SAFETY: a value of the type exists, so its features were detected.
+                break 'run unsafe { $name(work) };
+            }
+        )*
+        #[inline(never)]
+        fn baseline<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        break 'run baseline($work);
+    }};
+}
+pub(crate) use vectorized;
+
+/// Attributes on a closure are stable only where it is an argument.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(crate) fn read_ahead<T: Copy, const LEN: usize>(values: &[T; LEN]) -> [T; LEN] {
-    let mut read = *values;
-    for (read, value) in read.iter_mut().zip(values) {
-        // SAFETY: a reference is valid.
-        *read = unsafe { std::ptr::read_volatile(value) };
+pub(crate) fn once<R>(work: impl FnOnce() -> R) -> impl FnOnce() -> R {
+    work
+}
+
+/// Asks for a cache line that will soon be read. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_line: *const T) {
+    // SAFETY: a prefetch reads nothing, and every x86-64 CPU has the instruction.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_line.cast())
     }
-    read
-}
-
-/// A square of 16-bit counters.
-pub(crate) type CellSquare = [[u16; 16]; 16];
-
-/// Sixteen products of cells up to this value add up to less than 2^32.
-const SMALL_CELL: u16 = (1 << 14) - 1;
-
-#[inline(always)]
-fn are_small(a: &CellSquare, b: &CellSquare) -> bool {
-    a.as_flattened().iter().chain(b.as_flattened()).fold(0, |bits, cell| bits | cell) <= SMALL_CELL
 }
 
 /// A vector seen as 32-bit lanes, each an independent board or placement.
@@ -58,9 +97,7 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// A choice of lanes, prepared for [`Lanes::pack`].
     type Packing: Copy;
     const LANES: usize;
-
-    /// Runs `work` with this instruction set enabled.
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
+    const FEATURES: Features;
 
     fn splat(self, value: u32) -> Self::Vector;
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -108,35 +145,54 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     }
 }
 
-/// A vector seen as part of a bit plane, with a bit for each placement.
-pub(crate) trait Planes: Lanes {
+/// A vector seen as bytes.
+pub(crate) trait Bytes: Lanes {
     const BYTES: usize = 4 * Self::LANES;
+    /// Whether [`Bytes::ones_per_byte`] is one instruction.
+    const COUNTS_ONES: bool = false;
 
-    fn ones_per_byte(self, a: Self::Vector) -> Self::Vector;
-    fn add_bytes_saturating(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn max_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Whether some byte is 255.
-    fn any_byte_full(self, a: Self::Vector) -> bool;
-    /// Within each 16 bytes: `a0 b0 a1 b1 … a7 b7`, and `a8 b8 … a15 b15`.
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn is_zero(self, a: Self::Vector) -> bool;
+    /// Whether some byte is 128 or more.
+    fn any_high_bit(self, a: Self::Vector) -> bool;
+    /// For each byte, the ones in its low four bits, and in its high four.
+    fn ones_per_nibble(self, a: Self::Vector) -> [Self::Vector; 2];
+    /// Within each block: `a0 b0 a1 b1 … a7 b7`, and `a8 b8 … a15 b15`.
     fn interleave_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// Multiplies byte by byte, and adds the products four by four into the lanes. All the bytes
+    /// are below 128.
+    fn products(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
-    /// Zero if, and only if, no bit is set.
+    /// A vector whose i-th block is read from `block(i)`.
+    ///
+    /// # Safety
+    /// Each of those must be valid for reading a block.
+    unsafe fn load_blocks(self, block: impl Fn(usize) -> *const u8) -> Self::Vector;
+
     #[inline(always)]
-    fn any_bit(self, a: Self::Vector) -> u32 {
-        self.nonzero_lanes(a)
+    fn ones_per_byte(self, a: Self::Vector) -> Self::Vector {
+        let [low, high] = self.ones_per_nibble(a);
+        self.add(low, high)
     }
 
-    /// For each i, the sum over j of `a[i][j] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
+    /// Transposes 16 × 16 bytes in each block.
     #[inline(always)]
-    fn dot_rows(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        let sum = |i: usize| (0..16).map(|j| u32::from(a[i][j]) * u32::from(b[i][j])).sum();
-        are_small(a, b).then(|| std::array::from_fn(sum))
+    fn transpose_blocks(self, mut rows: [Self::Vector; BLOCK]) -> [Self::Vector; BLOCK] {
+        for _ in 0..BLOCK.ilog2() {
+            let before = rows;
+            for i in 0..BLOCK / 2 {
+                [rows[2 * i], rows[2 * i + 1]] =
+                    self.interleave_bytes(before[i], before[i + BLOCK / 2]);
+            }
+        }
+        rows
     }
 
-    /// For each i, the sum over j of `a[j][i] * b[i][j]`; nothing if a cell is above `SMALL_CELL`.
     #[inline(always)]
-    fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        let sum = |i: usize| (0..16).map(|j| u32::from(a[j][i]) * u32::from(b[i][j])).sum();
-        are_small(a, b).then(|| std::array::from_fn(sum))
+    fn sum_lanes(self, a: Self::Vector) -> u64 {
+        let mut lanes = [0u32; MAX_LANES];
+        // SAFETY: no vector has more lanes.
+        unsafe { self.store(lanes.as_mut_ptr(), a) };
+        lanes[..Self::LANES].iter().map(|&lane| u64::from(lane)).sum()
     }
 }

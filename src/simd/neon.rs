@@ -4,7 +4,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{CellSquare, Lanes, Planes, SMALL_CELL};
+use super::{Bytes, Features, Lanes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
@@ -35,15 +35,7 @@ impl Lanes for Neon {
     type Vector = uint32x4_t;
     type Packing = uint8x16_t;
     const LANES: usize = 4;
-
-    #[inline(always)]
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "neon")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        unsafe { enabled(work) }
-    }
+    const FEATURES: Features = Features::Baseline;
 
     #[inline(always)]
     fn splat(self, value: u32) -> uint32x4_t {
@@ -101,25 +93,33 @@ impl Lanes for Neon {
     }
 }
 
-impl Planes for Neon {
+impl Bytes for Neon {
+    const COUNTS_ONES: bool = true;
+
+    #[inline(always)]
+    fn xor(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
+        unsafe { veorq_u32(a, b) }
+    }
+
+    #[inline(always)]
+    fn is_zero(self, a: uint32x4_t) -> bool {
+        unsafe { vmaxvq_u32(a) == 0 }
+    }
+
+    #[inline(always)]
+    fn any_high_bit(self, a: uint32x4_t) -> bool {
+        !self.is_zero(self.and(a, self.splat(0x8080_8080)))
+    }
+
+    #[inline(always)]
+    fn ones_per_nibble(self, a: uint32x4_t) -> [uint32x4_t; 2] {
+        let nibble = self.splat(0x0F0F_0F0F);
+        [self.ones_per_byte(self.and(a, nibble)), self.ones_per_byte(self.without(a, nibble))]
+    }
+
     #[inline(always)]
     fn ones_per_byte(self, a: uint32x4_t) -> uint32x4_t {
         unsafe { vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(a))) }
-    }
-
-    #[inline(always)]
-    fn add_bytes_saturating(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
-        unsafe { vreinterpretq_u32_u8(vqaddq_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b))) }
-    }
-
-    #[inline(always)]
-    fn max_bytes(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
-        unsafe { vreinterpretq_u32_u8(vmaxq_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b))) }
-    }
-
-    #[inline(always)]
-    fn any_byte_full(self, a: uint32x4_t) -> bool {
-        unsafe { vmaxvq_u8(vreinterpretq_u8_u32(a)) == u8::MAX }
     }
 
     #[inline(always)]
@@ -131,38 +131,15 @@ impl Planes for Neon {
     }
 
     #[inline(always)]
-    fn any_bit(self, a: uint32x4_t) -> u32 {
-        unsafe { vmaxvq_u32(a) }
+    fn products(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
+        unsafe {
+            let (a, b) = (vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b));
+            vpaddlq_u16(vmlal_high_u8(vmull_u8(vget_low_u8(a), vget_low_u8(b)), a, b))
+        }
     }
 
     #[inline(always)]
-    fn dot_squares(self, a: &CellSquare, b: &CellSquare) -> Option<[u32; 16]> {
-        let (mut sums, mut largest) = ([0; 16], 0);
-        for (top, sums) in [0, 8].into_iter().zip(sums.as_chunks_mut::<8>().0) {
-            unsafe {
-                let (mut low, mut high, mut bits) = (self.splat(0), self.splat(0), vdupq_n_u16(0));
-                for left in [0, 8] {
-                    let mut turned: [uint16x8_t; 8] =
-                        std::array::from_fn(|i| vld1q_u16(b[top + i][left..].as_ptr()));
-                    for _ in 0..3 {
-                        let before = turned;
-                        for i in 0..4 {
-                            let zipped = vzipq_u16(before[i], before[i + 4]);
-                            (turned[2 * i], turned[2 * i + 1]) = (zipped.0, zipped.1);
-                        }
-                    }
-                    for (j, b) in turned.into_iter().enumerate() {
-                        let a = vld1q_u16(a[left + j][top..].as_ptr());
-                        bits = vorrq_u16(bits, vorrq_u16(a, b));
-                        low = vmlal_u16(low, vget_low_u16(a), vget_low_u16(b));
-                        high = vmlal_high_u16(high, a, b);
-                    }
-                }
-                largest = vmaxvq_u16(bits).max(largest);
-                self.store(sums.as_mut_ptr(), low);
-                self.store(sums.as_mut_ptr().add(4), high);
-            }
-        }
-        (largest <= SMALL_CELL).then_some(sums)
+    unsafe fn load_blocks(self, block: impl Fn(usize) -> *const u8) -> uint32x4_t {
+        unsafe { self.load(block(0)) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Lanes, Planes};
+use super::{Bytes, Features, Lanes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
@@ -25,11 +25,7 @@ impl Lanes for Scalar {
     type Vector = Words;
     type Packing = u32;
     const LANES: usize = 4;
-
-    #[inline(always)]
-    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
+    const FEATURES: Features = Features::Baseline;
 
     #[inline(always)]
     fn splat(self, value: u32) -> Words {
@@ -92,31 +88,27 @@ impl Lanes for Scalar {
     }
 }
 
-impl Planes for Scalar {
+impl Bytes for Scalar {
     #[inline(always)]
-    fn ones_per_byte(self, a: Words) -> Words {
-        from_fn(|i| {
-            let twos = a[i] - (a[i] >> 1 & 0x5555_5555);
-            let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
-            (fours + (fours >> 4)) & 0x0F0F_0F0F
-        })
+    fn xor(self, a: Words, b: Words) -> Words {
+        from_fn(|i| a[i] ^ b[i])
     }
 
     #[inline(always)]
-    fn add_bytes_saturating(self, a: Words, b: Words) -> Words {
-        let (a, b) = (bytes(a), bytes(b));
-        words(from_fn(|i| a[i].saturating_add(b[i])))
+    fn is_zero(self, a: Words) -> bool {
+        a[0] | a[1] | a[2] | a[3] == 0
     }
 
     #[inline(always)]
-    fn max_bytes(self, a: Words, b: Words) -> Words {
-        let (a, b) = (bytes(a), bytes(b));
-        words(from_fn(|i| a[i].max(b[i])))
+    fn any_high_bit(self, a: Words) -> bool {
+        (a[0] | a[1] | a[2] | a[3]) & 0x8080_8080 != 0
     }
 
     #[inline(always)]
-    fn any_byte_full(self, a: Words) -> bool {
-        bytes(a).contains(&u8::MAX)
+    fn ones_per_nibble(self, a: Words) -> [Words; 2] {
+        let twos = a.map(|word| word - (word >> 1 & 0x5555_5555));
+        let fours = twos.map(|word| (word & 0x3333_3333) + (word >> 2 & 0x3333_3333));
+        [fours.map(|word| word & 0x0F0F_0F0F), fours.map(|word| word >> 4 & 0x0F0F_0F0F)]
     }
 
     #[inline(always)]
@@ -126,7 +118,14 @@ impl Planes for Scalar {
     }
 
     #[inline(always)]
-    fn any_bit(self, a: Words) -> u32 {
-        a[0] | a[1] | a[2] | a[3]
+    fn products(self, a: Words, b: Words) -> Words {
+        let (a, b) = (bytes(a), bytes(b));
+        from_fn(|lane| (lane..16).step_by(4).map(|i| u32::from(a[i]) * u32::from(b[i])).sum())
+    }
+
+    #[inline(always)]
+    unsafe fn load_blocks(self, block: impl Fn(usize) -> *const u8) -> Words {
+        // SAFETY: the caller's promise.
+        unsafe { self.load(block(0)) }
     }
 }

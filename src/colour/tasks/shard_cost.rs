@@ -1,14 +1,14 @@
-//! A guess at a task's relative cost, fitted to the times of random tasks from N = 20 to 28.
+//! What a task is worth when shards are dealt.
 //!
-//! Shards are dealt by it, so it is frozen: it shares no constant with the joins, and uses only
-//! arithmetic that rounds alike on every machine.
+//! It is part of checkpoint format 1, so it is frozen: it describes no join of today, shares no
+//! constant with one, and uses only arithmetic that rounds alike on every machine.
 
 use super::layer::Layer;
-use super::lines::{LineSet, Lines};
+use crate::colour::lines::{LineSet, Lines};
 
-pub(super) fn of_task(lines: Lines, layer: &Layer, rows: LineSet) -> f64 {
-    let class = lines.key(rows).0;
-    let [evens, odds] = [0, 1].map(|parity| layer.axes[parity].reaching(class) as f64);
+pub(in crate::colour) fn shard_cost(lines: Lines, layer: &Layer, rows: LineSet) -> f64 {
+    let rank = lines.rank(rows).first_half();
+    let [evens, odds] = [0, 1].map(|parity| layer.axes[parity].reaching(rank) as f64);
     100.0
         + 0.15 * evens * odds
         + of_join(lines, rows, evens, odds)

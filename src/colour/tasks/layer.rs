@@ -1,0 +1,117 @@
+//! The column sets of a layer, in the order that makes the cells that count a rectangle.
+
+use crate::colour::lines::{Colour, LineSet, Lines, Rank};
+
+/// Black's column sets of one parity, by falling half of the rank. White has the other columns.
+pub(in crate::colour) struct Axis {
+    pub(in crate::colour) sets: Vec<LineSet>,
+    /// Each set, reversed.
+    mirrored: Vec<LineSet>,
+    ranks: Vec<u32>,
+}
+
+impl Axis {
+    fn new(
+        lines: Lines,
+        sets: impl Iterator<Item = LineSet>,
+        rank: impl Fn(LineSet) -> u32,
+    ) -> Self {
+        let mut sorted: Vec<(u32, LineSet)> = sets.map(|set| (rank(set), set)).collect();
+        sorted.sort_unstable_by(|a, b| b.cmp(a));
+        let (ranks, sets): (_, Vec<_>) = sorted.into_iter().unzip();
+        Axis { mirrored: sets.iter().map(|&set| lines.reverse(set)).collect(), sets, ranks }
+    }
+
+    /// How many sets have this rank or a higher one.
+    pub(in crate::colour) fn reaching(&self, rank: u32) -> usize {
+        self.ranks.partition_point(|&other| other >= rank)
+    }
+}
+
+/// What the tasks with the same number of even rows have in common.
+pub(in crate::colour) struct Layer {
+    pub(in crate::colour) lines: Lines,
+    /// Black's even rows in each of them.
+    pub(in crate::colour) number: u32,
+    /// The even column sets, and the odd ones.
+    pub(in crate::colour) axes: [Axis; 2],
+}
+
+/// All that a cell's weight depends on, but for the rows.
+#[derive(Clone, Copy)]
+pub(in crate::colour) struct Standing {
+    rank: Rank,
+    /// The cells that it stands for under the left-right mirror.
+    mirrors: u32,
+}
+
+impl Standing {
+    /// A cell stands for its transpose too, or for itself alone, or is left to its transpose.
+    #[inline(always)]
+    pub(in crate::colour) fn weight(self, rows: Rank) -> u32 {
+        self.mirrors * (u32::from(self.rank >= rows) + u32::from(self.rank > rows))
+    }
+}
+
+/// The queens in a colour's quadrant on even rows, and in that on odd rows.
+pub(in crate::colour) fn queens(lines: Lines, layer: u32, colour: Colour) -> [u32; 2] {
+    match colour {
+        Colour::Black => [layer, layer - lines.n % 2],
+        Colour::White => [lines.even.count_ones() - layer; 2],
+    }
+}
+
+impl Layer {
+    pub(in crate::colour) fn new(lines: Lines, layer: u32) -> Self {
+        let [even_queens, odd_queens] = queens(lines, layer, Colour::Black);
+        // On an odd board the left-right mirror keeps the rows, so half of the even sets will do.
+        let evens = subsets(lines.even, even_queens)
+            .filter(|&set| !lines.is_odd() || set <= lines.reverse(set));
+        let axes = [
+            Axis::new(lines, evens, |set| lines.even_rank(set)),
+            Axis::new(lines, subsets(lines.odd, odd_queens), |set| lines.odd_rank(set)),
+        ];
+        Layer { lines, number: layer, axes }
+    }
+
+    /// On each axis, the sets that count for these black rows: the first so many.
+    pub(in crate::colour) fn live(&self, rows: LineSet) -> [usize; 2] {
+        let rank = self.lines.odd_rank(rows & self.lines.odd);
+        self.axes.each_ref().map(|axis| axis.reaching(rank))
+    }
+
+    /// The weight of nearly all live cells: each stands for its transpose too, and on an odd board
+    /// for the mirror images of both.
+    pub(in crate::colour) fn usual_weight(&self) -> u32 {
+        2 << (self.lines.n % 2)
+    }
+
+    /// Whether a live set has cells of a lesser weight, for rows of this rank.
+    #[inline(always)]
+    pub(in crate::colour) fn is_special(&self, parity: usize, set: usize, rows: Rank) -> bool {
+        let axis = &self.axes[parity];
+        axis.ranks[set] == rows.first_half()
+            || self.lines.is_odd() && parity == 0 && axis.sets[set] == axis.mirrored[set]
+    }
+
+    /// The cell of an even and an odd set.
+    #[inline(always)]
+    pub(in crate::colour) fn standing(&self, [even, odd]: [usize; 2]) -> Standing {
+        let [evens, odds] = &self.axes;
+        let (first, is_odd_board) = (odds.ranks[odd], self.lines.is_odd());
+        let rank = match is_odd_board {
+            true if odds.sets[odd] == first => Rank::new(first, evens.sets[even]),
+            true => Rank::new(first, evens.mirrored[even]),
+            false => Rank::new(first.min(evens.ranks[even]), first.max(evens.ranks[even])),
+        };
+        Standing {
+            rank,
+            mirrors: 1 + u32::from(is_odd_board && evens.sets[even] != evens.mirrored[even]),
+        }
+    }
+}
+
+fn subsets(all: LineSet, size: u32) -> impl Iterator<Item = LineSet> {
+    let every = std::iter::successors(Some(all), move |&set| (set != 0).then(|| (set - 1) & all));
+    every.filter(move |set| set.count_ones() == size)
+}

@@ -1,0 +1,9 @@
+//! Step 1: which row sets are worked, and which cells count for each.
+
+mod layer;
+mod shard_cost;
+mod task;
+
+pub(super) use layer::{Layer, Standing, queens};
+pub(super) use shard_cost::shard_cost;
+pub(super) use task::{Task, Tasks};

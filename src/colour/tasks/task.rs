@@ -1,0 +1,87 @@
+//! Tasks: the orbits of row sets that can hold a solution, and their layers.
+
+use std::sync::OnceLock;
+
+use super::layer::Layer;
+use crate::colour::lines::{LineSet, Lines, spread};
+
+/// One orbit, through the row set of it that suits the join best.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::colour) struct Task {
+    /// Black's rows. Their odd half gives the first half of the rank, so tasks with the same odd
+    /// rows have the same live column sets.
+    pub(in crate::colour) rows: LineSet,
+    /// The size of the orbit.
+    pub(in crate::colour) weight: u32,
+}
+
+pub(in crate::colour) struct Tasks {
+    pub(in crate::colour) lines: Lines,
+    /// For each number of queens of one colour.
+    least_spread: Vec<u32>,
+    /// By their numbers.
+    layers: Vec<OnceLock<Layer>>,
+}
+
+impl Tasks {
+    pub(in crate::colour) fn new(lines: Lines) -> Self {
+        Tasks {
+            lines,
+            least_spread: (0..=lines.n).map(|k| lines.least_row_spread(k)).collect(),
+            layers: (0..=lines.even.count_ones()).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The positions in a chunk.
+    pub(in crate::colour) fn chunk_width(&self) -> u64 {
+        1 << self.lines.n.saturating_sub(12)
+    }
+
+    /// Layers are numbered from 0 up to one less than this.
+    pub(in crate::colour) fn layers(&self) -> usize {
+        self.layers.len()
+    }
+
+    pub(in crate::colour) fn layer_number(&self, rows: LineSet) -> usize {
+        (rows & self.lines.even).count_ones() as usize
+    }
+
+    pub(in crate::colour) fn layer(&self, rows: LineSet) -> &Layer {
+        let number = self.layer_number(rows);
+        self.layers[number].get_or_init(|| Layer::new(self.lines, number as u32))
+    }
+
+    /// The layers in which some rows are spread widely enough for each colour's queens.
+    pub(in crate::colour) fn possible_layers(&self) -> impl Iterator<Item = u32> {
+        let Lines { n, .. } = self.lines;
+        let has_room =
+            |queens: u32| self.lines.widest_spread(queens) >= self.least_spread[queens as usize];
+        // On an even board the row set that is worked gives black the greater half.
+        let first = if self.lines.is_odd() { 1 } else { n.div_ceil(4) };
+        (first..self.layers() as u32)
+            .filter(move |layer| has_room(2 * layer - n % 2) && has_room(n + n % 2 - 2 * layer))
+    }
+
+    /// The task of the orbit whose least row set is `set`, unless its sum is surely zero.
+    #[inline]
+    pub(in crate::colour) fn at(&self, set: LineSet) -> Option<Task> {
+        let lines = self.lines;
+        if (set & lines.even).count_ones() != (set & lines.odd).count_ones() + lines.n % 2 {
+            return None;
+        }
+        let orbit = lines.orbit(set);
+        let has_room =
+            |rows: LineSet| spread(rows) >= self.least_spread[rows.count_ones() as usize];
+        if orbit.iter().any(|&other| other < set) || !has_room(set) || !has_room(lines.all ^ set) {
+            return None;
+        }
+        // Of those that have the smaller rank in their odd half, one with the most rows.
+        let order = |&rows: &LineSet| {
+            let odd = rows & lines.odd;
+            (lines.odd_rank(odd), rows.count_zeros(), odd, rows)
+        };
+        let rows = orbit.into_iter().min_by_key(order)?;
+        let repeats = orbit.iter().filter(|&&other| other == set).count() as u32;
+        Some(Task { rows, weight: 4 / repeats })
+    }
+}
