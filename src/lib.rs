@@ -25,8 +25,13 @@
 #![warn(missing_docs)]
 
 mod board;
+// Only for the programs that bring the command: this crate's own, and the Python package's.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod colour;
 mod counter;
+mod draw;
 mod engine;
 mod error;
 pub mod known;
@@ -39,16 +44,21 @@ mod oracle;
 mod rows;
 mod search;
 mod simd;
+mod symmetry;
+mod teaching;
 mod text;
 
-pub use board::{Board, Fault, Square};
+pub use board::{Board, Fault, Hint, Reader, Reading, Square};
 pub use counter::{Audit, AuditedRecord, Classes, Count, Counter, Estimate, Measurement, Workload};
+pub use draw::{Sheet, Tree};
 pub use engine::{Cancel, Progress};
-pub use error::{Error, Result};
+pub use error::{Error, Remedy, Result};
 pub use ledger::{Merged, Missing, Shard, merge};
 pub use method::Method;
-pub use search::{Solutions, Step, is_first_of_class};
+pub use search::Solutions;
 pub use simd::Kernel;
+pub use symmetry::is_first_of_class;
+pub use teaching::Step;
 
 /// The largest empty board that can be counted.
 pub const MAX_COUNT_SIZE: usize = 32;

@@ -5,9 +5,10 @@ use std::fmt;
 use crate::colour::ColourPlan;
 use crate::engine::Plan;
 use crate::rows::RowsPlan;
-use crate::search::{ArrayPlan, PermutationsPlan, WidePlan};
+use crate::search::WidePlan;
 use crate::simd::Isa;
-use crate::{Board, Error, MAX_COUNT_SIZE, Result, Square};
+use crate::teaching::{ArrayPlan, PermutationsPlan};
+use crate::{Board, Error, Kernel, MAX_COUNT_SIZE, Result, Square};
 
 /// Below this size the colour split spends longer on its tables than the row search takes.
 const COLOUR_WINS_FROM: usize = 14;
@@ -56,6 +57,14 @@ impl Method {
         let fits = board.size() <= MAX_COUNT_SIZE;
         fits && matches!(self.on(board), Method::Rows | Method::Colour)
             && !(self == Method::Auto && is_crowded(board))
+    }
+
+    /// The fastest plan whose total is 0 only if the board has no solution.
+    pub(crate) fn plan_until_first(board: &Board, kernel: Kernel) -> Result<Box<dyn Plan>> {
+        match Method::Auto.has_vectors(board) {
+            true => Method::Auto.plan(board, Isa::select(kernel)?),
+            false => Ok(Box::new(WidePlan::new(board)?.until_first())),
+        }
     }
 
     pub(crate) fn plan(self, board: &Board, isa: Isa) -> Result<Box<dyn Plan>> {

@@ -84,6 +84,45 @@ fn a_file_may_hold_several_boards() {
 }
 
 #[test]
+fn the_forms_of_other_programs_are_read() {
+    let solution = Board::parse(b"2 4 1 3", None).unwrap().remove(0);
+    for (text, boards) in [
+        ("[2 4 1 3;2 4 1 3]", 2),
+        ("1) 2 4 1 3\n2) 2 4 1 3\n", 2),
+        (" 1      2 4 1 3\n", 1),
+        ("[(1, 2), (2, 4), (3, 1), (4, 3)]", 1),
+        ("{1: 2, 2: 4, 3: 1, 4: 3}", 1),
+        ("2\n4\n1\n3\n\n2\n4\n1\n3\n", 2),
+        ("2413\n2413\n", 2),
+        ("r1,r2,r3,r4\n2,4,1,3\n", 1),
+        ("Answer: 1\nqueen(3,1) queen(1,2) queen(4,3) queen(2,4)\nSATISFIABLE\n", 1),
+        ("letting q be [2, 4, 1, 3; int(1..4)]", 1),
+        ("[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]", 1),
+        (",Q,,\n,,,Q\nQ,,,\n,,Q,\n", 1),
+        ("\tQ\n\t\t\tQ\nQ\n\t\tQ\n", 1),
+        ("  a b c d\n4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n", 1),
+        ("| | Q | | | 4\n| | | | Q | 3\n| Q | | | | 2\n| | | Q | | 1\n", 1),
+        (".\x1B[31mQ\x1B[0m..\n...Q\nQ...\n..Q.\n", 1),
+        ("It is [2, 4, 1, 3].", 1),
+    ] {
+        let read = Board::parse(text.as_bytes(), None).map_err(|error| error.to_string());
+        assert_eq!(read, Ok(vec![solution.clone(); boards]), "{text}");
+    }
+}
+
+#[test]
+fn public_instance_forms_block_the_right_squares() {
+    for (text, twin) in [
+        ("board(3).\nblock(1,2).\nblock(3,3).\n", ".*.\n...\n..*\n"),
+        ("n = 3\nnumdiags = 2\ndiags = [[1, 1], [4, 0]]", ".*.\n*..\n*..\n"),
+        ("letting n be 2\nletting blocks be [[1,2; int(1..2)]; int(1..1)]", ".*\n..\n"),
+    ] {
+        let [read, twin] = [text, twin].map(|text| Board::parse(text.as_bytes(), None).unwrap());
+        assert_eq!(read, twin, "{text}");
+    }
+}
+
+#[test]
 fn a_leading_size_needs_n() {
     let text = b"8 2 0 0 0 4 0 0 0";
     assert!(Board::parse(text, None).unwrap_err().to_string().contains("give N"));
@@ -118,8 +157,17 @@ fn an_error_gives_the_line_and_the_cause() {
         ("{\"n\": 3, \"queens\": [[0,0]]}", "unknown field `queens`"),
         ("[\"..\",\n\".\"]", "line 2: row 2 has 1 squares"),
         ("{\"n\": 99999999999}", "too wide"),
-        (",Q,,\n,,,Q\nQ,,,\n,,Q,\n", "line 1: a cell is empty"),
         ("2 4 1 3\n3 one 4 2\n", "line 2: "),
+        (" Q\n   Q\nQ\n  Q\n", "line 2: spaces do not count"),
+        (" Q\n\n   Q\n\nQ\n\n  Q\n", "line 3: spaces do not count"),
+        ("1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n", "line 1: these numbers head"),
+        ("1,2,4,1,3\n2,3,1,4,2\n", "line 2: the first number of each line"),
+        ("Solution 1 2 4 1 3\n", "put a colon after the label"),
+        ("2 4 1 3\nS = [1/1, 2/2, 3/3, 4/4]\n", "line 2: this seems to be a board"),
+        ("2 4 1 3\nx1 = 1\nx2 = 2\nx3 = 3\nx4 = 4\n", "line 2: this seems to give a board"),
+        ("2 4 1 3\nhttps://example.org/Q3/1Q2/2Q1/3Q\n", "line 2: this seems to be a board"),
+        ("2 4 1 3\nQooo\noQoo\nooQo\noooQ\n", "line 2: `o` is not a square"),
+        ("n = 4\nnumdiags = 2\ndiags = [[1, 1]]", "numdiags is 2, but diags has 1"),
         ("", "no board found"),
     ] {
         let error = Board::parse(text.as_bytes(), None).unwrap_err().to_string();

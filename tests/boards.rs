@@ -183,3 +183,54 @@ fn squares_have_two_kinds_of_name() {
         assert!(Square::parse(name, 8).is_err(), "{name}");
     }
 }
+
+/// Its upper rows have one column too few between them, which a search sees late.
+fn without_solution(n: usize) -> Board {
+    let crowded = |row: usize| (n / 2..n).map(move |column| Square::new(row, column));
+    Board::new(n).unwrap().with_blocked((0..=n / 2).flat_map(crowded)).unwrap()
+}
+
+#[test]
+fn a_counter_solves_as_the_board_does() {
+    for threads in [1, 3] {
+        let mut counter = Counter::new().threads(threads);
+        assert_eq!(counter.solve(&without_solution(22)).unwrap(), None);
+        let mut none = without_solution(22).solutions().unwrap();
+        assert_eq!((counter.next_solution(&mut none).unwrap(), none.next()), (None, None));
+        for seed in 0..40 {
+            let board = board(&nearly_full(100, 20, false, seed));
+            assert_eq!(counter.solve(&board).unwrap(), board.solve().unwrap());
+        }
+    }
+}
+
+#[test]
+fn solving_and_listing_report_and_can_be_stopped() {
+    let stopping = || {
+        let cancel = queens::Cancel::new();
+        Counter::new().cancel_on(&cancel).on_progress(move |_| cancel.cancel())
+    };
+    assert!(matches!(stopping().solve(&without_solution(60)), Err(queens::Error::Cancelled)));
+    let mut solutions = Board::new(60).unwrap().solutions().unwrap();
+    assert!(matches!(stopping().next_solution(&mut solutions), Err(queens::Error::Cancelled)));
+}
+
+#[test]
+fn a_list_that_was_stopped_goes_on_without_loss() {
+    let cancel = queens::Cancel::new();
+    cancel.cancel();
+    for (n, wanted) in [(10, 724), (19, 2000)] {
+        let board = Board::new(n).unwrap();
+        let (mut solutions, mut listed, mut stops) = (board.solutions().unwrap(), Vec::new(), 0);
+        while listed.len() < wanted {
+            match Counter::new().cancel_on(&cancel).next_solution(&mut solutions) {
+                Ok(next) => listed.push(next.unwrap()),
+                Err(_) => {
+                    stops += 1;
+                    listed.extend(solutions.next());
+                }
+            }
+        }
+        assert!(stops > 0 && listed.into_iter().eq(board.solutions().unwrap().take(wanted)));
+    }
+}

@@ -39,7 +39,11 @@ fn what_is_printed_reads_back_the_same() {
                 .map(|board| board.queens().iter().map(|queen| queen.column).collect())
                 .collect();
             assert_eq!(read, expected, "{n} {format}");
-            assert_eq!(pipe(printed, "check -").code, 0);
+            assert_eq!(pipe(&printed, "check -").code, 0);
+            let from_zero = run(&format!("list {n} --limit 9 --format {format} --from 0")).ok();
+            let relisted = pipe(from_zero, &format!("solve --board - --format {format} --from 0"));
+            let reread = queens::Reader::new().first_number(0).read(relisted.ok().as_bytes());
+            assert_eq!(reread.unwrap().boards, boards, "{n} {format}");
         }
     }
     assert_eq!(pipe(run("solve 100000").ok(), "check -").code, 0);
@@ -93,4 +97,68 @@ fn trace_tells_and_draws_the_search() {
     assert_eq!(run("trace 8 --format dot").ok().matches("->").count(), 2056);
     let svg = run("trace 4 --format svg").ok();
     assert_eq!(["url(#squares)", ">★<", ">×<"].map(|mark| svg.matches(mark).count()), [17, 2, 4]);
+}
+
+#[test]
+fn no_board_is_dropped_from_a_verdict() {
+    for (file, verdicts) in [
+        ("2 4 1 3\nSolution 2: 1 2 3 4", &[true, false][..]),
+        ("2 4 1 3\n1 2 3 4 # second try", &[true, false]),
+        ("Q\t\t\t\n\tQ\t\t\n\t\tQ\t\n\t\t\tQ\n", &[false]),
+        ("1Q2/3Q/Q3/2Q1, Q3/1Q2/2Q1/3Q", &[true, false]),
+    ] {
+        let ran = pipe(file, "check --board - --format json");
+        let read: Vec<bool> = ran.out.lines().map(|line| line.contains(":true")).collect();
+        assert_eq!((ran.code, &read[..]), (1, verdicts), "{file}");
+    }
+}
+
+#[test]
+fn no_board_is_counted_as_another() {
+    let count = |file: &str| pipe(file, "count --board -");
+    count(r#"{"n":8,"queens":"b4,d5"}"#).fails(2, "`queens`");
+    assert_eq!(count(&"q = [2, 4, 1, 3];\n----------\n".repeat(10)).ok(), "1\n".repeat(10));
+    let titled = "Board 1\n1 0 0 0\nBoard 2\n0 1 0 0\nBoard 3\n0 0 1 0\nBoard 4\n0 0 0 1\n";
+    assert_eq!(count(titled).ok(), "0\n1\n1\n0\n");
+}
+
+#[test]
+fn the_summary_says_what_was_read() {
+    let ran = pipe("Solving\n2 4 1 3\n# next\n1Q2/3Q/Q3/2Q1\n1\n.\n", "count --board -");
+    let read = "read 3 boards of sizes 1 to 4 as columns and FEN and grid, 2 lines skipped";
+    assert!(ran.err.contains(read), "{ran:?}");
+}
+
+#[test]
+fn columns_may_be_numbered_from_0() {
+    assert_eq!(run("check --from 0 1 3 0 2").ok(), "");
+    assert_eq!(run("list 4 --from 0").ok(), "1 3 0 2\n2 0 3 1\n");
+    assert_eq!(pipe("[1, -1, -1, -1]", "solve --board - --from 0").ok(), "1 3 0 2\n");
+    let ran = run("check 1 3 0 2");
+    assert!(ran.code == 1 && ran.err.contains("--from 0"), "{ran:?}");
+    assert!(!run("check 2 4 0 3").err.contains("--from 0"));
+    pipe("(0,1) (1,3) (2,0) (3,2)", "check -").fails(2, "--from 0");
+    pipe("3 0 2 1\n", "check --board -").fails(2, "--from 0");
+    let stars = pipe(".*..\n...*\n*...\n..*.\n", "check -");
+    assert!(stars.code == 1 && stars.err.contains("write Q for *"), "{stars:?}");
+}
+
+#[test]
+fn check_takes_squares_and_draws_attacks() {
+    assert_eq!(run("check b4 d3 a2 c1").ok(), "");
+    assert_eq!(run("check 1:2,2:4,3:1,4:3").ok(), "");
+    assert!(run("check b4 d3 a2 d1").out.contains("share a column"));
+    let ran = run("check 3 1 2 4 --format svg");
+    assert!(ran.code == 1 && ran.out.contains("2:1 attacks 3:2"), "{ran:?}");
+    for picture in [ran.out, run("solve 4 --format svg").ok(), run("trace 4 --format svg").ok()] {
+        assert!([">a<", ">d<", ">4<"].iter().all(|label| picture.contains(label)));
+    }
+}
+
+#[test]
+fn the_walk_to_the_first_solution_has_a_board_at_each_node() {
+    assert!(run("trace 8 --first").ok().ends_with("solution 1 5 8 6 3 7 2 4\n"));
+    let svg = run("trace 8 --first --format svg").ok();
+    assert_eq!(["url(#squares)", ">★<"].map(|mark| svg.matches(mark).count()), [114, 1]);
+    assert_eq!(run("trace 8 --format svg").ok().matches("url(#squares)").count(), 2057);
 }

@@ -25,9 +25,7 @@ fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
 
 fn stop(child: Child, signal: Signal) -> Ran {
     kill_process(Pid::from_child(&child), signal).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { code: output.status.code().unwrap_or(-1), out, err }
+    child.wait_with_output().unwrap().into()
 }
 
 fn wait_until_longer(path: &Path, bytes: u64) {
@@ -55,7 +53,7 @@ fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
     let name = ptsname(&terminal, Vec::new()).unwrap();
     let screen = File::options().write(true).open(name.to_str().unwrap()).unwrap();
     tcsetwinsize(&screen, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
-    let mut child = command(".".as_ref(), "20 --method rows -j 1")
+    let child = command(".".as_ref(), "20 --method rows -j 1")
         .env("TERM", "xterm")
         .stdout(Stdio::piped())
         .stderr(screen)
@@ -70,7 +68,7 @@ fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
             kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         }
     }
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, -2);
     assert!(shown.contains("/171 subtrees") && shown.contains("elapsed"), "{shown:?}");
     assert_eq!(shown.rsplit("\x1B[2K").next().unwrap().trim(), "stopped", "{shown:?}");
     assert!(!shown.contains("\x1B[?25l"), "the cursor was hidden");
@@ -93,13 +91,13 @@ fn a_long_count_says_how_to_make_it_resumable() {
     let (mut child, mut line) = (spawn(".", "26 -j 1"), String::new());
     let mut stderr = BufReader::new(child.stderr.take().unwrap());
     stderr.read_line(&mut line).unwrap();
-    assert_eq!(stop(child, Signal::TERM).code, 143);
+    assert_eq!(stop(child, Signal::TERM).code, -15);
     assert!(line.contains("will take") && line.contains("--checkpoint"), "{line}");
 }
 
 #[test]
 fn a_signal_saves_and_a_second_process_is_refused() {
-    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+    for (signal, code) in [(Signal::INT, -2), (Signal::TERM, -15)] {
         let folder = tempdir().unwrap();
         let child = spawn(&folder, "22 -j 1 --checkpoint saved");
         wait_until_longer(&folder.path().join("saved"), 100);
@@ -152,4 +150,37 @@ fn a_full_disk_stops_the_run_and_the_file_resumes() {
 #[cfg(target_os = "linux")]
 fn a_count_that_would_not_fit_in_memory_is_refused() {
     limited(".".as_ref(), "-v 400000", "28 -j 2 -q").fails(2, "MiB of memory");
+}
+
+/// The exit code and standard error of a call whose output has no reader.
+fn unread(folder: &Path, arguments: &str) -> Ran {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    command(folder, arguments).stdout(writer).output().unwrap().into()
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("boards"), "2 4 1 3\n".repeat(100_000) + "1 2 3 4\n").unwrap();
+    fs::write(folder.path().join("puzzles"), "2 0 0 0\n".repeat(10_000) + "1 0 0 0\n").unwrap();
+    for arguments in ["check --board boards", "solve --board puzzles", "check 1 2 --format svg"] {
+        assert_eq!(unread(folder.path(), arguments).code, 1, "{arguments}");
+    }
+}
+
+#[test]
+fn a_slow_list_shows_life_in_a_log() {
+    let (mut child, mut line) = (spawn(".", "list 60 --limit 1"), String::new());
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut line).unwrap();
+    assert_eq!(stop(child, Signal::INT).code, -2);
+    assert!(line.starts_with("progress"), "{line}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_widest_search_fits_a_small_memory_or_is_refused() {
+    let solved = limited(".".as_ref(), "-v 150000", "solve 10000 --queens a1");
+    assert_eq!(solved.ok().split(' ').count(), 10_000);
+    limited(".".as_ref(), "-d 30000", "solve 10000 --queens a1").fails(2, "MiB of memory");
 }

@@ -5,6 +5,7 @@ mod read;
 mod square;
 
 pub use check::Fault;
+pub use read::{Hint, Reader, Reading};
 pub use square::Square;
 
 use crate::{Error, Result};

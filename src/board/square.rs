@@ -30,22 +30,9 @@ impl Square {
     /// Reads a name on a board of this size: `row:column` from 1, or a chess name such as `b4`,
     /// whose rank 1 is the bottom row. The files after `z` are `aa`, `ab` and so on.
     pub fn parse(name: &str, size: usize) -> Result<Square> {
-        let number = |digits: &str| {
-            let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-            is_number.then(|| digits.parse().unwrap_or(usize::MAX))
-        };
-        let from_one = match name.split_once(':') {
-            Some((row, column)) => number(row).zip(number(column)),
-            None => {
-                let rank = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-                let letters = name[..name.len() - rank.len()]
-                    .bytes()
-                    .map(|letter| usize::from(letter.to_ascii_lowercase() - b'a') + 1);
-                let file =
-                    letters.reduce(|file, letter| file.saturating_mul(26).saturating_add(letter));
-                number(rank).map(|rank| size.saturating_add(1).saturating_sub(rank)).zip(file)
-            }
-        };
+        let from_one = Square::numbers(name).map(|(row, column, is_rank)| {
+            (if is_rank { size.saturating_add(1).saturating_sub(row) } else { row }, column)
+        });
         let name = excerpt(name);
         match from_one {
             None => Err(Error::Invalid(format!(
@@ -58,6 +45,28 @@ impl Square {
                 "square {name} is off the board; rows and columns run from 1 to {size}"
             ))),
         }
+    }
+
+    /// The size of the smallest board that has a square of this name; 0 if it is no name.
+    pub(crate) fn least_size(name: &str) -> usize {
+        Square::numbers(name).map_or(0, |(row, column, _)| row.max(column))
+    }
+
+    /// The row and the column in a name, from 1, and whether that row is a rank.
+    fn numbers(name: &str) -> Option<(usize, usize, bool)> {
+        let number = |digits: &str| {
+            let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+            is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+        };
+        if let Some((row, column)) = name.split_once(':') {
+            return Some((number(row)?, number(column)?, false));
+        }
+        let rank = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let letters = name[..name.len() - rank.len()]
+            .bytes()
+            .map(|letter| usize::from(letter.to_ascii_lowercase() - b'a') + 1);
+        let file = letters.reduce(|file, letter| file.saturating_mul(26).saturating_add(letter))?;
+        Some((number(rank)?, file, true))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use queens::{Progress, Result};
+use crate::{Progress, Result};
 
 use super::human::time;
 use super::session::Session;

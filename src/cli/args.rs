@@ -64,8 +64,7 @@ pub enum Command {
 }
 
 /// Exits for help, and on bad usage.
-pub fn parse() -> Command {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
+pub fn parse(mut words: Vec<OsString>) -> Command {
     put_command_first(&mut words);
     Cli::parse_from(words).command
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use queens::{Audit, AuditedRecord, Method, Result};
+use crate::{Audit, AuditedRecord, Method, Result};
 
 use super::Answer;
 use super::human::{plural, time};
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let mut audit = Audit::open(&args.file, args.size)?;
+    let mut audit = Audit::open(&args.file, args.size).map_err(super::input::with_size_flag)?;
     if let Some(Chunks::Listed(chunks)) = &args.chunks {
         audit = audit.in_chunks(chunks)?;
     }

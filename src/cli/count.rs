@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use queens::{Board, Counter, Error, Method, Result, known};
+use crate::{Board, Counter, Error, Method, Result, known};
 
 use super::advice::Advice;
 use super::counted::{Counted, summarise};
-use super::input::{BoardOptions, explain_attack};
+use super::input::{BoardOptions, Boards, explain_attack};
 use super::long_run::{self, LongRunOptions};
-use super::output::Results;
+use super::output::{CLOSED, Results};
 use super::session::{Session, Settings, rehearse};
 use super::values::{self, MethodName, Sizes};
 use super::{Answer, refuse};
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Answer> {
             ),
         };
     }
-    let boards = args.boards()?;
+    let Boards { boards, source } = args.boards()?;
     if boards.len() > 1 || args.double_check {
         args.rehearse(&boards)?;
     }
@@ -80,25 +80,28 @@ pub fn run(args: &Args) -> Result<Answer> {
         };
         results.print(format_args!("{size}{}", counted.count.value), &counted.fields());
         all.push(counted);
+        if CLOSED.is_cancelled() {
+            break;
+        }
     }
-    Ok(summarise(&all, &session))
+    Ok(summarise(&all, &source, &session))
 }
 
 impl Args {
-    fn boards(&self) -> Result<Vec<Board>> {
-        let boards = match &self.sizes {
-            None => self.board.boards(None)?,
-            Some(Sizes::One(n)) => self.board.boards(Some(*n))?,
+    fn boards(&self) -> Result<Boards> {
+        let of_size = |n: Option<usize>| self.board.boards(n, self.settings.report.quiet);
+        let Boards { boards, source } = match &self.sizes {
+            None => of_size(None)?,
+            Some(Sizes::One(n)) => of_size(Some(*n))?,
             Some(Sizes::Range(_)) if self.board.board.is_some() => {
                 return refuse(
                     "a range of sizes does not go with --board, whose boards have their own",
                 );
             }
-            Some(Sizes::Range(range)) => range
-                .clone()
-                .map(|n| self.board.boards(Some(n)))
-                .collect::<Result<Vec<_>>>()?
-                .concat(),
+            Some(Sizes::Range(range)) => {
+                let boards = range.clone().map(|n| Ok(of_size(Some(n))?.boards.remove(0)));
+                Boards { boards: boards.collect::<Result<_>>()?, source: String::new() }
+            }
         };
         if self.nodes && (self.unique || self.double_check) {
             return refuse(
@@ -110,7 +113,7 @@ impl Args {
         {
             return refuse("--unique and --nodes are defined only for the empty, flat board");
         }
-        Ok(boards)
+        Ok(Boards { boards, source })
     }
 
     /// Meets any refusal of the largest count before the first one starts.

@@ -1,7 +1,7 @@
 //! Reports counts: their fields, and the summary line.
 
-use queens::known::{self, Published};
-use queens::{Classes, Count, Method};
+use crate::known::{self, Published};
+use crate::{Classes, Count, Method};
 
 use super::Answer;
 use super::human::{grouped, how, verdict};
@@ -80,7 +80,7 @@ fn run_fields(count: &Count) -> Fields {
 }
 
 /// One line for all the counts. A mismatch is told even with `--quiet`.
-pub fn summarise(all: &[Counted], session: &Session) -> Answer {
+pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Answer {
     let Some(last) = all.last() else { return Answer::Done };
     let wrong: Vec<&Counted> =
         all.iter().filter(|counted| counted.matches() == Some(false)).collect();
@@ -100,7 +100,7 @@ pub fn summarise(all: &[Counted], session: &Session) -> Answer {
         line += &format!("; the {method} method agrees");
     }
     let seconds = all.iter().map(|counted| counted.count.elapsed.as_secs_f64()).sum();
-    session.say(format_args!("{line}; {}", how(&last.count, seconds)));
+    session.say(format_args!("{line}; {}{source}", how(&last.count, seconds)));
     wrong.iter().for_each(|counted| note(format_args!("error: {}", counted.describe())));
     Answer::done_if(wrong.is_empty())
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use queens::{Estimate, Result};
+use crate::{Estimate, Result};
 
 use super::Answer;
 use super::human::{plural, time};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use queens::Count;
-use queens::known::Published;
+use crate::Count;
+use crate::known::Published;
 
 pub fn grouped(number: u128) -> String {
     match number {

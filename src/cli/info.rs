@@ -1,6 +1,6 @@
 //! `queens info`, and the description of the machine that benchmark results carry.
 
-use queens::{Counter, Kernel, Result};
+use crate::{Counter, Kernel, Result};
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, System};
 

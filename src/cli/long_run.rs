@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use queens::{Count, Counter, Error, Method, Result, Shard};
+use crate::{Count, Counter, Error, Method, Result, Shard};
 
 use super::Answer;
 use super::counted::{Counted, summarise};
@@ -94,7 +94,7 @@ fn count_recorded(
         let counted = Counted::plain(n, counter.count_with_checkpoint(n, file)?);
         tell_resumed(&counted.count, session);
         Results::new(session.settings.report.format).print(counted.count.value, &counted.fields());
-        return Ok(summarise(&[counted], session));
+        return Ok(summarise(&[counted], "", session));
     };
     let count = counter.count_shard(n, shard, file)?;
     tell_resumed(&count, session);
@@ -119,10 +119,13 @@ fn count_chunks(
             format_args!("{chunk} {sum}"),
             &vec![("n", n.into()), ("chunk", chunk.into()), ("sum", exact(sum))],
         );
+        if super::output::CLOSED.is_cancelled() && file.is_none() {
+            super::signals::cancel().cancel();
+        }
     })?;
     tell_resumed(&count, session);
     if chunks.len() == Counter::chunk_count(n) {
-        return Ok(summarise(&[Counted::plain(n, count)], session));
+        return Ok(summarise(&[Counted::plain(n, count)], "", session));
     }
     let how = how(&count, count.elapsed.as_secs_f64());
     session.say(format_args!(

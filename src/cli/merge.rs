@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use queens::{Merged, Missing, Result, known};
+use crate::{Merged, Missing, Result, known};
 
 use super::human::{grouped, plural, verdict};
 use super::long_run::{command, damage};
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let merged = queens::merge(&args.files, args.size)?;
+    let merged = crate::merge(&args.files, args.size).map_err(super::input::with_size_flag)?;
     let Merged { n, method, .. } = merged;
     let source = format!(
         "{} in {}{}",
@@ -77,6 +77,5 @@ fn remedy(&Merged { n, method, .. }: &Merged, missing: &Missing) -> Option<Strin
         Missing::Chunks(chunks) => {
             command(n, method, None, Some(chunks), format!("q{n}-rest.ckpt").as_ref())
         }
-        _ => return None,
     })
 }

@@ -7,7 +7,6 @@ mod bench;
 mod check;
 mod count;
 mod counted;
-mod draw;
 mod estimate;
 mod human;
 mod info;
@@ -16,6 +15,7 @@ mod list;
 mod long_run;
 mod merge;
 mod output;
+mod printer;
 mod progress;
 mod session;
 mod signals;
@@ -23,10 +23,10 @@ mod trace;
 mod values;
 mod verify;
 
+use crate::{Error, Result};
 use args::Command;
 use clap::CommandFactory;
 use output::{note, print};
-use queens::{Error, Result};
 
 /// How a command ended, if it did. Each value is its exit code.
 #[derive(Clone, Copy)]
@@ -49,16 +49,19 @@ fn refuse<T>(reason: impl Into<String>) -> Result<T> {
 }
 
 /// Runs the command that the arguments name, and gives the exit code.
-pub fn run() -> u8 {
+pub fn run(arguments: Vec<std::ffi::OsString>) -> u8 {
     signals::install();
-    match dispatch(args::parse()) {
+    let code = match dispatch(args::parse(arguments)) {
         Ok(answer) => answer as u8,
-        Err(Error::Cancelled) => signals::exit_code(),
+        // Unless by a signal, it was stopped since its output had no reader.
+        Err(Error::Cancelled) => Answer::Done as u8,
         Err(error) => {
             note(format_args!("error: {error}"));
             if matches!(error, Error::Mismatch(_)) { Answer::No as u8 } else { BAD_INPUT }
         }
-    }
+    };
+    signals::die_if_signalled();
+    code
 }
 
 fn dispatch(command: Command) -> Result<Answer> {

@@ -2,17 +2,30 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use serde::Serializer;
 use serde_json::Value;
 
 use super::BAD_INPUT;
+use crate::Cancel;
 
-/// Ends the program if standard output failed: quietly, if its reader has only had enough.
-pub fn check_written(written: io::Result<()>) {
-    match written {
+pub const BLOCK_BYTES: usize = 1 << 16;
+
+/// Set once the reader of standard output has had enough. Output then ends quietly. A command with a
+/// verdict to give goes on to it, and any other stops.
+pub static CLOSED: LazyLock<Cancel> = LazyLock::new(Cancel::new);
+
+/// Ends the program if standard output fails for another reason.
+pub fn write(bytes: &[u8]) {
+    if CLOSED.is_cancelled() {
+        return;
+    }
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Ok(()) => {}
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => CLOSED.cancel(),
         Err(error) => {
             note(format_args!("error: cannot write the output: {error}"));
             std::process::exit(BAD_INPUT.into());
@@ -21,8 +34,7 @@ pub fn check_written(written: io::Result<()>) {
 }
 
 pub fn print(text: impl Display) {
-    let mut stdout = io::stdout().lock();
-    check_written(stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()));
+    write(text.to_string().as_bytes());
 }
 
 pub fn print_line(text: impl Display) {
@@ -53,32 +65,54 @@ pub fn exact(count: u128) -> Value {
 pub struct Results {
     format: Format,
     has_header: bool,
+    held: Vec<u8>,
+    most_held: usize,
 }
 
 impl Results {
     pub fn new(format: Format) -> Self {
-        Results { format, has_header: false }
+        Results { format, has_header: false, held: Vec::new(), most_held: 0 }
+    }
+
+    /// For results that come too fast to be watched.
+    pub fn in_blocks(format: Format) -> Self {
+        let mut results = Results::new(format);
+        results.most_held = BLOCK_BYTES;
+        results
     }
 
     /// An empty `text` prints nothing in the text format.
     pub fn print(&mut self, text: impl Display, fields: &Fields) {
+        self.hold(&text.to_string(), fields).expect("a Vec takes any write");
+        if self.held.len() > self.most_held {
+            write(&std::mem::take(&mut self.held));
+        }
+    }
+
+    fn hold(&mut self, text: &str, fields: &Fields) -> io::Result<()> {
         match self.format {
-            Format::Text => Some(text.to_string())
-                .filter(|text| !text.is_empty())
-                .into_iter()
-                .for_each(print_line),
+            Format::Text if text.is_empty() => Ok(()),
+            Format::Text => writeln!(self.held, "{text}"),
             Format::Json => {
-                let members: Vec<String> =
-                    fields.iter().map(|(name, value)| format!("\"{name}\":{value}")).collect();
-                print_line(format_args!("{{{}}}", members.join(",")));
+                let members = fields.iter().map(|(name, value)| (name, value));
+                serde_json::Serializer::new(&mut self.held).collect_map(members)?;
+                writeln!(self.held)
             }
             Format::Csv => {
+                let mut writer = csv::Writer::from_writer(&mut self.held);
                 if !std::mem::replace(&mut self.has_header, true) {
-                    print_csv(fields.iter().map(|(name, _)| name.to_string()));
+                    writer.write_record(fields.iter().map(|(name, _)| name))?;
                 }
-                print_csv(fields.iter().map(|(_, value)| cell(value)));
+                writer.write_record(fields.iter().map(|(_, value)| cell(value)))?;
+                writer.flush()
             }
         }
+    }
+}
+
+impl Drop for Results {
+    fn drop(&mut self) {
+        write(&self.held);
     }
 }
 
@@ -93,10 +127,4 @@ fn cell(value: &Value) -> String {
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("; "),
         other => other.to_string(),
     }
-}
-
-fn print_csv(cells: impl Iterator<Item = String>) {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(cells).expect("a Vec takes any write");
-    print(String::from_utf8_lossy(&writer.into_inner().expect("a Vec takes any write")));
 }

@@ -3,8 +3,8 @@
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
+use crate::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
-use queens::Progress;
 
 use super::human::{grouped, time};
 use super::output::note;
@@ -69,13 +69,15 @@ fn new_bar() -> ProgressBar {
 }
 
 fn describe(progress: Progress) -> String {
+    let (done, elapsed) = (grouped(progress.done.into()), time(progress.elapsed.as_secs_f64()));
+    if progress.total == 0 {
+        return format!("{done} {}, {elapsed} elapsed", progress.steps);
+    }
     let eta = progress.remaining().map_or("?".into(), |left| time(left.as_secs_f64()));
     format!(
-        "{:.0}% {}/{} {}, {} elapsed, ETA {eta}",
+        "{:.0}% {done}/{} {}, {elapsed} elapsed, ETA {eta}",
         (100.0 * progress.fraction).floor(),
-        grouped(progress.done.into()),
         grouped(progress.total.into()),
         progress.steps,
-        time(progress.elapsed.as_secs_f64()),
     )
 }

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use queens::{Cancel, Counter, Error, Method, Progress, Result};
+use crate::{Cancel, Counter, Error, Method, Progress, Result};
 
-use super::output::{Format, note};
+use super::output::{CLOSED, Format, note};
 use super::progress::Display;
 use super::signals;
 use super::values::{self, KernelName};
@@ -41,7 +41,7 @@ pub struct Quiet {
 impl Quiet {
     /// Writes a line on standard error, unless asked not to.
     pub fn say(self, text: impl fmt::Display) {
-        if !self.quiet {
+        if !self.quiet && !CLOSED.is_cancelled() {
             note(text);
         }
     }

@@ -1,10 +1,9 @@
 //! `queens trace`.
 
-use queens::{Board, Result, Step};
+use crate::{Board, Result, Step, Tree};
 
-use super::draw::Tree;
 use super::human::plural;
-use super::input::BoardOptions;
+use super::input::{BoardOptions, Boards};
 use super::output::print;
 use super::session::Quiet;
 use super::{Answer, refuse, values};
@@ -27,6 +26,9 @@ pub struct Args {
     n: Option<usize>,
     #[command(flatten)]
     board: BoardOptions,
+    /// Stop at the first solution
+    #[arg(long)]
+    first: bool,
     /// What to print
     #[arg(long, value_enum, default_value = "text")]
     format: TraceFormat,
@@ -35,22 +37,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let boards = args.board.boards(args.n)?;
+    let Boards { boards, source } = args.board.boards(args.n, args.quiet)?;
     if args.format == TraceFormat::Svg && boards.len() > 1 {
         return refuse("a picture shows the tree of one board, and this file has several");
     }
     for (index, board) in boards.iter().enumerate() {
-        let steps = board.trace()?;
+        let steps = if args.first { board.trace_to_first() } else { board.trace() }?;
         let tree = Tree::new(board, &steps);
         print(if index > 0 { "\n" } else { "" });
         print(match args.format {
-            TraceFormat::Text => tell(board, &steps),
+            TraceFormat::Text => tell(board, &steps, args.board.from.into()),
             TraceFormat::Dot => tree.dot(),
             TraceFormat::Svg => tree.svg(),
         });
         let solutions = steps.iter().filter(|&&step| step == Step::Solution).count();
         args.quiet.say(format_args!(
-            "{}, {}",
+            "{}, {}{source}",
             plural(tree.nodes(), "node"),
             plural(solutions, "solution")
         ));
@@ -59,12 +61,12 @@ pub fn run(args: &Args) -> Result<Answer> {
 }
 
 /// Squares are `row:column`, and each line is indented by its row.
-fn tell(board: &Board, steps: &[Step]) -> String {
+fn tell(board: &Board, steps: &[Step], first: usize) -> String {
     let (mut text, mut columns) = (String::new(), Vec::new());
     for &step in steps {
         let (row, line) = match step {
             Step::Place(square) => {
-                columns.push((square.column + 1).to_string());
+                columns.push((square.column + first).to_string());
                 let given = if board.queens().contains(&square) { " (given)" } else { "" };
                 (square.row, format!("place {square}{given}"))
             }
@@ -77,7 +79,6 @@ fn tell(board: &Board, steps: &[Step]) -> String {
                 columns.pop();
                 (square.row, format!("back up from {square}"))
             }
-            _ => continue,
         };
         text += &format!("{}{line}\n", "  ".repeat(row));
     }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::{Board, Kernel, MAX_COUNT_SIZE, MAX_THREADS, Method};
 use clap::ValueEnum;
-use queens::{Board, Kernel, MAX_COUNT_SIZE, MAX_THREADS, Method};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum MethodName {
@@ -119,7 +119,7 @@ pub enum Chunks {
 impl Chunks {
     pub fn of_size(&self, n: usize) -> Vec<usize> {
         match self {
-            Chunks::All => (0..queens::Counter::chunk_count(n)).collect(),
+            Chunks::All => (0..crate::Counter::chunk_count(n)).collect(),
             Chunks::Listed(chunks) => chunks.clone(),
         }
     }

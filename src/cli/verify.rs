@@ -1,6 +1,6 @@
 //! `queens verify`.
 
-use queens::Result;
+use crate::Result;
 
 use super::Answer;
 use super::counted::{Counted, summarise};
@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<Answer> {
     super::session::rehearse(args.settings.counter().method(args.method.into()), |counter| {
         counter.count(args.largest)
     })?;
-    let width = queens::known::solutions(args.largest)
+    let width = crate::known::solutions(args.largest)
         .map_or(24, |published| published.value.to_string().len())
         .max(9);
     let row = |[n, counted, published, time, verdict]: [&str; 5]| {
@@ -49,5 +49,5 @@ pub fn run(args: &Args) -> Result<Answer> {
         );
         all.push(counted);
     }
-    Ok(summarise(&all, &session))
+    Ok(summarise(&all, "", &session))
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod estimate;
 mod long_run;
+mod solve;
 mod subtotals;
 mod workload;
 
@@ -15,8 +16,8 @@ pub use workload::{Measurement, Workload};
 use crate::engine::Engine;
 use crate::method::countable;
 use crate::rows::RowsPlan;
-use crate::search::{Turn, TurnPlan};
 use crate::simd::Isa;
+use crate::symmetry::{Turn, TurnPlan};
 use crate::text::excerpt;
 use crate::{Board, Cancel, Error, Kernel, MAX_THREADS, Method, Progress, Result};
 

@@ -15,6 +15,7 @@ pub(crate) use cuts::{Search, Searcher};
 pub(crate) use plan::{
     Drafts, Interval, Plan, Prober, Sums, Trial, Units, Worker, add, cut, strata, waves, width,
 };
+pub(crate) use progress::Clock;
 pub use progress::Progress;
 pub(crate) use run::{Engine, Observer};
 pub use stop::Cancel;

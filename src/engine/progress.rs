@@ -13,9 +13,10 @@ pub struct Progress {
     /// The steps that have finished.
     pub done: u64,
     /// The steps of this run. Work that a checkpoint already holds is left out. Past N = 24 the
-    /// colour method divides its work as it goes, and this is then a forecast.
+    /// colour method divides its work as it goes, and this is then a forecast. It is 0 for a search
+    /// that cannot tell how far it has to go.
     pub total: u64,
-    /// What a step is, in the plural: `"subtrees"` or `"units"`.
+    /// What a step is, in the plural: `"subtrees"` or `"units"` in a count.
     pub steps: &'static str,
     /// The finished share of this run's expected cost, from 0 to 1.
     pub fraction: f64,
@@ -24,10 +25,37 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub(crate) fn unbounded(done: u64, steps: &'static str, elapsed: Duration) -> Progress {
+        Progress { done, total: 0, steps, fraction: 0.0, elapsed }
+    }
+
     /// A guess at the time that is left, once some work has finished.
     pub fn remaining(&self) -> Option<Duration> {
         let seconds = self.elapsed.as_secs_f64() * (1.0 - self.fraction) / self.fraction;
         Duration::try_from_secs_f64(seconds).ok()
+    }
+}
+
+pub(super) const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// Tells work on the caller's thread when to report.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    start: Instant,
+    reported: Duration,
+}
+
+impl Clock {
+    pub(crate) fn new() -> Clock {
+        Clock { start: Instant::now(), reported: Duration::ZERO }
+    }
+
+    /// The time so far, if a report is due.
+    pub(crate) fn due(&mut self) -> Option<Duration> {
+        let elapsed =
+            Some(self.start.elapsed()).filter(|&now| now >= self.reported + REPORT_EVERY)?;
+        self.reported = elapsed;
+        Some(elapsed)
     }
 }
 

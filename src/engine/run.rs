@@ -2,16 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::plan::{Drafts, Interval, Plan, Sums, Units, add, waves, width};
-use super::progress::{Meter, Progress, Tally};
+use super::progress::{Meter, Progress, REPORT_EVERY, Tally};
 use super::stop::{Cancel, Stop};
 use crate::{Error, Result};
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// Sees each unit's sums as it ends. An error stops the run.
 pub(crate) trait Observer: Sync {

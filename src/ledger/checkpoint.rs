@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::contents::{Contents, Kind};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::contents::{Contents, Kind, encode};
 use super::format::{self, DRAFT, Header};
 use super::{Coverage, Problem, Shard};
 use crate::engine::{Drafts, Interval, Observer, Sums};
-use crate::text::Encoding;
 use crate::{Error, Method, Result};
 
 /// A killed process loses nothing that it wrote; this bounds what a crash of the machine loses.
@@ -25,7 +26,7 @@ pub(crate) struct Checkpoint {
     drafts: Coverage,
     file: File,
     path: PathBuf,
-    encoding: Encoding,
+    encoding: &'static Encoding,
     writing: Mutex<()>,
     synced: Mutex<Instant>,
 }
@@ -81,8 +82,7 @@ impl Checkpoint {
         let (mut encoding, mut opening) = (contents.encoding, contents.mend);
         if matches!(contents.kind, Kind::Unstarted) {
             file.set_len(0).and_then(|()| file.rewind()).map_err(Error::file("write", path))?;
-            (encoding, opening) =
-                (Encoding::Utf8, Header { problem, positions, shard }.line().into());
+            (encoding, opening) = (UTF_8, Header { problem, positions, shard }.line().into());
         }
         file.write_all(&opening).map_err(Error::file("write", path))?;
         Ok(Checkpoint {
@@ -104,7 +104,7 @@ impl Checkpoint {
     }
 
     fn append(&self, lines: &str) -> Result<()> {
-        let bytes = self.encoding.encode(lines);
+        let bytes = encode(self.encoding, lines);
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         (&self.file).write_all(&bytes).map_err(Error::file("write", &self.path))
     }

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::format::{self, DRAFT, Header, LONGEST_HEADER, MAGIC};
 use super::{Problem, Record, colorsplit};
-use crate::text::{self, Encoding};
-use crate::{Error, Method, Result};
+use crate::{Error, Method, Remedy, Result, text};
 
 /// Enough to tell a checkpoint from a file of any other kind and size.
 const SNIFFED_BYTES: u64 = 4096;
@@ -26,9 +27,18 @@ pub(super) struct Contents {
     pub(super) records: Vec<Record>,
     pub(super) drafts: Vec<Record>,
     pub(super) damaged_lines: usize,
-    pub(super) encoding: Encoding,
+    pub(super) encoding: &'static Encoding,
     /// What must be written before a new record can begin on a line of its own.
     pub(super) mend: Vec<u8>,
+}
+
+/// An editor may have saved a file in UTF-16, which `encoding_rs` reads but does not write.
+pub(super) fn encode(encoding: &'static Encoding, text: &str) -> Vec<u8> {
+    match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    }
 }
 
 /// The lines that hold something, with their numbers from 1.
@@ -64,7 +74,7 @@ impl Contents {
         };
         let mut bytes = Vec::new();
         file.take(SNIFFED_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
-        let kind = kind(&text::decode(&bytes)).map_err(refuse)?;
+        let kind = kind(&text::decode(&bytes).0).map_err(refuse)?;
         if file.metadata().map_err(Error::file("read", path))?.len() > MOST_BYTES {
             return Err(Error::Limit(format!(
                 "{} is larger than {} GiB; count in shards",
@@ -74,7 +84,7 @@ impl Contents {
         }
         file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
 
-        let (text, encoding) = (text::decode(&bytes), Encoding::of(&bytes));
+        let (text, encoding) = text::decode(&bytes);
         let (mut records, mut drafts, mut damaged_lines) = (Vec::new(), Vec::new(), 0);
         for (line, text) in lines(&text) {
             let record = match &kind {
@@ -104,10 +114,10 @@ impl Contents {
                 None => damaged_lines += 1,
             }
         }
-        let half_character = vec![0; usize::from(encoding != Encoding::Utf8) * (bytes.len() % 2)];
+        let half_character = vec![0; usize::from(encoding != UTF_8) * (bytes.len() % 2)];
         let is_ended = half_character.is_empty() && text.ends_with('\n');
         let mend =
-            if is_ended { Vec::new() } else { [half_character, encoding.encode("\n")].concat() };
+            if is_ended { Vec::new() } else { [half_character, encode(encoding, "\n")].concat() };
         Ok(Contents { kind, records, drafts, damaged_lines, encoding, mend })
     }
 }
@@ -157,9 +167,7 @@ pub(crate) fn read_files(paths: &[&Path], size: Option<usize>) -> Result<Files> 
         (Some((problem, _)), _) => problem,
         (None, Some(n)) => Problem::new(n, Method::Colour)?,
         (None, None) => {
-            return Err(Error::Invalid(
-                "neither a file nor its name gives N; give it with --size".into(),
-            ));
+            return Err(Remedy::GiveSize.for_cause("neither a file nor its name tells the size"));
         }
     };
 

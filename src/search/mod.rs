@@ -1,20 +1,14 @@
-//! Searches that visit solutions one by one: listing, solving, tracing, and the teaching methods.
+//! The search that fills the tightest row or column first. It solves and lists boards of any width,
+//! and counts those that are too wide or too crowded for the other methods.
 
-mod array;
 mod list;
 mod narrow;
 mod open;
-mod permutations;
+mod pulse;
 mod solve;
-mod symmetric;
 mod tail;
-mod trace;
+mod untried;
 mod wide;
 
-pub(crate) use array::ArrayPlan;
 pub use list::Solutions;
-pub(crate) use permutations::PermutationsPlan;
-pub use symmetric::is_first_of_class;
-pub(crate) use symmetric::{Turn, TurnPlan};
-pub use trace::Step;
 pub(crate) use wide::WidePlan;

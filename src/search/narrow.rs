@@ -3,8 +3,9 @@
 //! It branches on a row or column with the fewest free squares. There are many such lines, and the
 //! choice matters: it takes the one whose queens would take most from other tight lines.
 
-use crate::Square;
+use super::pulse::Pulse;
 use crate::engine::{Stop, Stoppable};
+use crate::{Result, Square};
 
 pub(super) const WIDEST: usize = 64;
 
@@ -64,29 +65,30 @@ impl Narrow {
     }
 
     /// The queens of some completion.
-    pub(super) fn complete(&self) -> Option<Vec<Square>> {
-        let mut search = Search {
-            top: self,
-            branchings: 0,
-            random: fastrand::Rng::with_seed(0),
-            probe_left: None,
-        };
-        let full = search.solve(self.clone())?;
-        Some(
-            self.rows[..self.open]
-                .iter()
-                .map(|&row| Square::new(row.into(), full.columns[usize::from(row)].into()))
-                .collect(),
-        )
+    pub(super) fn complete(&self, pulse: &mut Pulse) -> Result<Option<Vec<Square>>> {
+        let random = fastrand::Rng::with_seed(0);
+        let mut search = Search { top: self, branchings: 0, random, probe_left: None };
+        Ok(search.solve(self.clone(), pulse)?.map(|full| {
+            let queen = |&row: &u8| Square::new(row.into(), full.columns[usize::from(row)].into());
+            self.rows[..self.open].iter().map(queen).collect()
+        }))
     }
 
-    /// It takes a step for each completion, so the count cannot reach 2^128.
-    pub(super) fn count(mut self, stop: &Stop) -> Stoppable<u128> {
+    /// The completions, or at least `enough` of them. It takes a step for each, so the count cannot
+    /// reach 2^128.
+    pub(super) fn count(mut self, enough: u128, stop: &Stop) -> Stoppable<u128> {
         stop.check()?;
         if !self.place_forced() || self.open == 0 {
             return Ok((self.open == 0).into());
         }
-        self.choices().into_iter().map(|(_, choice)| self.with(choice).count(stop)).sum()
+        let mut found = 0;
+        for (_, choice) in self.choices() {
+            found += self.with(choice).count(enough, stop)?;
+            if found >= enough {
+                break;
+            }
+        }
+        Ok(found)
     }
 
     fn with(&self, choice: Choice) -> Narrow {
@@ -211,28 +213,35 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn solve(&mut self, mut board: Narrow) -> Option<Narrow> {
+    fn solve(&mut self, mut board: Narrow, pulse: &mut Pulse) -> Result<Option<Narrow>> {
         if !board.place_forced() || board.open == 0 {
-            return (board.open == 0).then_some(board);
+            return Ok((board.open == 0).then_some(board));
         }
+        pulse.step()?;
         let mut choices = board.choices();
-        if let Some(left) = &mut self.probe_left {
-            *left = left.checked_sub(1)?;
-            self.random.shuffle(&mut choices);
-        } else {
-            self.branchings += 1;
-            if self.branchings.is_multiple_of(PROBE_EVERY)
-                && let Some(full) = self.probe()
-            {
-                return Some(full);
+        match &mut self.probe_left {
+            Some(0) => return Ok(None),
+            Some(left) => {
+                *left -= 1;
+                self.random.shuffle(&mut choices);
+            }
+            None => {
+                self.branchings += 1;
+                if self.branchings.is_multiple_of(PROBE_EVERY)
+                    && let Some(full) = self.probe(pulse)?
+                {
+                    return Ok(Some(full));
+                }
             }
         }
-        choices.into_iter().find_map(|(_, choice)| self.solve(board.with(choice)))
+        let mut tries =
+            choices.into_iter().map(|(_, choice)| self.solve(board.with(choice), pulse));
+        tries.find_map(Result::transpose).transpose()
     }
 
-    fn probe(&mut self) -> Option<Narrow> {
+    fn probe(&mut self, pulse: &mut Pulse) -> Result<Option<Narrow>> {
         self.probe_left = Some(PROBE_LENGTH);
-        let found = self.solve(self.top.clone());
+        let found = self.solve(self.top.clone(), pulse);
         self.probe_left = None;
         found
     }

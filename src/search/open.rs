@@ -4,10 +4,21 @@ use super::narrow::{Narrow, WIDEST};
 use crate::{Board, Error, Result, Square};
 
 /// Placing a queen takes time in proportion to the open rows, and the squares take their square.
-const MOST_OPEN_ROWS: usize = 10_000;
+pub(super) const MOST_OPEN_ROWS: usize = 10_000;
 
 /// The index of a line that is not open.
 const CLOSED: u32 = u32::MAX;
+
+/// The bytes that a search may need: a bit for each cell, and two bytes for half of them in a stack
+/// that grows by doubling.
+pub(super) fn search_bytes(open_rows: usize) -> u64 {
+    (open_rows * (open_rows + 1)) as u64 * 17 / 8
+}
+
+pub(super) fn out_of_memory(open_rows: usize) -> Error {
+    let needed = search_bytes(open_rows).div_ceil(1 << 20);
+    Error::Limit(format!("this search needs up to {needed} MiB of memory, and cannot get it"))
+}
 
 /// A square, as indices into the rows and the columns that were open at the start.
 pub(super) type Cell = [usize; 2];
@@ -17,6 +28,13 @@ pub(super) type Cell = [usize; 2];
 pub(super) struct Line {
     pub(super) axis: usize,
     pub(super) index: usize,
+}
+
+impl Line {
+    /// Where it crosses a line of the other axis.
+    pub(super) fn cell(self, other: usize) -> Cell {
+        if self.axis == 0 { [self.index, other] } else { [other, self.index] }
+    }
 }
 
 #[derive(Clone)]
@@ -59,7 +77,9 @@ impl OpenBoard {
         for [_, _, sum, difference] in board.queens().iter().map(|&queen| board.lines(queen)) {
             (taken[0][sum], taken[1][difference]) = (true, true);
         }
-        let mut blocked = vec![0; (open * open).div_ceil(64)];
+        let mut blocked = Vec::new();
+        blocked.try_reserve_exact((open * open).div_ceil(64)).map_err(|_| out_of_memory(open))?;
+        blocked.resize((open * open).div_ceil(64), 0);
         for square in board.blocked().iter().filter(|square| column_at[square.column] != CLOSED) {
             if let Ok(row) = places[0].binary_search(&square.row) {
                 let bit = row * open + column_at[square.column] as usize;
@@ -147,10 +167,8 @@ impl OpenBoard {
 
     /// The free cells of an open line.
     pub(super) fn cells(&self, line: Line) -> impl Iterator<Item = Cell> {
-        let cell = move |&other: &usize| {
-            if line.axis == 0 { [line.index, other] } else { [other, line.index] }
-        };
-        self.lines(1 - line.axis).iter().map(cell).filter(|&cell| self.is_free(cell))
+        let cells = self.lines(1 - line.axis).iter().map(move |&other| line.cell(other));
+        cells.filter(|&cell| self.is_free(cell))
     }
 
     /// The open line with the fewest free squares.

@@ -1,6 +1,8 @@
 //! Finds one solution.
 
 use super::open::{Cell, Line, OpenBoard};
+use super::pulse::Pulse;
+use super::untried::Untried;
 use crate::{Board, Result};
 
 impl Board {
@@ -8,12 +10,25 @@ impl Board {
     ///
     /// An empty board takes linear time. Any other is searched, and may have up to 10,000 rows
     /// without a given queen. The same board always gives the same solution.
+    /// [`Counter::solve`](crate::Counter::solve) adds progress and a way to stop.
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::new(4)?.solve()?, Some(vec![1, 3, 0, 2]));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn solve(&self) -> Result<Option<Vec<usize>>> {
+        self.try_solve(&mut |_| Ok(()))
+    }
+
+    pub(crate) fn try_solve(
+        &self,
+        beat: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<Option<Vec<usize>>> {
         if self.is_empty() {
             return Ok(construct(self));
         }
         let Some(mut open) = OpenBoard::new(self)? else { return Ok(None) };
-        Ok(complete(&mut open).map(|cells| {
+        Ok(complete(&mut open, &mut Pulse { steps: 0, beat })?.map(|cells| {
             let mut columns = vec![0; self.size()];
             let found = cells.into_iter().map(|cell| open.square(cell));
             found
@@ -47,10 +62,11 @@ fn construct(board: &Board) -> Option<Vec<usize>> {
 ///
 /// An unlucky early choice can cost ages, so the search starts afresh in another order after so
 /// many dead ends. That number doubles, so a board without solutions is still searched whole.
-pub(super) fn complete(board: &mut OpenBoard) -> Option<Vec<Cell>> {
+pub(super) fn complete(board: &mut OpenBoard, pulse: &mut Pulse) -> Result<Option<Vec<Cell>>> {
     if let Some(narrow) = board.narrow() {
-        let found = narrow.complete()?.into_iter().map(|square| board.cell(square));
-        return Some(board.placed().iter().copied().chain(found).collect());
+        let Some(found) = narrow.complete(pulse)? else { return Ok(None) };
+        let found = found.into_iter().map(|square| board.cell(square));
+        return Ok(Some(board.placed().iter().copied().chain(found).collect()));
     }
     let start = board.placed().len();
     let lines = start + board.open();
@@ -60,11 +76,11 @@ pub(super) fn complete(board: &mut OpenBoard) -> Option<Vec<Cell>> {
     };
     let mut patience: u64 = 256;
     loop {
-        let outcome = search.run(board, patience);
-        let found = (outcome == Outcome::Solved).then(|| board.placed().to_vec());
+        let outcome = search.run(board, patience, pulse);
+        let found = matches!(outcome, Ok(Outcome::Solved)).then(|| board.placed().to_vec());
         board.take_back(start);
-        if outcome != Outcome::GaveUp {
-            return found;
+        if outcome? != Outcome::GaveUp {
+            return Ok(found);
         }
         patience = patience.saturating_mul(2);
     }
@@ -84,25 +100,28 @@ struct Search {
 }
 
 impl Search {
-    fn run(&mut self, board: &mut OpenBoard, mut patience: u64) -> Outcome {
-        // The cells still to try, each with the number of queens that stand before it.
-        let mut untried: Vec<(usize, Cell)> = Vec::new();
+    fn run(
+        &mut self,
+        board: &mut OpenBoard,
+        mut patience: u64,
+        pulse: &mut Pulse,
+    ) -> Result<Outcome> {
+        let mut untried = Untried::default();
         loop {
-            let Some(line) = self.branch(board) else { return Outcome::Solved };
+            pulse.step()?;
+            let Some(line) = self.branch(board) else { return Ok(Outcome::Solved) };
             if board.free_squares(line) == 0 {
                 self.failures[line.axis][line.index] += 1.0;
                 patience -= 1;
                 if patience == 0 {
-                    return Outcome::GaveUp;
+                    return Ok(Outcome::GaveUp);
                 }
             } else {
-                let first = untried.len();
-                untried.extend(board.cells(line).map(|cell| (board.placed().len(), cell)));
-                self.random.shuffle(&mut untried[first..]);
+                self.random.shuffle(untried.push(board, line)?);
             }
-            let Some((before, cell)) = untried.pop() else { return Outcome::Exhausted };
-            board.take_back(before);
-            board.place(cell);
+            if !untried.place_next(board) {
+                return Ok(Outcome::Exhausted);
+            }
         }
     }
 

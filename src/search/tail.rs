@@ -2,13 +2,18 @@
 //! over the open columns alone.
 
 use super::open::OpenBoard;
-use crate::Square;
+use super::pulse::Pulse;
+use crate::{Result, Square};
 
 pub(super) const TAIL_ROWS: usize = 16;
+
+/// Backing up into one of the first rows counts as a step. Below them, subtrees take microseconds.
+const STEP_ROWS: usize = 8;
 
 /// For each row, a bit for each column.
 type Masks = [u16; TAIL_ROWS];
 
+#[derive(Clone)]
 pub(super) struct Tail {
     len: usize,
     squares: [[Square; TAIL_ROWS]; TAIL_ROWS],
@@ -62,19 +67,23 @@ impl Tail {
     }
 
     /// Writes the next completion into `columns`, if there is one.
-    pub(super) fn fill_next(&mut self, columns: &mut [usize]) -> bool {
+    pub(super) fn fill_next(&mut self, columns: &mut [usize], pulse: &mut Pulse) -> Result<bool> {
         if self.len == 0 {
-            return std::mem::take(&mut self.untried[0]) == 1;
+            return Ok(std::mem::take(&mut self.untried[0]) == 1);
         }
         let (mut depth, mut untried) = (self.depth, self.untried[self.depth]);
         loop {
             if untried == 0 {
                 if depth == 0 {
                     (self.depth, self.untried[0]) = (0, 0);
-                    return false;
+                    return Ok(false);
                 }
                 depth -= 1;
                 untried = self.untried[depth];
+                if depth < STEP_ROWS {
+                    self.depth = depth;
+                    pulse.step()?;
+                }
                 continue;
             }
             let column = untried.trailing_zeros() as usize;
@@ -85,7 +94,7 @@ impl Tail {
                     columns[squares[column].row] = squares[column].column;
                 }
                 self.depth = depth;
-                return true;
+                return Ok(true);
             }
             let (free, spared) = (&self.free[depth], &self.spared[depth][column]);
             let next: Masks = std::array::from_fn(|row| free[row] & spared[row]);

@@ -1,8 +1,9 @@
 //! Counts the completions of a board that is too wide or too crowded for the row search.
 
-use super::open::{Cell, OpenBoard};
-use crate::engine::{Search, Searcher, Stop, Stoppable};
-use crate::{Board, Error, Result};
+use super::open::{Cell, OpenBoard, search_bytes};
+use super::untried::Untried;
+use crate::engine::{Search, Searcher, Stop};
+use crate::{Board, Result};
 
 const PARTS_WANTED: usize = 2048;
 
@@ -11,6 +12,8 @@ pub(crate) struct WidePlan {
     board: Option<OpenBoard>,
     beginnings: Vec<Vec<Cell>>,
     size: usize,
+    /// The completions at which a part ends.
+    enough: u128,
 }
 
 impl WidePlan {
@@ -36,28 +39,32 @@ impl WidePlan {
                 }
             }
         }
-        Ok(WidePlan { board, beginnings: beginnings.into(), size: given.size() })
+        Ok(WidePlan { board, beginnings: beginnings.into(), size: given.size(), enough: u128::MAX })
+    }
+
+    /// Makes a part's sum tell only whether it has a solution.
+    pub(crate) fn until_first(self) -> Self {
+        WidePlan { enough: 1, ..self }
     }
 }
 
-/// Always branches on the line with the fewest free squares.
-fn completions(board: &mut OpenBoard, stop: &Stop) -> Stoppable<Option<u128>> {
+/// Always branches on the line with the fewest free squares. It takes a step for each completion,
+/// so the count cannot reach 2^128.
+fn completions(board: &mut OpenBoard, enough: u128, stop: &Stop) -> Result<u128> {
     if let Some(narrow) = board.narrow() {
-        return narrow.count(stop).map(Some);
+        return Ok(narrow.count(enough, stop)?);
     }
-    let (mut untried, mut solutions) = (Vec::new(), 0u128);
+    let (mut untried, mut solutions) = (Untried::default(), 0);
     loop {
         stop.check()?;
         match board.tightest() {
-            Some(line) => {
-                untried.extend(board.cells(line).map(|cell| (board.placed().len(), cell)))
-            }
-            None if solutions == u128::MAX => return Ok(None),
+            Some(line) if board.free_squares(line) == 0 => {}
+            Some(line) => drop(untried.push(board, line)?),
             None => solutions += 1,
         }
-        let Some((before, cell)) = untried.pop() else { return Ok(Some(solutions)) };
-        board.take_back(before);
-        board.place(cell);
+        if solutions == enough || !untried.place_next(board) {
+            return Ok(solutions);
+        }
     }
 }
 
@@ -67,8 +74,7 @@ impl Search for WidePlan {
     }
 
     fn thread_bytes(&self) -> u64 {
-        let open = self.board.as_ref().map_or(0, OpenBoard::open) as u64;
-        8 * self.size as u64 + 8 * open * open
+        8 * self.size as u64 + search_bytes(self.board.as_ref().map_or(0, OpenBoard::open))
     }
 
     fn searcher(&self) -> Searcher<'_> {
@@ -77,7 +83,7 @@ impl Search for WidePlan {
             let Some(board) = &mut board else { return Ok(0) };
             board.take_back(0);
             self.beginnings[unit.start as usize].iter().for_each(|&cell| board.place(cell));
-            completions(board, stop)?.ok_or_else(Error::overflow)
+            completions(board, self.enough, stop)
         })
     }
 }

@@ -8,6 +8,7 @@ pub const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 
 #[derive(Debug)]
 pub struct Ran {
+    /// Less than 0 for death by that signal.
     pub code: i32,
     pub out: String,
     pub err: String,
@@ -29,8 +30,19 @@ pub fn finish(command: Command, input: &[u8]) -> Ran {
         .timeout(Duration::from_secs(300))
         .output()
         .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { code: output.status.code().unwrap_or(-1), out, err }
+    Ran::from(output)
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Ran {
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        let code = output.status.code().or(signal.map(|signal| -signal)).unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Ran { code, out, err }
+    }
 }
 
 pub fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Ran {

@@ -1,172 +1,192 @@
-//! What one line of a board file is, and what it holds.
+//! Takes labels and prose off a line, and leaves its pieces.
 
-use super::{Draft, MOST_SQUARES};
+use super::found::error_at;
+use super::pieces::{self, Content, Piece};
+use super::stretch::{Stretch, drop_numbering};
+use super::tokens::{Kind, Token, sign};
+use crate::Result;
 use crate::text::excerpt;
-use crate::{Board, Square};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Blank,
-    /// A title or a comment.
-    Words,
-    Numbers,
-    Fen,
-    /// Anything else, so that a stray sign is reported as one in a row.
-    Row,
+/// What a line is, besides its pieces.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Remarks<'a> {
+    /// Whether it names a board of its own, which is then not the rest of an earlier one.
+    pub(super) has_title: bool,
+    /// A number after a label, such as 2413, that is a count or a board.
+    pub(super) doubtful: Option<Token<'a>>,
 }
 
-/// Spreadsheets quote cells, and some keyboards put a variation selector after ♛.
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|' | '\u{FE0E}' | '\u{FE0F}' | '\u{200B}')
+/// Whether a line only draws a rule or a frame. One that could also be a row is left to the grid.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_stroke = |c: char| "-=+~_*:|`>^—–".contains(c) || ('─'..='╿').contains(&c);
+    let strokes = line.trim().trim_matches(['"', ',', ';']);
+    let could_be_row = || strokes.chars().all(|c| sign(c).is_some() || "| \t│┃║".contains(c));
+    let is_dashes = |field: &&str| field.len() > 1 && field.chars().all(|c| c == '-' || c == '_');
+    let is_table_rule = || strokes.split('|').map(str::trim).filter(is_dashes).nth(1).is_some();
+    strokes.chars().all(|c| is_stroke(c) || c.is_whitespace())
+        && (!could_be_row() || is_table_rule())
 }
 
-fn parts_numbers(c: char) -> bool {
-    is_separator(c) || "()[]".contains(c)
+/// Whether a line has only the letters of a board's files: `a b c d`.
+pub(super) fn is_file_letters(line: &str) -> bool {
+    let letters = || line.chars().filter(|c| c.is_alphanumeric());
+    letters().nth(1).is_some()
+        && letters().zip('a'..).all(|(letter, file)| letter.to_ascii_lowercase() == file)
 }
 
-fn is_square(c: char) -> bool {
-    "._-Qq♛♕*#Xx".contains(c)
-}
-
-pub(super) fn kind(line: &str) -> Kind {
-    let line = line.trim_matches(is_separator);
-    let is_drawn = || line.chars().all(|c| is_square(c) || is_separator(c));
-    let has_word = || {
-        line.split(|c: char| !c.is_alphabetic())
-            .any(|word| word.chars().nth(1).is_some() && !word.chars().all(is_square))
-    };
-    // A list or a row with a slip in it must be reported, not skipped as a title.
-    let is_cell = |token: &str| {
-        token.parse::<Digits>().is_ok() || token.len() == 1 && "._Qq*".contains(token)
-    };
-    let is_slip = || {
-        tokens(line).next().is_some_and(is_cell)
-            && 3 * tokens(line).filter(|token| is_cell(token)).count() > 2 * tokens(line).count()
-    };
-    if line.is_empty() || line.starts_with("```") {
-        Kind::Blank
-    } else if tokens(line)
-        .all(|token| token.strip_prefix('-').unwrap_or(token).parse::<Digits>().is_ok())
-    {
-        Kind::Numbers
-    } else if fen_rows(line).nth(1).is_some()
-        && fen_rows(line)
-            .all(|row| !row.is_empty() && row.chars().all(|c| c.is_ascii_digit() || is_square(c)))
-        && !line.starts_with("# ")
-    {
-        Kind::Fen
-    } else if !is_drawn()
-        && (line.starts_with(['#', '%', '$', '/'])
-            || line.contains(['=', ':'])
-            || has_word() && !is_slip())
-    {
-        Kind::Words
-    } else {
-        Kind::Row
+/// Adds the pieces of a line. If it has none, it is prose.
+pub(super) fn read<'a>(
+    tokens: &mut [Token<'a>],
+    pieces: &mut Vec<Piece<'a>>,
+) -> Result<Remarks<'a>> {
+    let mut remarks = Remarks::default();
+    if let Some(pairs) = mapping(tokens) {
+        pieces.extend(pairs);
+        return Ok(remarks);
     }
-}
-
-/// A run of decimal digits of any length. A number too large to hold is past every limit.
-struct Digits(usize);
-
-impl std::str::FromStr for Digits {
-    type Err = ();
-
-    fn from_str(token: &str) -> Result<Self, ()> {
-        let is_number = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| Digits(token.parse().unwrap_or(usize::MAX))).ok_or(())
+    if let [row @ Token { text: "1.", .. }] = tokens {
+        row.kind = Kind::Signs;
     }
-}
-
-pub(super) fn tokens(line: &str) -> impl Iterator<Item = &str> {
-    line.split(parts_numbers).filter(|token| !token.is_empty())
-}
-
-pub(super) fn number(token: &str) -> Result<usize, String> {
-    let digits = token.parse::<Digits>().map_err(|()| {
-        format!("{} is not a column; they run from 1, with 0 for an open row", excerpt(token))
-    })?;
-    if digits.0 > Board::MAX_SIZE {
-        return Err(format!("{} is past the widest board, {}", excerpt(token), Board::MAX_SIZE));
+    if is_heading(tokens) {
+        tokens.iter_mut().for_each(|token| *token = Token { kind: Kind::Word, text: "", ..*token });
     }
-    Ok(digits.0)
-}
-
-pub(super) fn numbers(line: &str) -> Result<Vec<usize>, String> {
-    let numbers: Vec<usize> =
-        tokens(line).take(Board::MAX_SIZE + 2).map(number).collect::<Result<_, _>>()?;
-    if numbers.len() > Board::MAX_SIZE + 1 {
-        return Err(format!("the list is longer than the widest board, {}", Board::MAX_SIZE));
+    let tokens = without_bullet(tokens);
+    mark_punctuation(tokens);
+    if !tokens.iter().any(Token::is_break) {
+        pieces::split(tokens, pieces)?;
+        remarks.has_title = drop_numbering(pieces)?;
+        return Ok(remarks);
     }
-    Ok(numbers)
-}
-
-/// The width of a line that could be a row of a 0/1 matrix, with separators or without.
-pub(super) fn matrix_width(line: &str) -> Option<usize> {
-    let are_bits = tokens(line).all(|token| token.bytes().all(|byte| b"01".contains(&byte)));
-    let is_even = tokens(line).nth(1).is_none() || tokens(line).all(|token| token.len() == 1);
-    (are_bits && is_even).then(|| tokens(line).map(str::len).sum())
-}
-
-/// The rows of a FEN; the fields after the placement say nothing about queens.
-pub(super) fn fen_rows(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_separator).find(|field| !field.is_empty()).unwrap_or_default().split('/')
-}
-
-/// Adds a row of a grid or a 0/1 matrix to `draft`, and gives its width.
-pub(super) fn read_row(text: &str, row: usize, draft: &mut Draft) -> Result<usize, String> {
-    if text.trim_end_matches(is_separator).split([',', ';']).any(|cell| cell.trim().is_empty())
-        && text.contains([',', ';'])
-    {
-        return Err("a cell is empty; write . for a free square".into());
-    }
-    let mut column = 0;
-    for sign in text.chars().filter(|&c| !parts_numbers(c)) {
-        let sign = match sign {
-            '0' => '.',
-            '1' => 'Q',
-            other => other,
-        };
-        mark(sign, Square { row, column }, draft)?;
-        column += 1;
-    }
-    Ok(column)
-}
-
-/// The same for a row of a FEN, where a number is a run of free squares.
-pub(super) fn read_fen_row(mut text: &str, row: usize, draft: &mut Draft) -> Result<usize, String> {
-    let mut column = 0;
-    while let Some(sign) = text.chars().next() {
-        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-        if digits > 0 {
-            column += number(&text[..digits])?;
-        } else {
-            mark(sign, Square { row, column }, draft)?;
-            column += 1;
+    mark_lone_letters(tokens);
+    let mut is_open_ended = false;
+    for stretch in Stretch::all_of(tokens) {
+        remarks.doubtful = remarks.doubtful.or(stretch.doubtful_number());
+        if stretch.is_data() {
+            remarks.has_title |= pieces.is_empty() && stretch.has_label();
+            stretch.add_pieces(pieces)?;
+            is_open_ended = stretch.is_open_ended();
+        } else if let Some(stray) = stretch.stray().filter(|_| is_open_ended) {
+            let cause = format!("{} follows a board, but is no part of it", excerpt(stray.text));
+            return Err(error_at(stray.line, cause));
         }
-        text = &text[digits.max(sign.len_utf8())..];
     }
-    Ok(column)
+    if pieces.is_empty() {
+        refuse_slip(tokens)?;
+    }
+    Ok(remarks)
 }
 
-fn mark(sign: char, square: Square, draft: &mut Draft) -> Result<(), String> {
-    const SIGNS: &str = "write Q for a queen, * for a blocked square and . for a free one";
-    match sign {
-        _ if square.column >= Board::MAX_SIZE
-            || draft.queens.len() + draft.blocked.len() > MOST_SQUARES =>
+/// `{1: 2, 2: 4, …}`: rows with their columns.
+fn mapping<'a>(tokens: &[Token<'a>]) -> Option<Vec<Piece<'a>>> {
+    let mut parts = tokens.iter().filter(|token| token.kind >= Kind::Colon).peekable();
+    let mut pairs = Vec::new();
+    while let Some(row) = parts.next() {
+        let (colon, column) = (parts.next()?, parts.next()?);
+        let is_numbered_board = column.text.len() > 3 && pairs.is_empty() && parts.peek().is_none();
+        if [row.kind, colon.kind, column.kind] != [Kind::Number, Kind::Colon, Kind::Number]
+            || is_numbered_board
         {
-            return Err(format!(
-                "the board is too large: the most is {} columns and {MOST_SQUARES} marked squares",
-                Board::MAX_SIZE
-            ));
+            return None;
         }
-        '.' | '_' | '-' => {}
-        'Q' | 'q' | '♛' | '♕' => draft.queens.push(square),
-        '*' | '#' => draft.blocked.push(square),
-        'X' | 'x' => {
-            return Err(format!("X is a queen to some and a blocked square to others; {SIGNS}"));
-        }
-        _ => return Err(format!("{} is not a square; {SIGNS}", excerpt(&sign.to_string()))),
+        let content = Content::Numbers(vec![row.value(), column.value()], false);
+        pairs.push(Piece { line: row.line, content });
     }
-    Ok(())
+    (!pairs.is_empty()).then_some(pairs)
+}
+
+/// `--- 2 ---`, `8 x 8`, or a table's `r1,r2,r3,r4`, whose letter is no file of so small a board.
+fn is_heading(tokens: &[Token]) -> bool {
+    if let [left, Token { text: "x" | "×", .. }, right] = tokens {
+        return left.kind == Kind::Number && left.text == right.text && left.value() > 1;
+    }
+    if let [left, number, right] = tokens
+        && left.text.starts_with(['-', '*'])
+    {
+        return number.kind == Kind::Number && left.width() > 1 && left.text == right.text;
+    }
+    let cells = || tokens.iter().filter(|token| token.kind >= Kind::Word);
+    let Some(first) = cells().next().filter(|first| first.kind == Kind::Name) else { return false };
+    let letters = first.text.trim_end_matches(['0', '1']);
+    let numbers = cells().map(|token| token.text.strip_prefix(letters)?.parse().ok());
+    crate::Square::least_size(&format!("{letters}1")) > cells().count()
+        && cells().count() > 2
+        && numbers.zip(usize::from(first.text.ends_with('1'))..).all(|(it, next)| it == Some(next))
+}
+
+/// Takes off `- ` before a list or a quotation; makes a label of `1.` before what is no list of
+/// decimals, and of a number that stands far from the list after it.
+fn without_bullet<'a, 'b>(tokens: &'b mut [Token<'a>]) -> &'b mut [Token<'a>] {
+    let [first, second, ..] = *tokens else { return tokens };
+    let cells = || tokens[1..].iter().filter(|token| token.is_cell());
+    let is_list = || {
+        cells().all(|token| token.kind != Kind::Signs)
+            && cells().any(|token| !["0", "1"].contains(&token.text))
+    };
+    let is_dash = ["-", "*", "+", "•"].contains(&first.text)
+        && (matches!(second.kind, Kind::Open | Kind::Quote) || is_list());
+    let is_ordinal = first.text.ends_with('.')
+        && cells().next().is_some_and(|next| next.kind != Kind::Number || !next.text.contains('.'));
+    let is_set_apart = || {
+        tokens.len() > 4
+            && first.spaces_to(&second) > 3
+            && tokens[1..].windows(2).all(|pair| pair[0].spaces_to(&pair[1]) == 1)
+    };
+    if first.kind == Kind::Number && (is_ordinal || is_set_apart()) {
+        tokens[0].kind = Kind::Colon;
+    }
+    &mut tokens[usize::from(is_dash)..]
+}
+
+/// Beside a list, a full stop, a dash or a tick is no square: `Try 2 - [2, 4, 1, 3] ✓`.
+fn mark_punctuation(tokens: &mut [Token]) {
+    let count = |kind: Kind| tokens.iter().filter(|token| token.kind == kind).count();
+    if count(Kind::Number) < 3 || !(1..=2).contains(&count(Kind::Signs)) {
+        return;
+    }
+    for at in 0..tokens.len() {
+        let (token, is_last) = (tokens[at], at + 1 == tokens.len());
+        let back = |steps: usize| at.checked_sub(steps).map(|other| tokens[other].kind);
+        let is_beside_word = back(1) == Some(Kind::Word)
+            || tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Word);
+        let is_verdict = token.is_truth() || token.text.starts_with(['✓', '✔', '✅', '✗', '❌']);
+        tokens[at].kind = match token.text {
+            _ if token.kind != Kind::Signs => continue,
+            _ if is_verdict && is_last => Kind::Word,
+            "." if is_last && back(1) == Some(Kind::Close) => Kind::Word,
+            "-" | "--" | "–" | "—" if back(2) == Some(Kind::Word) => Kind::Colon,
+            "-" | "--" | "–" | "—" if is_beside_word => Kind::Word,
+            _ => continue,
+        };
+    }
+}
+
+/// Among words, a letter alone is one more, and so is any lone sign before a colon.
+fn mark_lone_letters(tokens: &mut [Token]) {
+    for at in 0..tokens.len() {
+        let kind = |other: usize| tokens.get(other).map(|token| token.kind);
+        let is_lone = kind(at) == Some(Kind::Signs)
+            && tokens[at].width() == 1
+            && ![kind(at.wrapping_sub(1)), kind(at + 1)].contains(&Some(Kind::Signs));
+        let is_letter = || tokens[at].text.chars().all(|c| c.is_alphabetic() && sign(c).is_none());
+        if is_lone && (kind(at + 1) == Some(Kind::Colon) || is_letter()) {
+            tokens[at].kind = Kind::Word;
+        }
+    }
+}
+
+/// A list or a row with a slip in it must be reported, and not skipped as prose.
+fn refuse_slip(tokens: &[Token]) -> Result<()> {
+    let body = tokens.rsplit(|token| token.kind == Kind::Colon).next().unwrap_or(tokens);
+    let items = || body.iter().filter(|token| token.kind >= Kind::Word);
+    let is_plain = |token: &&Token| {
+        token.kind == Kind::Number
+            || token.kind == Kind::Signs && [".", "_", "Q", "q"].contains(&token.text)
+    };
+    let is_mostly_plain = items().next().is_some_and(|first| is_plain(&first))
+        && 3 * items().filter(is_plain).count() > 2 * items().count();
+    let Some(slip) = items().find(|token| token.kind == Kind::Word && is_mostly_plain) else {
+        return Ok(());
+    };
+    let cause = "stands in a list or a row, but is no number and no square";
+    Err(error_at(slip.line, format!("{} {cause}", excerpt(slip.text))))
 }

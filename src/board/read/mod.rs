@@ -1,27 +1,129 @@
-//! Reads boards in the forms that people bring. `docs/boards.md` lists them.
+//! Reads boards in the forms that people bring, by the rules of `docs/board-files.md`.
+//!
+//! ```text
+//! text ──lexer──▶ tokens ──line, stretch──▶ pieces ──stream──▶ grid, numbers, squares ──▶ found
+//! ```
+//!
+//! A **piece** is what decoration leaves together: a list, a row, a FEN, a square. A line is prose
+//! only if nothing in it could be a piece, and every piece becomes part of a board or an error.
+//! `suspects` watches the prose for boards in other forms.
+//! The two forms with named fields, `essence` and `json`, have parsers of their own.
 
 mod essence;
+mod fen;
+mod found;
+mod grid;
 mod json;
+mod lexer;
 mod line;
-mod plain;
+mod numbers;
+mod pieces;
+mod row;
+mod squares;
+mod stream;
+mod stretch;
+mod suspects;
+mod tokens;
 
-use std::fmt::Display;
+use found::{Found, past};
+pub use found::{Hint, Reading};
 
-use super::{Board, Square};
-use crate::{Error, Result, text};
+use crate::{Board, Result, text};
 
-/// These bound the memory that a file can ask for.
+/// It bounds the memory that a file can ask for.
 const MOST_LINES: usize = 25_000_000;
-const MOST_BOARDS: usize = 3_000_000;
-const MOST_SQUARES: usize = 50_000_000;
+
+/// Reads boards: grids, matrices, lists of columns or of squares, FEN, and the instance files of
+/// CSPLib, PyCSP3 and the answer-set competition, among labels, comments, frames and prose.
+///
+/// ```
+/// let reading = queens::Reader::new().first_number(0).read(b"Solution 1: [1, 3, 0, 2]\nDone.")?;
+/// assert!(reading.boards[0].faults(1).is_empty());
+/// assert_eq!((reading.forms, reading.skipped_lines), (vec!["columns"], 1));
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Reader {
+    options: found::Options,
+}
+
+impl Reader {
+    /// A reader of boards of any size, whose rows and columns are numbered from 1.
+    ///
+    /// ```
+    /// assert_eq!(queens::Reader::new().read(b"2 4 0 0")?.boards[0].queens().len(), 2);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn new() -> Reader {
+        Reader::default()
+    }
+
+    /// If there is a size, every board must have it. That also settles what would be in doubt.
+    ///
+    /// ```
+    /// assert_eq!(queens::Reader::new().size(Some(8)).read(b"b4 d5")?.boards[0].size(), 8);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn size(mut self, size: Option<usize>) -> Reader {
+        self.options.size = size;
+        self
+    }
+
+    /// The number of the first row and column in lists and pairs: 1, or 0. One less is an open row.
+    ///
+    /// ```
+    /// let reading = queens::Reader::new().first_number(0).read(b"1 3 -1 -1")?;
+    /// assert_eq!(reading.boards[0].solve()?, Some(vec![1, 3, 0, 2]));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn first_number(mut self, first: u8) -> Reader {
+        self.options.is_from_zero = first == 0;
+        self
+    }
+
+    /// Takes each board to be meant as a whole placement: a list never begins with its size, and
+    /// squares need none.
+    ///
+    /// ```
+    /// assert_eq!(queens::Reader::new().placements().read(b"b4 d3 a2")?.boards[0].size(), 4);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn placements(mut self) -> Reader {
+        self.options.lists_have_no_size = true;
+        self.sized_by_squares()
+    }
+
+    pub(crate) fn sized_by_squares(mut self) -> Reader {
+        self.options.squares_tell_size = true;
+        self
+    }
+
+    /// Reads one board or several. Whatever could be a board is read, or is an error that names it.
+    ///
+    /// ```
+    /// assert!(queens::Reader::new().read(b"2 4 1 3\n3 one 4 2").is_err());
+    /// ```
+    pub fn read(self, bytes: &[u8]) -> Result<Reading> {
+        if bytes.len() > Board::MAX_TEXT_BYTES {
+            return Err(past(Board::MAX_TEXT_BYTES >> 20, "MiB"));
+        }
+        let (text, _) = text::decode(bytes);
+        if text.lines().nth(MOST_LINES).is_some() {
+            return Err(past(MOST_LINES, "lines"));
+        }
+        let (mut found, statements) = (Found::new(self.options), essence::start(&text));
+        stream::read(&mut found, &text[..statements])?;
+        essence::read(&mut found, &text, statements)?;
+        found.finish()
+    }
+}
 
 impl Board {
     /// The longest text that [`Board::parse`] takes.
     pub const MAX_TEXT_BYTES: usize = 256 << 20;
 
-    /// Reads one board or several: grids, 0/1 matrices, columns, JSON rows, FEN, CSPLib's parameter
-    /// files or PyCSP3's. The form is told from the content. If `size` is given, every board must
-    /// have it; it also settles whether a list of columns begins with its size.
+    /// The boards that a [`Reader`] of this size finds.
     ///
     /// ```
     /// let boards = queens::Board::parse(b". Q . .\n. . . Q\n. . . .\n. . . *\n", None)?;
@@ -29,155 +131,16 @@ impl Board {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn parse(bytes: &[u8], size: Option<usize>) -> Result<Vec<Board>> {
-        Reader { size, may_lead_with_size: true, boards: Vec::new(), squares: 0 }.read(bytes)
+        Ok(Reader::new().size(size).read(bytes)?.boards)
     }
 
-    /// Like [`Board::parse`], but a list of columns never begins with its size.
+    /// The same for [`Reader::placements`].
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::parse_placements(b"3 1 1 1")?[0].size(), 4);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn parse_placements(bytes: &[u8]) -> Result<Vec<Board>> {
-        Reader { size: None, may_lead_with_size: false, boards: Vec::new(), squares: 0 }.read(bytes)
-    }
-}
-
-/// A line of the text with its number, from 1.
-type Numbered<'a> = (usize, &'a str);
-
-struct Reader {
-    size: Option<usize>,
-    may_lead_with_size: bool,
-    boards: Vec<Board>,
-    squares: usize,
-}
-
-/// A board while it is read.
-#[derive(Default)]
-struct Draft {
-    queens: Vec<Square>,
-    blocked: Vec<Square>,
-}
-
-fn error_at(line: usize, cause: impl Display) -> Error {
-    Error::Invalid(format!("line {line}: {cause}"))
-}
-
-fn past(most: usize, what: &str) -> Error {
-    Error::Limit(format!("more than {most} {what}, which is the most that can be read at once"))
-}
-
-impl Reader {
-    fn read(mut self, bytes: &[u8]) -> Result<Vec<Board>> {
-        if bytes.len() > Board::MAX_TEXT_BYTES {
-            return Err(past(Board::MAX_TEXT_BYTES >> 20, "MiB"));
-        }
-        let text = text::decode(bytes);
-        if text.lines().nth(MOST_LINES).is_some() {
-            return Err(past(MOST_LINES, "lines"));
-        }
-        if essence::is_essence(&text) {
-            essence::read(&mut self, &text)?;
-        } else if let Some(start) = json::start(&text) {
-            json::read(&mut self, &text, start)?;
-        } else {
-            plain::read(&mut self, &text)?;
-        }
-        if self.boards.is_empty() && self.size == Some(0) {
-            self.boards.push(Board::new(0)?);
-        }
-        if self.boards.is_empty() {
-            return Err(Error::Invalid(
-                "no board found; write rows of . Q and *, or the column of each row's queen".into(),
-            ));
-        }
-        Ok(self.boards)
-    }
-
-    /// Takes the board that begins on `line`.
-    fn add(&mut self, line: usize, size: usize, draft: Draft) -> Result<()> {
-        if let Some(wanted) = self.size.filter(|&wanted| wanted != size) {
-            return Err(error_at(line, format!("this board has size {size}, but N is {wanted}")));
-        }
-        if self.boards.len() == MOST_BOARDS {
-            return Err(past(MOST_BOARDS, "boards"));
-        }
-        self.squares += draft.queens.len() + draft.blocked.len();
-        self.has_room_for(&Draft::default())?;
-        let board = Board { queens: draft.queens, blocked: draft.blocked, ..Board::new(size)? };
-        self.boards.push(board.tidied().map_err(|cause| error_at(line, cause))?);
-        Ok(())
-    }
-
-    fn has_room_for(&self, draft: &Draft) -> Result<()> {
-        if self.squares + draft.queens.len() + draft.blocked.len() > MOST_SQUARES {
-            return Err(past(MOST_SQUARES, "queens and blocked squares"));
-        }
-        Ok(())
-    }
-
-    /// Takes the column of each row's queen, from 1, with 0 for an open row.
-    fn add_columns(&mut self, line: usize, columns: &[usize]) -> Result<()> {
-        let n = columns.len();
-        if let Some((row, column)) = (1..).zip(columns).find(|&(_, &column)| column > n) {
-            return Err(error_at(
-                line,
-                format!(
-                    "column {column} of row {row} is off the board: {n} number(s) make a board of size {n}"
-                ),
-            ));
-        }
-        let queens = columns.iter().enumerate().filter(|&(_, &column)| column > 0);
-        let queens = queens.map(|(row, column)| Square::new(row, column - 1)).collect();
-        self.add(line, n, Draft { queens, blocked: Vec::new() })
-    }
-
-    /// The same for a list that may begin with its size.
-    fn add_list(&mut self, line: usize, list: &[usize]) -> Result<()> {
-        let leads = |n: usize| {
-            self.may_lead_with_size
-                && n > 0
-                && n == list.len() - 1
-                && list.iter().all(|&column| column <= n)
-        };
-        match list {
-            [n, columns @ ..] if leads(*n) && self.size == Some(*n) => {
-                self.add_columns(line, columns)
-            }
-            [n, ..] if leads(*n) && self.size.is_none() => {
-                let cause = format!(
-                    "this is a board of size {n} after its size, or one of size {}; give N beside --board",
-                    n + 1
-                );
-                Err(error_at(line, cause))
-            }
-            columns => self.add_columns(line, columns),
-        }
-    }
-
-    /// Takes a board drawn row by row. It is as wide as `size` says, or else as its first row.
-    fn add_rows(&mut self, rows: &[Numbered], size: Option<usize>) -> Result<()> {
-        let (mut draft, mut size) = (Draft::default(), size);
-        for (row, &(line, text)) in rows.iter().enumerate() {
-            let width =
-                line::read_row(text, row, &mut draft).map_err(|cause| error_at(line, cause))?;
-            let size = *size.get_or_insert(width);
-            if width != size {
-                return Err(error_at(
-                    line,
-                    format!("row {} has {width} squares, but the board is {size} wide", row + 1),
-                ));
-            }
-            self.has_room_for(&draft)?;
-        }
-        let (first, last) =
-            (rows.first().map_or(1, |row| row.0), rows.last().map_or(1, |row| row.0));
-        let size = size.unwrap_or(0);
-        if rows.len() != size {
-            return Err(error_at(
-                last,
-                format!(
-                    "the board is {size} wide but has {} row(s); it must be square",
-                    rows.len()
-                ),
-            ));
-        }
-        self.add(first, size, draft)
+        Ok(Reader::new().placements().read(bytes)?.boards)
     }
 }

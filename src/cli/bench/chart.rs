@@ -1,7 +1,7 @@
 //! The sweep over thread counts, as a chart.
 
+use crate::Result;
 use plotters::prelude::*;
-use queens::Result;
 
 use super::outcome::Outcome;
 use crate::cli::refuse;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use queens::{Measurement, Result, Workload};
+use crate::{Measurement, Result, Workload};
 use sysinfo::System;
 
 use super::outcome::{FORMAT_VERSION, Figure, Outcome, Run, WorkloadOutcome};

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use queens::Result;
+use crate::Result;
 
 use super::output::{Format, note, print_line};
 use super::session::Settings;

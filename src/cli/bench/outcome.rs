@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use queens::Result;
+use crate::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::info::Machine;
@@ -84,7 +84,7 @@ impl Outcome {
             ))
         };
         let json: serde_json::Value =
-            match serde_json::from_str(&crate::text::decode(&read_file(path, MOST_BYTES)?)) {
+            match serde_json::from_str(&crate::text::decode(&read_file(path, MOST_BYTES)?).0) {
                 Ok(json) => json,
                 Err(error) => return refuse(error.to_string()),
             };

@@ -24,11 +24,33 @@ pub enum Step {
 
 impl Board {
     /// Every step of the search on a flat board. A tree of more than 2500 nodes is refused.
+    ///
+    /// ```
+    /// use queens::{Board, Square, Step};
+    ///
+    /// assert_eq!(Board::new(4)?.trace()?[0], Step::Place(Square::new(0, 0)));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn trace(&self) -> Result<Vec<Step>> {
+        self.traced(false)
+    }
+
+    /// The same, up to the first solution.
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::new(12)?.trace_to_first()?.last(), Some(&queens::Step::Solution));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn trace_to_first(&self) -> Result<Vec<Step>> {
+        self.traced(true)
+    }
+
+    fn traced(&self, ends_at_first: bool) -> Result<Vec<Step>> {
         if self.is_torus() {
             return Err(Error::Invalid("only a flat board can be traced, not a torus".into()));
         }
-        let mut tracer = Tracer { board: self, placed: Vec::new(), steps: Vec::new(), nodes: 0 };
+        let (placed, steps) = (Vec::new(), Vec::new());
+        let mut tracer = Tracer { board: self, ends_at_first, placed, steps, nodes: 0 };
         tracer.fill_next_row()?;
         Ok(tracer.steps)
     }
@@ -36,6 +58,7 @@ impl Board {
 
 struct Tracer<'a> {
     board: &'a Board,
+    ends_at_first: bool,
     placed: Vec<Square>,
     steps: Vec<Step>,
     nodes: usize,
@@ -67,6 +90,9 @@ impl Tracer<'_> {
                 self.steps.push(Step::Place(square));
                 self.placed.push(square);
                 self.fill_next_row()?;
+                if self.ends_at_first && self.steps.last() == Some(&Step::Solution) {
+                    break;
+                }
                 self.placed.pop();
                 self.steps.push(Step::BackUp(square));
             }

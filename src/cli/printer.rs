@@ -1,21 +1,25 @@
 //! Prints solutions in the forms that `--board` reads back, and as a sheet of pictures.
 
-use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use queens::{Board, Error, Result, Square};
-
-use super::svg;
-use crate::cli::output::check_written;
+use super::output::{BLOCK_BYTES, write};
+use super::refuse;
+use crate::{Board, Error, Result, Sheet, Square};
 
 pub const SHEET_BOARDS: usize = 100;
 
 /// A grid this wide is 200 MB, near the most that can be read back.
 const WIDEST_GRID: usize = 10_000;
-const WIDEST_PICTURE: usize = 1000;
 
-const BUFFER_BYTES: usize = 1 << 16;
+pub fn require_room_on_sheet(boards: usize) -> Result<()> {
+    match boards {
+        ..=SHEET_BOARDS => Ok(()),
+        _ => refuse(format!(
+            "a sheet holds {SHEET_BOARDS} boards, and there are {boards}; choose another format"
+        )),
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum BoardFormat {
@@ -41,8 +45,7 @@ impl Buffer {
     }
 
     fn flush(bytes: &mut Vec<u8>) {
-        let mut stdout = io::stdout().lock();
-        check_written(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+        write(bytes);
         bytes.clear();
     }
 
@@ -59,15 +62,16 @@ pub struct Printer {
     format: BoardFormat,
     buffer: Arc<Buffer>,
     printed: usize,
-    sheet: Vec<svg::Picture>,
+    first: usize,
+    sheet: Sheet,
 }
 
 impl Printer {
-    /// Refuses a format that is too large for one of the boards.
-    pub fn new(format: BoardFormat, boards: &[Board]) -> Result<Self> {
+    /// Refuses a format that is too large for one of the boards. `first` is the first column's number.
+    pub fn new(format: BoardFormat, first: usize, boards: &[Board]) -> Result<Self> {
         let widest = match format {
             BoardFormat::Grid => WIDEST_GRID,
-            BoardFormat::Svg => WIDEST_PICTURE,
+            BoardFormat::Svg => Sheet::MAX_SIZE,
             _ => usize::MAX,
         };
         if let Some(board) = boards.iter().find(|board| board.size() > widest) {
@@ -80,31 +84,30 @@ impl Printer {
         let shared = Arc::downgrade(&buffer);
         // Without that thread the output is the same, only later.
         let _ = std::thread::Builder::new().spawn(move || Buffer::flush_while_alive(&shared));
-        Ok(Printer { format, buffer, printed: 0, sheet: Vec::new() })
+        Ok(Printer { format, buffer, printed: 0, first, sheet: Sheet::new() })
     }
 
     pub fn is_full(&self) -> bool {
-        self.sheet.len() == SHEET_BOARDS
+        self.format == BoardFormat::Svg && self.printed == SHEET_BOARDS
     }
 
-    pub fn print(&mut self, board: &Board, columns: &[usize]) {
-        let out = &mut *self.buffer.lock();
+    pub fn print(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
+        let (out, numbers) = (&mut *self.buffer.lock(), columns.iter().map(|it| it + self.first));
         match self.format {
-            BoardFormat::Columns => list(out, "", b' ', columns, "\n"),
-            BoardFormat::Json => list(out, "[", b',', columns, "]\n"),
+            BoardFormat::Columns => list(out, "", b' ', numbers, "\n"),
+            BoardFormat::Json => list(out, "[", b',', numbers, "]\n"),
             BoardFormat::Fen => fen(out, columns),
             BoardFormat::Grid => {
                 out.extend((self.printed > 0).then_some(b'\n'));
                 grid(out, board, columns);
             }
-            BoardFormat::Svg => {
-                self.sheet.push(svg::Picture { board: board.clone(), columns: columns.to_vec() })
-            }
+            BoardFormat::Svg => self.sheet.add_solution(board, columns)?,
         }
         self.printed += 1;
-        if out.len() >= BUFFER_BYTES {
+        if out.len() >= BLOCK_BYTES {
             Buffer::flush(out);
         }
+        Ok(())
     }
 
     /// Keeps the place of a board without a solution, among several.
@@ -125,7 +128,7 @@ impl Printer {
 
     pub fn finish(self) {
         if self.format == BoardFormat::Svg {
-            self.buffer.lock().extend(svg::sheet(&self.sheet).bytes());
+            self.buffer.lock().extend(self.sheet.to_string().bytes());
         }
     }
 }
@@ -143,11 +146,17 @@ fn number(out: &mut Vec<u8>, value: usize) {
     out.push(b'0' + (value % 10) as u8);
 }
 
-fn list(out: &mut Vec<u8>, open: &str, separator: u8, columns: &[usize], close: &str) {
+fn list(
+    out: &mut Vec<u8>,
+    open: &str,
+    separator: u8,
+    numbers: impl Iterator<Item = usize>,
+    close: &str,
+) {
     out.extend(open.bytes());
-    for (row, column) in columns.iter().enumerate() {
+    for (row, column) in numbers.enumerate() {
         out.extend((row > 0).then_some(separator));
-        number(out, column + 1);
+        number(out, column);
     }
     out.extend(close.bytes());
 }
