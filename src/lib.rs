@@ -24,6 +24,10 @@
 
 #![warn(missing_docs)]
 
+// The oracle is shared with the tests outside, which know the library by its name.
+#[cfg(test)]
+extern crate self as queens;
+
 mod board;
 // Only for the programs that bring the command: this crate's own, and the Python package's.
 #[cfg(feature = "cli")]

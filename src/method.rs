@@ -73,7 +73,7 @@ impl Method {
             countable(n)?;
         }
         Ok(match self.on(board) {
-            Method::Colour if board.is_plain() => Box::new(ColourPlan::new(n as u32, isa)),
+            Method::Colour if !board.is_torus() && n <= 32 => Box::new(ColourPlan::new(board, isa)),
             Method::Colour => {
                 return Err(Error::Invalid(
                     "the colour method counts only the empty, flat board; use the rows method"

@@ -2,7 +2,6 @@
 
 mod common;
 
-use common::board;
 use common::oracle::Puzzle;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -34,7 +33,7 @@ proptest! {
     #[test]
     fn count_list_and_solve_agree_with_the_backtracker(seed: u64) {
         let puzzle = Puzzle::random(seed, 8);
-        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
         prop_assert_eq!(&board.solutions().unwrap().collect::<Vec<_>>(), &solutions);
         prop_assert!(board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found)));
         for method in [Method::Auto, Method::Array, Method::Permutations] {
@@ -51,7 +50,7 @@ proptest! {
         let pairs = puzzle.queens.iter().flat_map(|&a| puzzle.queens.iter().map(move |&b| (a, b)));
         let attacks = pairs.filter(|&(a, b)| a < b && puzzle.clash(a, b));
         let expected: Vec<Fault> = attacks.map(|(a, b)| Fault::Attack(Square::new(a.0, a.1), Square::new(b.0, b.1))).collect();
-        prop_assert_eq!(board(&puzzle).faults(100), expected);
+        prop_assert_eq!(puzzle.board().faults(100), expected);
     }
 }
 
@@ -68,7 +67,7 @@ fn wide_boards_agree_with_the_backtracker() {
         (40, 0, false),
     ]) {
         let puzzle = nearly_full(n, open, torus, seed);
-        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
         assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions, "{n}");
         assert_eq!(
             Counter::new().threads(3).count_board(&board).unwrap().value,
@@ -91,7 +90,7 @@ fn heavily_blocked_boards_agree_with_the_backtracker() {
             blocked: squares.filter(|_| random.f32() < 0.73).collect(),
             ..Puzzle::empty(20)
         };
-        let (board, (solutions, _)) = (board(&puzzle), puzzle.search());
+        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
         assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions);
         assert!(
             board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
@@ -198,7 +197,7 @@ fn a_counter_solves_as_the_board_does() {
         let mut none = without_solution(22).solutions().unwrap();
         assert_eq!((counter.next_solution(&mut none).unwrap(), none.next()), (None, None));
         for seed in 0..40 {
-            let board = board(&nearly_full(100, 20, false, seed));
+            let board = nearly_full(100, 20, false, seed).board();
             assert_eq!(counter.solve(&board).unwrap(), board.solve().unwrap());
         }
     }

@@ -60,6 +60,27 @@ impl Rank {
     }
 }
 
+/// What is used of the symmetry of a board's open squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symmetry {
+    All,
+    /// Only that rows and columns may be swapped.
+    Transpose,
+    /// Only maps that keep a row set's sum: whether it may be reversed, complemented, or both at once.
+    Rows([bool; 3]),
+}
+
+impl Symmetry {
+    /// By how much it divides the work.
+    pub(super) fn gain(self) -> usize {
+        match self {
+            Symmetry::All => 8,
+            Symmetry::Transpose => 2,
+            Symmetry::Rows(maps) => 1 + maps.iter().filter(|&&is_kept| is_kept).count(),
+        }
+    }
+}
+
 /// The lines of a board of size `n`.
 #[derive(Clone, Copy)]
 pub(super) struct Lines {
@@ -67,12 +88,13 @@ pub(super) struct Lines {
     pub(super) all: LineSet,
     pub(super) even: LineSet,
     pub(super) odd: LineSet,
+    pub(super) symmetry: Symmetry,
 }
 
 impl Lines {
     pub(super) fn new(n: u32) -> Self {
         let all = ((1u64 << n) - 1) as u32;
-        Lines { n, all, even: all & 0x5555_5555, odd: all & 0xAAAA_AAAA }
+        Lines { n, all, even: all & 0x5555_5555, odd: all & 0xAAAA_AAAA, symmetry: Symmetry::All }
     }
 
     pub(super) fn is_odd(&self) -> bool {
@@ -94,28 +116,65 @@ impl Lines {
 
     /// The row sets whose sums equal this one's. One may be listed more than once.
     pub(super) fn orbit(&self, set: LineSet) -> [LineSet; 4] {
-        let (mirrored, flip) = (self.reverse(set), if self.is_odd() { 0 } else { self.all });
-        [set, mirrored, set ^ flip, mirrored ^ flip]
+        let [reversed, complement, both] = match self.symmetry {
+            Symmetry::All => [true, !self.is_odd(), !self.is_odd()],
+            Symmetry::Transpose => [false; 3],
+            Symmetry::Rows(maps) => maps,
+        };
+        let (mirrored, or_self) =
+            (self.reverse(set), |is_kept: bool, image| if is_kept { image } else { set });
+        [
+            set,
+            or_self(reversed, mirrored),
+            or_self(complement, set ^ self.all),
+            or_self(both, mirrored ^ self.all),
+        ]
+    }
+
+    /// Whether a cell stands for its transpose too.
+    pub(super) fn transposes(&self) -> bool {
+        !matches!(self.symmetry, Symmetry::Rows(_))
+    }
+
+    /// Whether it stands for its left-right mirror image too, which has the same rows.
+    pub(super) fn mirrors_columns(&self) -> bool {
+        self.symmetry == Symmetry::All && self.is_odd()
+    }
+
+    /// Whether an orbit swaps the even and the odd half of its row sets.
+    pub(super) fn swaps_halves(&self) -> bool {
+        self.symmetry == Symmetry::All && !self.is_odd()
     }
 
     /// The least that the first half of a rank can be, given the odd half.
     pub(super) fn odd_rank(&self, half: LineSet) -> u32 {
-        half.min(if self.is_odd() { self.reverse(half) } else { self.odd ^ half })
+        match self.symmetry {
+            Symmetry::All if self.is_odd() => half.min(self.reverse(half)),
+            Symmetry::All => half.min(self.odd ^ half),
+            Symmetry::Transpose => half,
+            Symmetry::Rows(_) => 0,
+        }
     }
 
-    /// The same for the even half, which on an odd board has no say in it.
+    /// The same for the even half, which has a say in it only if the halves can be swapped.
     pub(super) fn even_rank(&self, half: LineSet) -> u32 {
-        if self.is_odd() { u32::MAX } else { self.odd_rank(self.reverse(half)) }
+        if self.swaps_halves() { self.odd_rank(self.reverse(half)) } else { u32::MAX }
     }
 
     /// Constant on orbits, and the order that decides which of two transposed cells counts.
     pub(super) fn rank(&self, set: LineSet) -> Rank {
         let (even, odd) = (set & self.even, set & self.odd);
-        if self.is_odd() {
-            return Rank::new(odd, even).min(Rank::new(self.reverse(odd), self.reverse(even)));
+        match self.symmetry {
+            Symmetry::All if self.is_odd() => {
+                Rank::new(odd, even).min(Rank::new(self.reverse(odd), self.reverse(even)))
+            }
+            Symmetry::All => {
+                let (of_even, of_odd) = (self.even_rank(even), self.odd_rank(odd));
+                Rank::new(of_even.min(of_odd), of_even.max(of_odd))
+            }
+            Symmetry::Transpose => Rank::new(odd, even),
+            Symmetry::Rows(_) => Rank::new(0, 0),
         }
-        let (of_even, of_odd) = (self.even_rank(even), self.odd_rank(odd));
-        Rank::new(of_even.min(of_odd), of_even.max(of_odd))
     }
 
     /// The least spread that rows must have for `k` queens of one colour to fit on them. The

@@ -22,10 +22,11 @@
 //!     add weight · black cell · white cell to each task's sum  join/dot, join/weights
 //! ```
 //!
-//! Imports point one way: `plan` → `batches` → `join` → `tables`, `tasks` → `lines`.
+//! Imports point one way: `plan` → `batches` → `join` → `tables`, `tasks` → `open` → `lines`.
 //!
 //! | term | meaning |
 //! |---|---|
+//! | open | a square that is neither blocked nor attacked by a given queen |
 //! | orbit | the row sets that the board's mirrors turn into each other; they have equal sums |
 //! | task | one orbit, worked through one row set R of it: black's rows |
 //! | chunk | the tasks whose least row sets agree in their last twelve rows |
@@ -59,6 +60,7 @@
 mod batches;
 mod join;
 mod lines;
+mod open;
 #[cfg(test)]
 mod plain;
 mod plan;

@@ -1,12 +1,13 @@
-//! The colour split as a plan. A position is a row set, which stands for its orbit if it is the
-//! smallest in it; a part is a chunk.
+//! The colour split as a plan. A position is a row set, without the rows whose colour is forced. It
+//! stands for its orbit if it is the smallest in it. A part is a chunk.
 
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::batches::{Batches, Forecast};
-use super::lines::Lines;
+use super::open::Open;
 use super::tasks::{Tasks, shard_cost};
+use crate::Board;
 use crate::engine::{Interval, Plan, Prober, Trial, UnitSample, Units, waves};
 use crate::simd::Isa;
 
@@ -22,16 +23,20 @@ pub(crate) struct ColourPlan {
 }
 
 impl ColourPlan {
-    /// `n` is at most 32.
-    pub(crate) fn new(n: u32, isa: Isa) -> Self {
-        let tasks = Tasks::new(Lines::new(n));
+    /// The board is flat, and at most 32 wide.
+    pub(crate) fn new(board: &Board, isa: Isa) -> Self {
+        ColourPlan::of(Open::of(board), isa)
+    }
+
+    fn of(open: Open, isa: Isa) -> Self {
+        let tasks = Tasks::new(open);
         ColourPlan { forecast: Forecast::new(&tasks, isa), tasks, stand_in: OnceLock::new() }
     }
 }
 
 impl Plan for ColourPlan {
     fn parts(&self) -> u64 {
-        (1 << self.tasks.lines.n) / self.tasks.chunk_width()
+        self.tasks.positions() / self.tasks.chunk_width()
     }
 
     fn part_width(&self) -> u64 {
@@ -82,8 +87,9 @@ impl Plan for ColourPlan {
         if self.tasks.lines.n <= largest {
             return Box::new(BatchTrial { timed: self, sample, effort, stand_in: None });
         }
-        let timed =
-            self.stand_in.get_or_init(|| Box::new(ColourPlan::new(largest, self.forecast.isa)));
+        let timed = self
+            .stand_in
+            .get_or_init(|| Box::new(ColourPlan::of(Open::empty(largest), self.forecast.isa)));
         let sample = UnitSample::new(timed.units(&[timed.whole()], 1));
         Box::new(BatchTrial { timed, sample, effort, stand_in: Some(timed.tasks.lines.n as usize) })
     }

@@ -1,20 +1,8 @@
 use super::RowsPlan;
+use crate::Board;
 use crate::engine::{Plan, Search, Stop};
 use crate::oracle::Puzzle;
 use crate::simd::Isa;
-use crate::{Board, Square};
-
-fn board(puzzle: &Puzzle) -> Board {
-    let squares = |list: &[(usize, usize)]| {
-        list.iter().map(|&(row, column)| Square { row, column }).collect::<Vec<_>>()
-    };
-    let board = Board::new(puzzle.n).unwrap().with_torus(puzzle.torus);
-    board
-        .with_queens(squares(&puzzle.queens))
-        .unwrap()
-        .with_blocked(squares(&puzzle.blocked))
-        .unwrap()
-}
 
 fn part_sums(plan: &RowsPlan) -> Vec<u128> {
     plan.part_sums(&Stop::default()).unwrap()
@@ -65,7 +53,7 @@ fn every_kernel_completes_random_boards() {
         let expected = puzzle.count();
         for isa in Isa::all() {
             assert_eq!(
-                part_sums(&RowsPlan::solutions(&board(&puzzle), isa)).iter().sum::<u128>(),
+                part_sums(&RowsPlan::solutions(&puzzle.board(), isa)).iter().sum::<u128>(),
                 expected,
                 "{puzzle:?} {isa:?}"
             );
@@ -84,7 +72,7 @@ fn every_kernel_uses_all_32_columns() {
         assert!(expected > 0);
         for isa in Isa::all() {
             assert_eq!(
-                part_sums(&RowsPlan::solutions(&board(&puzzle), isa)).iter().sum::<u128>(),
+                part_sums(&RowsPlan::solutions(&puzzle.board(), isa)).iter().sum::<u128>(),
                 expected,
                 "{n} {isa:?}"
             );

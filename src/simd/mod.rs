@@ -25,15 +25,13 @@ pub(crate) const MAX_BYTES: usize = 4 * MAX_LANES;
 /// Byte shuffles work within blocks of so many bytes.
 pub(crate) const BLOCK: usize = 16;
 
-/// The target features that a kernel's code needs.
+/// The target features that a kernel's code needs. Other targets have no choice of them.
+#[cfg(target_arch = "x86_64")]
 pub(crate) enum Features {
     /// Those that every CPU of the target has.
     Baseline,
-    #[cfg(target_arch = "x86_64")]
     Avx2,
-    #[cfg(target_arch = "x86_64")]
     Avx512,
-    #[cfg(target_arch = "x86_64")]
     Avx512Bitalg,
 }
 
@@ -97,6 +95,7 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// A choice of lanes, prepared for [`Lanes::pack`].
     type Packing: Copy;
     const LANES: usize;
+    #[cfg(target_arch = "x86_64")]
     const FEATURES: Features;
 
     fn splat(self, value: u32) -> Self::Vector;

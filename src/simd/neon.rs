@@ -4,7 +4,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Bytes, Features, Lanes};
+use super::{Bytes, Lanes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
@@ -35,7 +35,6 @@ impl Lanes for Neon {
     type Vector = uint32x4_t;
     type Packing = uint8x16_t;
     const LANES: usize = 4;
-    const FEATURES: Features = Features::Baseline;
 
     #[inline(always)]
     fn splat(self, value: u32) -> uint32x4_t {

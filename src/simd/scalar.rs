@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Bytes, Features, Lanes};
+use super::{Bytes, Lanes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
@@ -25,7 +25,8 @@ impl Lanes for Scalar {
     type Vector = Words;
     type Packing = u32;
     const LANES: usize = 4;
-    const FEATURES: Features = Features::Baseline;
+    #[cfg(target_arch = "x86_64")]
+    const FEATURES: super::Features = super::Features::Baseline;
 
     #[inline(always)]
     fn splat(self, value: u32) -> Words {

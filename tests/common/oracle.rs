@@ -36,6 +36,39 @@ impl Puzzle {
         Puzzle { n, queens, blocked, torus }
     }
 
+    /// A flat one that some random turns and mirrors keep, perhaps none.
+    pub fn symmetric(seed: u64, largest: usize) -> Self {
+        let mut puzzle = Puzzle { torus: false, ..Puzzle::random(seed, largest) };
+        let (mut random, last) = (fastrand::Rng::with_seed(!seed), puzzle.n - 1);
+        let maps = [random.u8(..8), random.u8(..8) * random.u8(..2)];
+        if maps != [0; 2] && random.u8(..4) > 0 {
+            puzzle.queens.clear();
+            puzzle.blocked.truncate(random.usize(1..5));
+        }
+        for map in maps.repeat(4) {
+            let image = |&(row, column): &(usize, usize)| {
+                let flip = |line: usize, bit: u8| if map & bit == 0 { line } else { last - line };
+                if map & 4 == 0 {
+                    (flip(row, 1), flip(column, 2))
+                } else {
+                    (flip(column, 1), flip(row, 2))
+                }
+            };
+            puzzle.blocked.extend(puzzle.blocked.iter().map(image).collect::<Vec<_>>());
+            puzzle.blocked.sort_unstable();
+            puzzle.blocked.dedup();
+        }
+        puzzle.blocked.retain(|square| !puzzle.queens.contains(square));
+        puzzle
+    }
+
+    pub fn board(&self) -> queens::Board {
+        let square = |&(row, column): &(usize, usize)| queens::Square { row, column };
+        let board = queens::Board::new(self.n).unwrap().with_torus(self.torus);
+        let board = board.with_queens(self.queens.iter().map(square)).unwrap();
+        board.with_blocked(self.blocked.iter().map(square)).unwrap()
+    }
+
     /// The solutions in lexicographic order, and the nodes of the search tree.
     pub fn search(&self) -> (Vec<Vec<usize>>, u128) {
         let (mut solutions, mut nodes) = (Vec::new(), 0);

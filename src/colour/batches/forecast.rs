@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use super::layout::{Extent, Layout};
 use super::odds::choose;
-use crate::colour::lines::{Colour, LineSet};
-use crate::colour::tasks::{Tasks, queens};
+use crate::colour::lines::LineSet;
+use crate::colour::open::Choice;
+use crate::colour::tasks::Tasks;
 use crate::simd::Isa;
 
 const MIB: f64 = (1 << 20) as f64;
@@ -34,14 +35,19 @@ impl Forecast {
 
     fn of_layer(&self, tasks: &Tasks, layer: u32) -> &OfLayer {
         self.layers[layer as usize].get_or_init(|| {
-            let (lines, [even, odd]) = (tasks.lines, queens(tasks.lines, layer, Colour::Black));
-            let row_sets = choose(lines.even.count_ones(), even);
-            let sets = [row_sets / f64::from(1 + lines.n % 2), choose(lines.odd.count_ones(), odd)];
+            let (lines, open) = (tasks.lines, &tasks.open);
+            let count = |sets: Option<Choice>| {
+                sets.map_or(1.0, |it| choose(it.among.count_ones(), it.count)).round()
+            };
+            let row_sets = count(open.row_choice(layer, 0));
+            let mut sets = [0, 1].map(|parity| count(open.column_choice(layer, parity)));
+            sets[0] /= 1.0 + f64::from(lines.mirrors_columns());
             let widest =
                 Extent { tasks: row_sets as usize, live: sets.map(|sets| sets.ceil() as usize) };
-            // Weighted by their work, batches have three in four of the sets live.
-            let usual = Extent { live: widest.live.map(|sets| (3 * sets).div_ceil(4)), ..widest };
-            let layout = Layout::new(lines, layer, self.isa, usual, widest.live, &[]);
+            // Weighted by their work, batches that stand for their transposes have three in four live.
+            let live = |sets: usize| if lines.transposes() { (3 * sets).div_ceil(4) } else { sets };
+            let usual = Extent { live: widest.live.map(live), ..widest };
+            let layout = Layout::new(open, layer, self.isa, usual, widest.live, &[]);
             let usual = Extent { tasks: usual.tasks.min(layout.most_tasks(usual.live)), ..usual };
             let members: f64 =
                 (0..2).map(|axis| row_sets * sets[axis] * layout.tactics[axis].per_set[0]).sum();

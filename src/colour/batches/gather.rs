@@ -58,7 +58,13 @@ impl<'a> Batches<'a> {
         let most_cycles = if threads > 1 { share.min(MOST_CYCLES) } else { MOST_CYCLES };
         let stages = layers.into_iter().map(|(cycles, placed)| {
             let most_tasks = (most_cycles * placed.len() as f64 / cycles) as usize;
-            Stage::new(tasks.layer(placed[0].task.rows), placed, forecast.isa, most_tasks.max(1))
+            Stage::new(
+                &tasks.open,
+                tasks.layer(placed[0].task.rows),
+                placed,
+                forecast.isa,
+                most_tasks.max(1),
+            )
         });
         // The costliest tasks come first, so that no thread is left with one of them at the end.
         let mut stages: Vec<Stage> = stages.collect();

@@ -4,7 +4,8 @@ use std::iter::zip;
 
 use super::model::{PER_CELL, PER_PARTNER, PER_TABLED, Size, Tactic};
 use super::odds::Odds;
-use crate::colour::lines::{Colour, LineSet, Lines};
+use crate::colour::lines::{Colour, LineSet};
+use crate::colour::open::Open;
 use crate::colour::tables::code::MOST_SETS;
 use crate::simd::{Isa, MAX_BYTES};
 
@@ -41,14 +42,14 @@ impl Layout {
     /// For batches like `usual`, before they are cut to size, of which the widest has `widest` sets.
     /// `sample` has black's rows in some of their tasks.
     pub(super) fn new(
-        lines: Lines,
+        open: &Open,
         layer: u32,
         isa: Isa,
         usual: Extent,
         widest: [usize; 2],
         sample: &[LineSet],
     ) -> Layout {
-        let odds = Colour::BOTH.map(|colour| Odds::new(lines, layer, colour, sample));
+        let odds = Colour::BOTH.map(|colour| Odds::new(open, layer, colour, sample));
         // Tiles are equal, and hold whole vectors of lanes if they can.
         let fullest = odds.iter().flat_map(|odds| odds.per_set).fold(1.0, f64::max);
         // With few tasks, only wide tiles give enough members for long keys.

@@ -1,8 +1,8 @@
 //! What to expect of random placements. The constants are fitted to samples from N = 16 to 28.
 
 use crate::colour::lines::{Colour, LineSet, Lines, lines_of};
+use crate::colour::open::Open;
 use crate::colour::tables::code::Diagonal;
-use crate::colour::tasks::queens;
 
 /// The number of ways to choose `k` of `n`.
 pub(super) fn choose(n: u32, k: u32) -> f64 {
@@ -27,8 +27,9 @@ pub(super) struct Odds {
 
 impl Odds {
     /// For tasks like those with the black rows in `sample`, or for average ones if it is empty.
-    pub(super) fn new(lines: Lines, layer: u32, colour: Colour, sample: &[LineSet]) -> Odds {
-        let (queens, n) = (queens(lines, layer, colour), f64::from(lines.n.max(4)));
+    pub(super) fn new(open: &Open, layer: u32, colour: Colour, sample: &[LineSet]) -> Odds {
+        let lines = open.lines;
+        let (queens, n) = (open.queens(layer, colour), f64::from(lines.n.max(4)));
         let diagonals = Diagonal::all(lines, colour);
         let appeal: Vec<f64> = diagonals.iter().map(|it| it.length(lines).powf(0.75)).collect();
         let all: f64 = appeal.iter().sum();
@@ -38,16 +39,17 @@ impl Odds {
 
         // Rows change a chance as if there were more pairs of queens, or fewer.
         let on_rows = |chance: f64, parities: [usize; 2]| {
-            let rows =
-                |black: LineSet| parities.map(|parity| lines.of_colour(colour, black, parity));
+            let rows = |black: LineSet| parities.map(|parity| open.rows(colour, black, parity));
             let chances = sample.iter().map(|&black| chance.powf(closeness(lines, rows(black))));
             if sample.is_empty() { chance } else { chances.sum::<f64>() / sample.len() as f64 }
         };
-        // The permutations, times the chance that no two queens meet.
+        // The permutations, times the chances that all squares are open and that no two queens meet.
         let per_set = [0, 1].map(|parity| {
             let k = queens[parity];
             let apart = (1.0 - (2.72 + 0.05 * f64::from(k)) / n).powf(choose(k, 2));
-            (1..=k).map(f64::from).product::<f64>() * on_rows(apart, [parity; 2])
+            let density = open.density(colour, parity);
+            (1..=k).map(|ways| f64::from(ways) * density).product::<f64>()
+                * on_rows(apart, [parity; 2])
         });
         // Queens fit as if three in four diagonals were all equally likely.
         let free =

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use super::layout::{Extent, Layout};
 use crate::colour::lines::{Colour, LineSet};
+use crate::colour::open::Open;
 use crate::colour::tables::code::Code;
-use crate::colour::tasks::{Layer, Task, queens};
+use crate::colour::tasks::{Layer, Task};
 use crate::engine::{Interval, strata};
 use crate::simd::Isa;
 
@@ -20,6 +21,7 @@ pub(super) struct Placed {
 }
 
 pub(super) struct Stage<'a> {
+    pub(super) open: &'a Open,
     pub(super) layer: &'a Layer,
     pub(super) layout: Layout,
     /// By odd rows, and then in the order of [`even_order`].
@@ -42,6 +44,7 @@ pub(super) fn even_order(layer: &Layer, rows: LineSet) -> impl Ord + use<> {
 impl<'a> Stage<'a> {
     /// There is at least one task. Batches are not expected to have more than `most_tasks`.
     pub(super) fn new(
+        open: &'a Open,
         layer: &'a Layer,
         mut tasks: Vec<Placed>,
         isa: Isa,
@@ -68,8 +71,9 @@ impl<'a> Stage<'a> {
             strata(0..tasks.len() as u64, SAMPLE).map(|(at, _)| tasks[at as usize].task.rows);
         let sample: Vec<LineSet> = sample.collect();
         Stage {
+            open,
             layer,
-            layout: Layout::new(layer.lines, layer.number, isa, usual, live, &sample),
+            layout: Layout::new(open, layer.number, isa, usual, live, &sample),
             live,
             new_tables: even_rows.len() as f64 / tasks.len() as f64,
             tasks,
@@ -87,6 +91,6 @@ impl<'a> Stage<'a> {
         let Layer { lines, number, .. } = *self.layer;
         let shape = self.layout.tactics[colour as usize].shape;
         self.codes[colour as usize]
-            .get_or_init(|| Code::new(lines, colour, queens(lines, number, colour)[0], shape))
+            .get_or_init(|| Code::new(lines, colour, self.open.queens(number, colour)[0], shape))
     }
 }

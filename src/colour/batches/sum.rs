@@ -7,7 +7,6 @@ use crate::Result;
 use crate::colour::join::{Joiner, Members, Side, Weights};
 use crate::colour::lines::{Colour, LineSet};
 use crate::colour::tables::{Cache, Finder, Placements, Quadrant, Table};
-use crate::colour::tasks::Layer;
 use crate::engine::{Drafts, Stop, Stoppable, add};
 use crate::simd::Bytes;
 
@@ -103,15 +102,19 @@ impl Batch<'_> {
         tile: &Range<usize>,
         scratch: &mut Scratch,
     ) -> Stoppable<Members<'_>> {
-        let (Stage { layer, layout, live, .. }, axis) = (self.stage, colour as usize);
+        let (Stage { open, layer, layout, live, .. }, axis) = (self.stage, colour as usize);
         // Other batches may need more of the tile.
         let sets = tile.start..live[axis].min(tile.start + layout.tile[axis]);
         let (code, column_sets) = (self.stage.code(colour), &self.column_sets(colour, axis, sets));
         let names: Vec<TableName> =
             self.rows.iter().map(|rows| (rows & layer.lines.even, colour, tile.start)).collect();
         let tables = self.cache.get(&names, |(rows, ..)| {
-            let quadrant =
-                Quadrant { code, rows: layer.lines.of_colour(colour, rows, 0), column_sets };
+            let quadrant = Quadrant {
+                code,
+                open: &open.squares,
+                rows: open.rows(colour, rows, 0),
+                column_sets,
+            };
             scratch.finder.find(simd, &quadrant, &mut scratch.found, self.stop)?;
             Ok(Table::new(simd, code, &scratch.found))
         })?;
@@ -129,7 +132,8 @@ impl Batch<'_> {
     ) -> Stoppable<()> {
         let quadrant = Quadrant {
             code: self.stage.code(colour),
-            rows: self.stage.layer.lines.of_colour(colour, self.rows[0], 1),
+            open: &self.stage.open.squares,
+            rows: self.stage.open.rows(colour, self.rows[0], 1),
             column_sets: &self.column_sets(colour, colour.other() as usize, tile.clone()),
         };
         scratch.finder.find(simd, &quadrant, &mut scratch.found, self.stop)?;
@@ -144,7 +148,7 @@ impl Batch<'_> {
 
     /// Some sets of an axis, as a colour has them.
     fn column_sets(&self, colour: Colour, axis: usize, sets: Range<usize>) -> Vec<LineSet> {
-        let Layer { lines, axes, .. } = self.stage.layer;
-        axes[axis].sets[sets].iter().map(|&set| lines.of_colour(colour, set, axis)).collect()
+        let Stage { open, layer, .. } = self.stage;
+        layer.axes[axis].sets[sets].iter().map(|&set| open.columns(colour, set, axis)).collect()
     }
 }

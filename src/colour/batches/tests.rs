@@ -6,25 +6,27 @@ use super::model::Tactic;
 use super::odds::Odds;
 use super::{Batches, Forecast};
 use crate::colour::join::Style;
-use crate::colour::lines::{Colour, Lines};
+use crate::colour::lines::Colour;
+use crate::colour::open::Open;
 use crate::colour::plain;
 use crate::colour::tables::Cache;
-use crate::colour::tasks::{Tasks, queens};
+use crate::colour::tasks::Tasks;
 use crate::engine::{Drafts, Interval, Stop, Sums, Units};
+use crate::oracle::Puzzle;
 use crate::simd::Isa;
 use crate::{Error, Result};
 
 /// The records of some intervals, ascending. With `random`, every choice that the model makes is
 /// made by chance instead, and no table is kept.
-fn records(n: u32, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) -> Sums {
-    let tasks = Tasks::new(Lines::new(n));
+fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) -> Sums {
+    let (tasks, n) = (Tasks::new(open), open.lines.n);
     let mut batches = Batches::new(&tasks, &Forecast::new(&tasks, isa), todo, 1);
     if let Some(random) = &mut random {
         batches.cache = Cache::new(0);
         for stage in &mut batches.stages {
             stage.layout.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
             stage.layout.tactics = Colour::BOTH.map(|colour| {
-                let odds = Odds::new(tasks.lines, stage.layer.number, colour, &[]);
+                let odds = Odds::new(&tasks.open, stage.layer.number, colour, &[]);
                 let all: Vec<Tactic> =
                     Tactic::all(&odds, isa).filter(|it| it.shape.key_bits <= n / 2).collect();
                 let mut tactic = random.choice(all).unwrap();
@@ -44,16 +46,16 @@ fn records(n: u32, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) ->
 
 /// On every kernel, as the model likes it and by chance.
 fn assert_as_defined(n: u32, todo: &[Interval], random: &mut Rng) -> u128 {
-    let mut expected = records(n, Isa::all()[0], todo, None);
+    let mut expected = records(Open::empty(n), Isa::all()[0], todo, None);
     let covered = expected.iter().flat_map(|(interval, _)| interval.clone());
     assert!(covered.eq(todo.iter().cloned().flatten()), "{n}");
     for (interval, sum) in &mut expected {
         *sum = interval.clone().map(|position| plain::position_sum(n, position as u32)).sum();
     }
     for isa in Isa::all() {
-        assert!(records(n, isa, todo, None) == expected, "{n} {isa:?}");
+        assert!(records(Open::empty(n), isa, todo, None) == expected, "{n} {isa:?}");
         for _ in 0..3 {
-            assert!(records(n, isa, todo, Some(random)) == expected, "{n} {isa:?}");
+            assert!(records(Open::empty(n), isa, todo, Some(random)) == expected, "{n} {isa:?}");
         }
     }
     expected.iter().map(|(_, sum)| sum).sum()
@@ -68,11 +70,30 @@ fn every_kernel_gives_the_defined_sums_of_small_boards() {
     assert_eq!(totals, [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200]);
 }
 
+#[test]
+fn every_kernel_counts_boards_with_given_and_blocked_squares() {
+    let (mut random, mut symmetries) = (Rng::with_seed(2), Vec::new());
+    for seed in 0..300 {
+        let puzzle = Puzzle::symmetric(seed, 10);
+        let (open, expected) = (Open::of(&puzzle.board()), puzzle.count());
+        let todo = [Interval { start: 0, end: Tasks::new(open).positions() }];
+        for (isa, is_random) in Isa::all().into_iter().flat_map(|isa| [(isa, false), (isa, true)]) {
+            let records = records(open, isa, &todo, is_random.then_some(&mut random));
+            assert_eq!(records.iter().map(|(_, sum)| sum).sum::<u128>(), expected, "{puzzle:?}");
+        }
+        let kind = (open.lines.is_odd(), open.lines.symmetry);
+        if expected > 0 && !symmetries.contains(&kind) {
+            symmetries.push(kind);
+        }
+    }
+    assert!(symmetries.len() >= 10, "{symmetries:?}");
+}
+
 /// Each random task comes with those that follow it and have its odd rows, so that they share a batch.
 fn compare_on_random_tasks(sizes_and_draws: &[(u32, usize)]) {
     let mut random = Rng::with_seed(3);
     for &(n, draws) in sizes_and_draws {
-        let tasks = Tasks::new(Lines::new(n));
+        let tasks = Tasks::new(Open::empty(n));
         let mut positions = Vec::new();
         for _ in 0..draws {
             let (first, task) = std::iter::repeat_with(|| random.u32(..1 << n))
@@ -105,10 +126,10 @@ fn large_tasks_agree_with_a_plain_count() {
 #[test]
 fn every_layer_of_every_board_can_be_joined_in_bounded_memory() {
     for n in 0..=32 {
-        let tasks = Tasks::new(Lines::new(n));
+        let tasks = Tasks::new(Open::empty(n));
         for layer in tasks.possible_layers() {
             assert!(
-                Colour::BOTH.iter().all(|&colour| queens(tasks.lines, layer, colour)[0] <= 12),
+                Colour::BOTH.iter().all(|&colour| tasks.open.queens(layer, colour)[0] <= 12),
                 "{n}"
             );
         }
@@ -121,7 +142,7 @@ fn every_layer_of_every_board_can_be_joined_in_bounded_memory() {
 #[test]
 fn every_task_lies_in_a_possible_layer() {
     for n in 0..=18 {
-        let tasks = Tasks::new(Lines::new(n));
+        let tasks = Tasks::new(Open::empty(n));
         let possible: Vec<u32> = tasks.possible_layers().collect();
         assert!(
             (0..1 << n)
@@ -136,7 +157,7 @@ fn every_task_lies_in_a_possible_layer() {
 #[test]
 fn no_batch_is_long() {
     let efforts = |n: u32, todo: Interval| {
-        let tasks = Tasks::new(Lines::new(n));
+        let tasks = Tasks::new(Open::empty(n));
         let batches =
             Batches::new(&tasks, &Forecast::new(&tasks, *Isa::all().last().unwrap()), &[todo], 1);
         let saved_whole = (1..).zip(&batches.units).filter(|(_, unit)| !unit.keeps_drafts);
@@ -170,7 +191,7 @@ impl Drafts for Shelf {
 #[test]
 fn a_task_resumes_from_its_drafts_with_other_tiles() {
     for n in [15, 16] {
-        let tasks = Tasks::new(Lines::new(n));
+        let tasks = Tasks::new(Open::empty(n));
         let at = (2000..).find(|&at| plain::position_sum(n, at) > 1000).unwrap();
         let shelf = Shelf(Mutex::default(), 2);
         let work = |tile: usize| {

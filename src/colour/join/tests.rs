@@ -29,7 +29,12 @@ fn joined_cell<S: Bytes>(
     );
     let [even, odd] = [lines.even, lines.odd].map(|half| {
         let (quadrant, mut found) = (
-            Quadrant { code, rows: rows & half, column_sets: &[columns & half] },
+            Quadrant {
+                code,
+                open: &[u32::MAX; 32],
+                rows: rows & half,
+                column_sets: &[columns & half],
+            },
             Placements::default(),
         );
         Finder::default().find(simd, &quadrant, &mut found, &stop).unwrap();

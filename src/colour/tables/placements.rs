@@ -57,6 +57,8 @@ impl Placements {
 /// Where queens are to be placed.
 pub(in crate::colour) struct Quadrant<'a> {
     pub(in crate::colour) code: &'a Code,
+    /// The open squares of each row.
+    pub(in crate::colour) open: &'a [LineSet; 32],
     pub(in crate::colour) rows: LineSet,
     /// All of one parity, and each with as many columns as there are rows.
     pub(in crate::colour) column_sets: &'a [LineSet],
@@ -92,7 +94,8 @@ impl Finder {
         from.starts.clear();
         from.starts.extend([0, 1]);
         for (row, sets) in lines_of(quadrant.rows).zip(&self.subsets[1..]) {
-            let step = Step { code: quadrant.code, row, from, places: &self.places };
+            let open = quadrant.open[row as usize];
+            let step = Step { code: quadrant.code, row, open, from, places: &self.places };
             step.add_row(simd, sets, to, stop)?;
             (from, to) = (to, from);
         }
@@ -129,6 +132,7 @@ impl Finder {
 struct Step<'a> {
     code: &'a Code,
     row: u32,
+    open: LineSet,
     from: &'a Placements,
     places: &'a [u16],
 }
@@ -148,7 +152,7 @@ impl Step<'_> {
             for &set in sets {
                 stop.check()?;
                 let squeezed = squeeze(set);
-                for column in lines_of(set) {
+                for column in lines_of(set & self.open) {
                     let before = self
                         .from
                         .of_set(usize::from(self.places[squeezed ^ 1 << (column / 2)]) - 1);

@@ -1,6 +1,7 @@
 //! The column sets of a layer, in the order that makes the cells that count a rectangle.
 
-use crate::colour::lines::{Colour, LineSet, Lines, Rank};
+use crate::colour::lines::{LineSet, Lines, Rank};
+use crate::colour::open::Open;
 
 /// Black's column sets of one parity, by falling half of the rank. White has the other columns.
 pub(in crate::colour) struct Axis {
@@ -53,23 +54,15 @@ impl Standing {
     }
 }
 
-/// The queens in a colour's quadrant on even rows, and in that on odd rows.
-pub(in crate::colour) fn queens(lines: Lines, layer: u32, colour: Colour) -> [u32; 2] {
-    match colour {
-        Colour::Black => [layer, layer - lines.n % 2],
-        Colour::White => [lines.even.count_ones() - layer; 2],
-    }
-}
-
 impl Layer {
-    pub(in crate::colour) fn new(lines: Lines, layer: u32) -> Self {
-        let [even_queens, odd_queens] = queens(lines, layer, Colour::Black);
-        // On an odd board the left-right mirror keeps the rows, so half of the even sets will do.
-        let evens = subsets(lines.even, even_queens)
-            .filter(|&set| !lines.is_odd() || set <= lines.reverse(set));
+    pub(in crate::colour) fn new(open: &Open, layer: u32) -> Self {
+        let lines = open.lines;
+        let sets =
+            |parity: usize| open.column_choice(layer, parity).into_iter().flat_map(|it| it.sets());
+        let evens = sets(0).filter(|&set| !lines.mirrors_columns() || set <= lines.reverse(set));
         let axes = [
             Axis::new(lines, evens, |set| lines.even_rank(set)),
-            Axis::new(lines, subsets(lines.odd, odd_queens), |set| lines.odd_rank(set)),
+            Axis::new(lines, sets(1), |set| lines.odd_rank(set)),
         ];
         Layer { lines, number: layer, axes }
     }
@@ -80,38 +73,30 @@ impl Layer {
         self.axes.each_ref().map(|axis| axis.reaching(rank))
     }
 
-    /// The weight of nearly all live cells: each stands for its transpose too, and on an odd board
-    /// for the mirror images of both.
+    /// The weight of nearly all live cells.
     pub(in crate::colour) fn usual_weight(&self) -> u32 {
-        2 << (self.lines.n % 2)
+        1 << (u32::from(self.lines.transposes()) + u32::from(self.lines.mirrors_columns()))
     }
 
     /// Whether a live set has cells of a lesser weight, for rows of this rank.
     #[inline(always)]
     pub(in crate::colour) fn is_special(&self, parity: usize, set: usize, rows: Rank) -> bool {
         let axis = &self.axes[parity];
-        axis.ranks[set] == rows.first_half()
-            || self.lines.is_odd() && parity == 0 && axis.sets[set] == axis.mirrored[set]
+        self.lines.transposes() && axis.ranks[set] == rows.first_half()
+            || self.lines.mirrors_columns() && parity == 0 && axis.sets[set] == axis.mirrored[set]
     }
 
     /// The cell of an even and an odd set.
     #[inline(always)]
     pub(in crate::colour) fn standing(&self, [even, odd]: [usize; 2]) -> Standing {
         let [evens, odds] = &self.axes;
-        let (first, is_odd_board) = (odds.ranks[odd], self.lines.is_odd());
-        let rank = match is_odd_board {
-            true if odds.sets[odd] == first => Rank::new(first, evens.sets[even]),
-            true => Rank::new(first, evens.mirrored[even]),
-            false => Rank::new(first.min(evens.ranks[even]), first.max(evens.ranks[even])),
+        let first = odds.ranks[odd];
+        let rank = match self.lines.swaps_halves() {
+            true => Rank::new(first.min(evens.ranks[even]), first.max(evens.ranks[even])),
+            false if odds.sets[odd] == first => Rank::new(first, evens.sets[even]),
+            false => Rank::new(first, evens.mirrored[even]),
         };
-        Standing {
-            rank,
-            mirrors: 1 + u32::from(is_odd_board && evens.sets[even] != evens.mirrored[even]),
-        }
+        let has_image = self.lines.mirrors_columns() && evens.sets[even] != evens.mirrored[even];
+        Standing { rank, mirrors: 1 + u32::from(has_image) }
     }
-}
-
-fn subsets(all: LineSet, size: u32) -> impl Iterator<Item = LineSet> {
-    let every = std::iter::successors(Some(all), move |&set| (set != 0).then(|| (set - 1) & all));
-    every.filter(move |set| set.count_ones() == size)
 }

@@ -4,6 +4,6 @@ mod layer;
 mod shard_cost;
 mod task;
 
-pub(super) use layer::{Layer, Standing, queens};
+pub(super) use layer::{Layer, Standing};
 pub(super) use shard_cost::shard_cost;
 pub(super) use task::{Task, Tasks};

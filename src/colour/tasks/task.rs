@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::layer::Layer;
 use crate::colour::lines::{LineSet, Lines, spread};
+use crate::colour::open::Open;
 
 /// One orbit, through the row set of it that suits the join best.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,9 @@ pub(in crate::colour) struct Task {
 
 pub(in crate::colour) struct Tasks {
     pub(in crate::colour) lines: Lines,
+    pub(in crate::colour) open: Open,
+    /// A bit for each layer that has row sets and column sets.
+    open_layers: u32,
     /// For each number of queens of one colour.
     least_spread: Vec<u32>,
     /// By their numbers.
@@ -24,17 +28,26 @@ pub(in crate::colour) struct Tasks {
 }
 
 impl Tasks {
-    pub(in crate::colour) fn new(lines: Lines) -> Self {
+    pub(in crate::colour) fn new(open: Open) -> Self {
+        let lines = open.lines;
         Tasks {
             lines,
+            open,
+            open_layers: (0..=lines.even.count_ones())
+                .map(|it| u32::from(open.has_layer(it)) << it)
+                .sum(),
             least_spread: (0..=lines.n).map(|k| lines.least_row_spread(k)).collect(),
             layers: (0..=lines.even.count_ones()).map(|_| OnceLock::new()).collect(),
         }
     }
 
+    pub(in crate::colour) fn positions(&self) -> u64 {
+        1 << self.open.choice_rows().count_ones()
+    }
+
     /// The positions in a chunk.
     pub(in crate::colour) fn chunk_width(&self) -> u64 {
-        1 << self.lines.n.saturating_sub(12)
+        (self.positions() >> 12).max(1)
     }
 
     /// Layers are numbered from 0 up to one less than this.
@@ -48,7 +61,7 @@ impl Tasks {
 
     pub(in crate::colour) fn layer(&self, rows: LineSet) -> &Layer {
         let number = self.layer_number(rows);
-        self.layers[number].get_or_init(|| Layer::new(self.lines, number as u32))
+        self.layers[number].get_or_init(|| Layer::new(&self.open, number as u32))
     }
 
     /// The layers in which some rows are spread widely enough for each colour's queens.
@@ -56,17 +69,21 @@ impl Tasks {
         let Lines { n, .. } = self.lines;
         let has_room =
             |queens: u32| self.lines.widest_spread(queens) >= self.least_spread[queens as usize];
-        // On an even board the row set that is worked gives black the greater half.
-        let first = if self.lines.is_odd() { 1 } else { n.div_ceil(4) };
+        // The row set that is worked gives black the greater half, if the orbit has both.
+        let first = if self.lines.swaps_halves() { n.div_ceil(4) } else { 0 };
         (first..self.layers() as u32)
+            .filter(|layer| self.open_layers >> layer & 1 == 1)
             .filter(move |layer| has_room(2 * layer - n % 2) && has_room(n + n % 2 - 2 * layer))
     }
 
-    /// The task of the orbit whose least row set is `set`, unless its sum is surely zero.
+    /// The task of the orbit whose least row set lies at a position, unless its sum is surely zero.
     #[inline]
-    pub(in crate::colour) fn at(&self, set: LineSet) -> Option<Task> {
-        let lines = self.lines;
-        if (set & lines.even).count_ones() != (set & lines.odd).count_ones() + lines.n % 2 {
+    pub(in crate::colour) fn at(&self, position: u32) -> Option<Task> {
+        let (lines, set) = (self.lines, self.open.rows_at(position));
+        let layer = (set & lines.even).count_ones();
+        if layer != (set & lines.odd).count_ones() + lines.n % 2
+            || self.open_layers >> layer & 1 == 0
+        {
             return None;
         }
         let orbit = lines.orbit(set);
@@ -81,7 +98,7 @@ impl Tasks {
             (lines.odd_rank(odd), rows.count_zeros(), odd, rows)
         };
         let rows = orbit.into_iter().min_by_key(order)?;
-        let repeats = orbit.iter().filter(|&&other| other == set).count() as u32;
-        Some(Task { rows, weight: 4 / repeats })
+        let weight = (0..4).filter(|&at| !orbit[..at].contains(&orbit[at])).count() as u32;
+        Some(Task { rows, weight })
     }
 }
