@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests slurm-count.sh on a one-node Slurm of its own, on loopback, requeueing a task midway.
+# Tests slurm-count.sh on a one-node Slurm of its own, on loopback: more shards than an array holds,
+# a task that is requeued from outside, and one that hears of its time limit.
 # Needs root, a release build, and Debian's slurmctld, slurmd, slurm-client and munge.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -55,6 +56,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
+MaxArraySize=3
 MpiDefault=none
 ReturnToService=2
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2
@@ -72,15 +74,30 @@ slurmd -D -N "$host" &> "$work/slurmd.log" &
 daemons+=($!)
 await is_idle
 
-jobs=$(QUEENS=target/release/queens scripts/slurm-count.sh 20 3 "$work/count" --cpus-per-task=1)
-task=$(sed -n 's/^shards: job //p' <<< "$jobs")_1
-await has_records "$work/count/q20-1-of-3.ckpt"
-scontrol requeue "$task"
+export QUEENS=target/release/queens
+for refused in "8 65537 $work/no" "33 2 $work/no" "8 2 $work/no --time=2"; do
+    # shellcheck disable=SC2086
+    if scripts/slurm-count.sh $refused || ! has_ended; then
+        echo "not refused: $refused" >&2
+        exit 1
+    fi
+done
+
+jobs=$(scripts/slurm-count.sh 20 5 "$work/count" --cpus-per-task=2 --time 30)
+array=$(sed -n 's/^shards: job //p' <<< "$jobs")
+merge=$(sed -n 's/^merge: job //p' <<< "$jobs")
+[[ $(squeue --noheader --jobs="$merge" --format="%C %l") == "1 30:00" ]]
+await has_records "$work/count/q20-1-of-5.ckpt"
+scontrol requeue "${array}_1"
+await has_records "$work/count/q20-2-of-5.ckpt"
+scancel --batch --signal=USR1 "${array}_2"
 # A requeued job would wait two minutes.
-await is_released "$task"
+await is_released "${array}_2"
+await is_released "${array}_1"
 await has_ended
 
-grep "To resume" "$work/count/shard-1.log"
-grep "resumed from" "$work/count/shard-1.log"
+for task in 1 2; do
+    grep "resumed from" "$work/count/shard-$task.log"
+done
 [[ $(cat "$work/count/total.txt") == 39029188884 ]]
-echo "Slurm: the total is right after a requeue"
+echo "Slurm: the total of five shards in two tasks is right after two requeues"

@@ -38,13 +38,16 @@ mod counter;
 mod draw;
 mod engine;
 mod error;
+mod job;
 pub mod known;
 mod ledger;
-mod memory;
 mod method;
+mod notice;
 #[cfg(test)]
 #[path = "../tests/common/oracle.rs"]
 mod oracle;
+mod problem;
+mod resources;
 mod rows;
 mod search;
 mod simd;
@@ -59,9 +62,11 @@ pub use engine::{Cancel, Progress};
 pub use error::{Error, Remedy, Result};
 pub use ledger::{Merged, Missing, Shard, merge};
 pub use method::Method;
+pub use notice::Notice;
+pub use problem::Problem;
 pub use search::Solutions;
 pub use simd::Kernel;
-pub use symmetry::is_first_of_class;
+pub use symmetry::{Turn, is_first_of_class};
 pub use teaching::Step;
 
 /// The largest empty board that can be counted.
@@ -72,6 +77,11 @@ pub const MAX_THREADS: usize = 4096;
 
 /// The number of ways to place `n` queens on an `n` × `n` board so that none attacks another, by
 /// the fastest method, on every CPU that this process may use.
+///
+/// ```
+/// assert_eq!(queens::count(12)?, 14_200);
+/// # Ok::<(), queens::Error>(())
+/// ```
 pub fn count(n: usize) -> Result<u128> {
     Ok(Counter::new().count(n)?.value)
 }

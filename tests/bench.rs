@@ -4,6 +4,7 @@
 mod common;
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use common::command::{run, run_in};
@@ -44,9 +45,10 @@ fn a_sweep_is_printed_saved_and_drawn() {
     );
     assert_eq!(ran.err.contains("debug build"), cfg!(debug_assertions), "{ran:?}");
     let csv = ran.ok();
-    assert!(
-        csv.lines().count() == 7 && csv.lines().next().unwrap().ends_with("speed_up,efficiency")
-    );
+    let released =
+        "workload,kernel,threads,solutions_per_second,spread,batch_seconds,speed_up,efficiency,";
+    assert!(csv.lines().count() == 7 && csv.starts_with(released), "{csv}");
+    assert!(csv.contains(",cpu,workload_version,program_version,"), "{csv}");
     assert!(fs::read_to_string(folder.path().join("chart.svg")).unwrap().contains("rows-vector"));
 
     let result: Value =
@@ -54,6 +56,8 @@ fn a_sweep_is_printed_saved_and_drawn() {
     let saved = saved();
     assert!(saved.as_object().unwrap().keys().all(|field| result.get(field).is_some()));
     assert_eq!(result["signature"], saved["signature"]);
+    let score = ["low", "best", "high"].map(|it| result["all_thread_score"][it].as_f64().unwrap());
+    assert!(score[0] < score[1] && score[1] < score[2] && result["score_version"] == 2);
     assert!(
         run_in(&folder, "bench --compare result.json result.json")
             .ok()
@@ -66,7 +70,7 @@ fn the_sample_of_format_version_1_is_compared() {
     let (folder, mut other) = (tempdir().unwrap(), saved());
     other["one_thread_score"]["median"] =
         (other["one_thread_score"]["median"].as_f64().unwrap() * 3.0).into();
-    (other["workload_version"], other["program_version"]) = (99.into(), "99.0.0".into());
+    other["program_version"] = "99.0.0".into();
     other["workloads"][0]["name"] = "=1+1".into();
     let utf16: Vec<u8> =
         format!("\u{FEFF}{other:#}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -80,9 +84,7 @@ fn the_sample_of_format_version_1_is_compared() {
             && row.ends_with("B is faster")),
         "{table}"
     );
-    assert!(
-        table.contains("workload versions differ") && table.contains("program versions differ")
-    );
+    assert!(table.contains("program versions differ"));
     assert!(
         run_in(&folder, "bench --compare b.json b.json --format csv")
             .ok()
@@ -92,6 +94,90 @@ fn the_sample_of_format_version_1_is_compared() {
     other["format_version"] = 2.into();
     fs::write(folder.path().join("b.json"), other.to_string()).unwrap();
     run_in(&folder, "bench --compare a.json b.json").fails(2, "format version is 2");
+}
+
+/// The sample, so many times as fast, and with one field changed.
+fn variant(folder: &Path, name: &str, speed: f64, (field, value): (&str, Value)) {
+    let mut result = saved();
+    for score in ["one_thread_score", "all_thread_score"] {
+        result[score]["median"] = (result[score]["median"].as_f64().unwrap() * speed).into();
+    }
+    result[field] = value;
+    fs::write(folder.join(name), result.to_string()).unwrap();
+}
+
+#[test]
+fn any_number_of_results_is_ranked_and_overlaps_share_a_rank() {
+    let folder = tempdir().unwrap();
+    for (name, speed) in [("slow", 1.0), ("fast", 4.0), ("close", 3.9), ("middle", 2.0)] {
+        variant(folder.path(), name, speed, ("cpu", format!("=CPU {name}").into()));
+    }
+    let csv = run_in(&folder, "bench --compare slow fast close middle --format csv").ok();
+    let starts = [
+        "rank,",
+        "1,B,fast,\"ahead of D, A\"",
+        "1,C,close,\"ahead of D, A\"",
+        "3,D,middle,",
+        "4,A,slow,,",
+    ];
+    assert!(csv.lines().zip(starts).all(|(row, start)| row.starts_with(start)), "{csv}");
+    assert!(csv.lines().count() == 5 && csv.contains(",'=CPU fast,"), "{csv}");
+    assert!(run_in(&folder, "bench --compare slow").ok().contains("=CPU slow"));
+    let overlapping = run_in(&folder, "bench --compare fast close").ok();
+    assert!(!overlapping.contains("faster") && !overlapping.contains("ahead"), "{overlapping}");
+}
+
+#[test]
+fn unlike_runs_get_their_figures_and_no_verdict() {
+    let folder = tempdir().unwrap();
+    variant(folder.path(), "a", 1.0, ("threads", 2.into()));
+    let is_unjudged = |files: &str, difference: &str| {
+        for format in ["text", "json", "csv"] {
+            let ran = run_in(&folder, &format!("bench --compare {files} --format {format}"));
+            assert!(ran.err.contains(difference), "{ran:?}");
+            let out = ran.ok();
+            assert!(
+                out.contains("not comparable") && !out.contains("faster") && !out.contains("ahead"),
+                "{out}"
+            );
+        }
+    };
+    for (change, difference) in [
+        (("threads", 4.into()), "threads (2 and 4)"),
+        (("workload_version", 9.into()), "workload version (1 and 9)"),
+        (("score_version", 2.into()), "score version (1 and 2)"),
+        (("quick", false.into()), "--quick (true and false)"),
+    ] {
+        variant(folder.path(), "b", 5.0, change);
+        is_unjudged("a b", difference);
+        is_unjudged("a b a", difference);
+    }
+    for size in [3, 8] {
+        run_in(&folder, &format!("bench --size {size} --output {size}")).ok();
+    }
+    is_unjudged("3 8", "size (3 and 8)");
+    is_unjudged("a 8", "size (none and 8)");
+}
+
+#[test]
+fn whole_counts_are_timed_and_checked() {
+    let json = run("bench --size 10 --quick -j 2 --format json").json();
+    assert!(json["count"] == "724" && json["size"] == 10 && json["threads"] == 2, "{json}");
+    let times = ["low_seconds", "seconds", "high_seconds"].map(|it| json[it].as_f64().unwrap());
+    assert!(0.0 < times[0] && times[0] < times[1] && times[1] < times[2], "{json}");
+    assert_eq!(run("bench --size 8 --scaling -j 3 --format csv").ok().matches(",8,92,").count(), 3);
+    run("bench --size 30").fails(2, "no published count");
+}
+
+#[test]
+fn the_results_that_the_project_keeps_are_of_todays_workload() {
+    let machines = fs::read_dir("results").unwrap().map(|it| it.unwrap().path().join("bench.json"));
+    let files: Vec<_> = machines.filter(|file| file.exists()).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let row = run(&format!("bench --compare {} --format json", file.display())).json();
+        assert!(row["workload_version"] == Workload::VERSION && row["score_version"] == 2, "{row}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use common::sample;
-use queens::{Audit, Counter, Error, Kernel, Method, Missing, Shard, merge};
+use queens::{Audit, Counter, Error, Kernel, Method, Missing, Notice, Shard, merge};
 use tempfile::{TempDir, tempdir};
 
 fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
@@ -24,7 +24,7 @@ fn total(paths: &[impl AsRef<Path>]) -> Option<u128> {
     merge(paths, None).unwrap().total
 }
 
-/// A file as `docs/long-runs.md` describes it.
+/// A file as `docs/checkpoint-format.md` describes it.
 fn written_by_hand(n: usize, records: &[(u64, u64, u128)]) -> String {
     let header = format!(
         "queens-checkpoint version=1 n={n} method=colour positions={} shard=1/1",
@@ -110,6 +110,66 @@ fn a_file_cut_at_any_byte_resumes() {
 }
 
 #[test]
+fn what_a_crash_leaves_of_a_new_file_starts_afresh() {
+    for (begun, nuls) in [("", 1), ("", 70_000), ("queens-checkpoint version=1 n=", 40)] {
+        let (_folder, path) = file_with(begun.to_owned() + &"\0".repeat(nuls));
+        assert_eq!(resume(8, &path).unwrap(), 92);
+        assert_eq!(total(&[&path]), Some(92));
+    }
+    let other = "\0".repeat(70_000) + "data";
+    let (_folder, path) = file_with(&other);
+    assert!(resume(8, &path).is_err() && fs::read_to_string(&path).unwrap() == other);
+}
+
+#[test]
+fn a_resumed_run_says_so_first_and_starts_from_the_work_done() {
+    let (_folder, path) = file_with(fs::read(sample("v1-n14-2-of-3.ckpt")).unwrap());
+    let told = std::cell::Cell::new(0.0);
+    let mut counter = Counter::new()
+        .on_notice(|notice| match notice {
+            Notice::Resumed { records: 199, fraction, .. } => told.set(fraction),
+            other => panic!("{other:?}"),
+        })
+        .on_progress(|progress| assert_eq!(progress.resumed, told.get()));
+    counter.count_shard(14, Shard::new(2, 3).unwrap(), &path).unwrap();
+    assert!(0.0 < told.get() && told.get() < 1.0, "{told:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn work_outlives_a_file_that_is_taken_away() {
+    let replace = |path: &Path| fs::remove_file(path).and_then(|()| fs::write(path, "other"));
+    type Deed = fn(&Path) -> std::io::Result<()>;
+    let deeds: [(Deed, _, _); 3] = [
+        (|path| fs::remove_file(path), "deleted or replaced", Some("count.ckpt")),
+        (replace, "deleted or replaced", Some("count.ckpt.rescued1")),
+        (|path| fs::write(path, ""), "cut it short", None),
+    ];
+    for (deed, cause, saved) in deeds {
+        let (folder, path) = file_with(fs::read(sample("v1-colour-n9.ckpt")).unwrap());
+        let mut counter = Counter::new().on_notice(|_| deed(&path).unwrap());
+        let error = counter.count_with_checkpoint(9, &path).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        if let Some(name) = saved {
+            assert!(error.ends_with(name), "{error}");
+            assert_eq!(total(&[folder.path().join(name)]), Some(352));
+        }
+    }
+}
+
+#[test]
+fn a_lock_that_is_let_go_is_waited_for() {
+    let (_folder, path) = file_with("");
+    let holder = fs::File::open(&path).unwrap();
+    holder.lock().unwrap();
+    let mut counter = Counter::new().on_notice(|notice| {
+        assert_eq!(notice, Notice::WaitingForLock);
+        holder.unlock().unwrap();
+    });
+    assert_eq!(counter.count_with_checkpoint(8, &path).unwrap().value, 92);
+}
+
+#[test]
 fn a_changed_byte_is_recomputed_or_refused() {
     let ((_folder, path), whole) = (file_with(""), finished_checkpoint(Method::Colour));
     let mut random = fastrand::Rng::with_seed(1);
@@ -151,12 +211,12 @@ fn a_file_that_an_editor_saved_resumes() {
 
 #[test]
 fn other_files_are_refused_and_left_untouched() {
-    let later = "queens-checkpoint version=2 n=8\n";
+    let later = "queens-checkpoint version=3 n=8\n";
     for (text, cause) in [
         (&written_by_hand(9, &[])[..], "N = 9"),
         ("my notes", "not a checkpoint"),
         ("0 0 0 ok\n", "ColorSplit"),
-        (later, "version is 2"),
+        (later, "version is 3"),
     ] {
         let (_folder, path) = file_with(text);
         assert!(resume(8, &path).unwrap_err().to_string().contains(cause), "{cause}");

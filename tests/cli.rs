@@ -35,6 +35,28 @@ fn a_range_is_a_b_file() {
     assert_eq!(run("5..5 --torus").ok(), "5 10\n");
     assert_eq!(run("0..4 --unique --double-check").ok(), "0 1\n1 1\n2 0\n3 0\n4 1\n");
     assert_eq!(run("8 --nodes").ok(), "2057\n");
+    assert_eq!(run("0..5 --nodes --method array").ok(), "0 1\n1 2\n2 3\n3 6\n4 17\n5 54\n");
+    assert_eq!(run("6..8 --symmetry half-turn").ok(), "6 4\n7 8\n8 4\n");
+    assert_eq!(run("33..34 --symmetry quarter-turn").ok(), "33 667904\n34 0\n");
+}
+
+#[test]
+fn the_last_field_says_what_was_counted() {
+    for (options, counted) in [
+        ("", "solutions"),
+        ("--torus", "torus"),
+        ("--unique", "unique"),
+        ("--nodes", "nodes"),
+        ("--symmetry half-turn", "half-turn"),
+        ("--symmetry quarter-turn", "quarter-turn"),
+        ("--blocked a1", "board"),
+        ("--queens a1 --torus", "torus-board"),
+    ] {
+        assert_eq!(run(&format!("5 {options} --format json")).json()["counted"], counted);
+        let csv = run(&format!("5 {options} --format csv")).ok();
+        assert!(csv.contains(",counted\n") && csv.ends_with(&format!(",{counted}\n")), "{csv}");
+    }
+    assert_eq!(run("1 --unique --format json").json()["classes_of_1"], "1");
 }
 
 #[test]
@@ -68,7 +90,9 @@ fn the_environment_sets_the_default_threads() {
         finish(command, b"")
     };
     assert_eq!(with("5").json()["threads"], 5);
-    with("many").fails(2, "RAYON_NUM_THREADS");
+    let ignored = with("many");
+    assert!(ignored.err.contains("warning: RAYON_NUM_THREADS"), "{ignored:?}");
+    assert_eq!(ignored.json()["threads"], std::thread::available_parallelism().unwrap().get());
 }
 
 #[test]
@@ -101,10 +125,14 @@ fn bad_usage_exits_2_and_says_what_is_allowed() {
         ("8 --nodes --queens a1", "empty, flat board"),
         ("8 --nodes --unique", "neither"),
         ("8 --nodes --method colour", "rows method"),
-        ("8 --method colour --blocked a1", "rows method"),
+        ("7 --method colour --torus", "rows method"),
+        ("8 --symmetry half-turn --queens a1", "empty, flat board"),
+        ("8 --symmetry half-turn --double-check", "only one method"),
+        ("129 --symmetry quarter-turn", "0 to 128"),
+        ("8 --unique --chunks 1", "plain count"),
         ("8 --chunks 256", "0 to 255"),
         ("8 --chunks 1 --method rows", "colour"),
-        ("4..8 --chunks all", "one empty board"),
+        ("4..8 --chunks all", "one count"),
         ("8 --shard 1/2", "--checkpoint"),
         ("8 --shard 3/2 --checkpoint unused", "no shard 3/2"),
         ("list 8 --unique --torus", "empty, flat board"),

@@ -6,6 +6,7 @@ mod common;
 use std::fs;
 
 use common::command::{Ran, run, run_in};
+use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 /// Runs the calls that an incomplete merge suggests.
@@ -84,11 +85,135 @@ fn an_unwritable_checkpoint_fails_before_the_work() {
 }
 
 #[test]
-fn estimate_gives_seconds_and_bytes() {
-    let json = run("estimate 12 --format json").json();
+fn estimate_plans_for_cores_and_shards() {
+    let number = |json: &Value, name: &str| json[name].as_f64().unwrap();
+    let here = run("estimate 12 -j 1 --format json").json();
+    assert!(number(&here, "seconds") > 0.0 && number(&here, "bytes") > 0.0);
+    assert_eq!(here["extrapolated"], false);
+
+    let planned = run("estimate 15 -j 4096 --shards 4 --format json").json();
+    let [seconds, hours, shard] =
+        ["seconds", "core_hours", "shard_seconds"].map(|it| number(&planned, it));
+    assert!((hours * 3600.0 / seconds - 4096.0).abs() < 1e-6, "{planned}");
+    assert!((0.25..0.4).contains(&(shard / seconds)), "{planned}");
+    assert!(planned["extrapolated"] == true && number(&planned, "shard_bytes") > 0.0);
+    let text = run("estimate 12 -j 4096 --shards 4").ok();
     assert!(
-        json["seconds"].as_f64().unwrap() > 0.0
-            && json["bytes"].as_u64().unwrap() > 0
-            && json["extrapolated"] == false
+        ["core-hours", "extrapolation", "longest of 4 shards"].iter().all(|it| text.contains(it))
     );
+}
+
+#[test]
+fn merge_is_a_short_status() {
+    let folder = tempdir().unwrap();
+    for shard in [1, 2, 7] {
+        run_in(&folder, &format!("15 --shard {shard}/600 --checkpoint {shard}")).ok();
+    }
+    let second = fs::read(folder.path().join("2")).unwrap();
+    fs::write(folder.path().join("2"), &second[..second.len() / 2]).unwrap();
+    let status = run_in(&folder, "merge 1 2 7");
+    assert!(status.err.lines().count() <= 15 && status.err.contains("% is done"), "{status:?}");
+    status.fails(3, "--array=2-6,8-600");
+
+    let ran = run_in(&folder, "merge 1 2 7 --format json");
+    let json: Value = serde_json::from_str(&ran.out).unwrap();
+    assert!(ran.code == 3 && json["count"].is_null() && json["array"] == "2-6,8-600");
+    assert!((0.002..0.008).contains(&json["fraction"].as_f64().unwrap()), "{}", json["fraction"]);
+    assert_eq!(json["unfinished_shards"], serde_json::json!([2]));
+    assert_eq!(json["commands"].as_array().unwrap().len(), 598);
+
+    let scattered: String = (0..2048).map(|half| format!("{} 0 5 ok\n", 2 * half)).collect();
+    fs::write(folder.path().join("n13"), scattered).unwrap();
+    let status = run_in(&folder, "merge n13");
+    assert!(status.err.len() < 1500, "{status:?}");
+    status.fails(3, "2,048 chunks missing: 1,3,5");
+}
+
+#[test]
+fn audit_takes_several_files_and_counts_their_damage() {
+    let folder = tempdir().unwrap();
+    for shard in [1, 2] {
+        run_in(&folder, &format!("9 --shard {shard}/2 --checkpoint {shard}")).ok();
+    }
+    let second = fs::read_to_string(folder.path().join("2")).unwrap();
+    fs::write(folder.path().join("2"), second + "1 2 3 00000000\n4 5").unwrap();
+    let ran = run_in(&folder, "audit 1 2 --chunks all -q");
+    assert!(ran.err.contains("2 damaged lines"), "{ran:?}");
+    let out = ran.ok();
+    assert!(["1, line", "2, line"].iter().all(|it| out.lines().any(|line| line.starts_with(it))));
+}
+
+#[test]
+fn chunks_may_stand_one_to_a_line() {
+    let (folder, expected) = (tempdir().unwrap(), run("13 --chunks 3,16-18").ok());
+    fs::write(folder.path().join("todo"), "\u{FEFF}# left\r\n3\r\n\r\n16 - 18\r\n").unwrap();
+    for list in ["'3\n16\n17\n18\n'", "'3, 16 17 18'", "todo"] {
+        assert_eq!(run_in(&folder, &format!("13 --chunks {list}")).ok(), expected);
+    }
+    run("13 --chunks ''").fails(2, "empty");
+    run("13 --chunks '3\nx'").fails(2, "`x` is no chunk");
+}
+
+/// The options of each kind of problem, and the name of its sample of format 2.
+const PROBLEMS: [(&str, &str); 9] = [
+    ("8 --unique --method colour", "unique"),
+    ("7 --torus", "torus"),
+    ("7 --nodes", "nodes"),
+    ("11 --symmetry half-turn", "half-turn"),
+    ("17 --symmetry quarter-turn", "quarter-turn"),
+    ("9 --queens 2:5 --blocked 1:1 --method colour", "given"),
+    ("7 --blocked 2:3,5:5 --method colour", "blocked"),
+    ("7 --torus --queens 1:1", "torus-board"),
+    (
+        "35 --queens 1:3,2:16,3:35,4:30,5:27,6:34,7:12,8:20,9:1,13:32,14:11,18:2,19:25,23:31,24:5,28:18,29:23,33:29,34:22",
+        "wide",
+    ),
+];
+
+#[test]
+fn shards_of_any_problem_merge_to_the_output_of_the_whole_run() {
+    for (problem, _) in PROBLEMS {
+        let (folder, whole) = (tempdir().unwrap(), run(&format!("{problem} --format json")).json());
+        run_in(&folder, &format!("{problem} --shard 2/3 --checkpoint two")).ok();
+        follow_advice(&folder, &run_in(&folder, "merge two"));
+        let names =
+            fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+        let files = names.collect::<Vec<_>>().join(" ");
+        let merged = run_in(&folder, &format!("merge {files} --format json")).json();
+        for (name, value) in whole.as_object().unwrap() {
+            let is_of_a_run = ["kernel", "threads", "seconds"].contains(&&name[..]);
+            assert!(is_of_a_run || merged[name] == *value, "{problem}: {name}");
+        }
+        run_in(&folder, &format!("audit {files} --sample 1000 -q")).ok();
+        assert_eq!(
+            run(&format!("estimate {problem} --format json")).json()["counted"],
+            whole["counted"]
+        );
+    }
+}
+
+#[test]
+fn the_samples_of_format_version_2_resume_and_no_other_problem_takes_them() {
+    let folder = tempdir().unwrap();
+    for (problem, name) in PROBLEMS {
+        let saved = fs::read(common::sample(&format!("v2-{name}.ckpt"))).unwrap();
+        fs::write(folder.path().join(name), &saved).unwrap();
+        let n = problem.split(' ').next().unwrap();
+        let refused =
+            run_in(&folder, &format!("{n} --blocked 3:1 --queens 1:2 --checkpoint {name}"));
+        assert!(refused.err.contains("is a checkpoint for"), "{refused:?}");
+        refused.fails(2, "with queens on 1:2 with 3:1 blocked");
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), saved);
+
+        assert_eq!(run_in(&folder, &format!("merge {name}")).code, 3, "{name}");
+        run_in(&folder, &format!("audit {name} --sample 9999 -q")).ok();
+        let resumed = run_in(&folder, &format!("{problem} --checkpoint {name}"));
+        assert!(
+            resumed.err.starts_with("resumed") && !resumed.err.contains("damaged"),
+            "{resumed:?}"
+        );
+        assert_eq!(resumed.ok(), run(problem).ok());
+    }
+    run_in(&folder, "merge torus nodes").fails(2, "cannot be merged");
+    run_in(&folder, "7 --checkpoint torus").fails(2, "on a torus");
 }

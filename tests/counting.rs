@@ -3,7 +3,7 @@
 mod common;
 
 use common::oracle::Puzzle;
-use queens::{Board, Cancel, Counter, Error, Kernel, Method, Square, known};
+use queens::{Board, Cancel, Counter, Error, Kernel, Method, Problem, Square, Turn, known};
 
 #[test]
 fn methods_kernels_and_threads_agree_with_the_backtracker() {
@@ -107,6 +107,42 @@ fn the_torus_and_the_nodes_are_the_published_ones() {
             known::nodes(n).unwrap().value,
             "{n}"
         );
+    }
+}
+
+#[test]
+fn symmetric_counts_are_the_published_ones() {
+    for (turn, largest) in [(Turn::Half, 24), (Turn::Quarter, 43)] {
+        for problem in (1..=largest).map(|n| Problem::Symmetric(n, turn)) {
+            let counted = Counter::new().count_problem(&problem).unwrap().value;
+            assert_eq!(counted, problem.published().unwrap().value, "{problem}");
+        }
+    }
+}
+
+#[test]
+fn the_widest_symmetric_counts_can_be_started() {
+    for (n, turn) in
+        [(127, Turn::Half), (128, Turn::Half), (125, Turn::Quarter), (128, Turn::Quarter)]
+    {
+        let cancel = Cancel::new();
+        let mut counter = Counter::new().cancel_on(&cancel).on_progress(|_| cancel.cancel());
+        assert!(matches!(
+            counter.count_problem(&Problem::Symmetric(n, turn)),
+            Err(Error::Cancelled)
+        ));
+    }
+}
+
+/// A solution of a wide board, with all but a few of its queens given.
+#[test]
+fn the_colour_method_completes_the_widest_boards() {
+    for n in [27, 31, 32] {
+        let columns = Board::new(n).unwrap().solve().unwrap().unwrap().into_iter().enumerate();
+        let queens = columns.filter(|(row, _)| row % 7 > 2).collect();
+        let puzzle = Puzzle { queens, ..Puzzle::empty(n) };
+        let count = Counter::new().method(Method::Colour).count_board(&puzzle.board()).unwrap();
+        assert_eq!((count.value, count.method), (puzzle.count(), Method::Colour), "{n}");
     }
 }
 

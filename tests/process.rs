@@ -152,6 +152,46 @@ fn a_count_that_would_not_fit_in_memory_is_refused() {
     limited(".".as_ref(), "-v 400000", "28 -j 2 -q").fails(2, "MiB of memory");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_count_in_a_limited_address_space() {
+    assert_eq!(limited(".".as_ref(), "-v 4194304", "16 -j 128").ok(), "14772512\n");
+}
+
+#[test]
+fn a_run_whose_checkpoint_is_deleted_stops_and_saves_it_again() {
+    let folder = tempdir().unwrap();
+    let (child, path) = (spawn(&folder, "24 -j 1 --checkpoint gone"), folder.path().join("gone"));
+    wait_until_longer(&path, 100);
+    fs::remove_file(&path).unwrap();
+    Ran::from(child.wait_with_output().unwrap()).fails(2, "deleted or replaced");
+    assert_eq!(run_in(&folder, "merge gone").code, 3);
+}
+
+#[test]
+fn a_killed_run_of_any_problem_resumes() {
+    let folder = tempdir().unwrap();
+    for (file, problem) in [
+        "17 --unique",
+        "19 --torus --queens a1,b3",
+        "24 --symmetry half-turn",
+        "41 --symmetry quarter-turn",
+        "17 --blocked c3",
+        "18 --queens b1 --blocked d4",
+    ]
+    .iter()
+    .enumerate()
+    {
+        let arguments = format!("{problem} -j 1 --checkpoint {file}");
+        let child = spawn(&folder, &arguments);
+        wait_until_longer(&folder.path().join(file.to_string()), 500);
+        stop(child, Signal::KILL);
+        let resumed = run_in(&folder, &arguments);
+        assert!(resumed.err.starts_with("resumed from"), "{resumed:?}");
+        assert_eq!(resumed.ok(), run_in(&folder, problem).ok(), "{problem}");
+    }
+}
+
 /// The exit code and standard error of a call whose output has no reader.
 fn unread(folder: &Path, arguments: &str) -> Ran {
     let (reader, writer) = std::io::pipe().unwrap();
@@ -164,7 +204,17 @@ fn a_closed_pipe_keeps_the_verdict() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("boards"), "2 4 1 3\n".repeat(100_000) + "1 2 3 4\n").unwrap();
     fs::write(folder.path().join("puzzles"), "2 0 0 0\n".repeat(10_000) + "1 0 0 0\n").unwrap();
-    for arguments in ["check --board boards", "solve --board puzzles", "check 1 2 --format svg"] {
+    let wrong: String = (0..256).map(|chunk| format!("{chunk} 1 5 ok\n")).collect();
+    fs::write(folder.path().join("n8"), wrong).unwrap();
+    fs::write(folder.path().join("n9"), "0 0 5 ok\n").unwrap();
+    assert_eq!(unread(folder.path(), "merge n9 --format json").code, 3);
+    for arguments in [
+        "check --board boards",
+        "solve --board puzzles",
+        "check 1 2 --format svg",
+        "merge n8",
+        "audit n8 --chunks all",
+    ] {
         assert_eq!(unread(folder.path(), arguments).code, 1, "{arguments}");
     }
 }
@@ -183,4 +233,19 @@ fn the_widest_search_fits_a_small_memory_or_is_refused() {
     let solved = limited(".".as_ref(), "-v 150000", "solve 10000 --queens a1");
     assert_eq!(solved.ok().split(' ').count(), 10_000);
     limited(".".as_ref(), "-d 30000", "solve 10000 --queens a1").fails(2, "MiB of memory");
+}
+
+#[test]
+fn bash_completes_options_after_a_size() {
+    let script = run_in(".", "completions bash").ok();
+    let mut bash = Command::new("bash");
+    let ask =
+        "COMP_WORDS=(queens 18 --che); COMP_CWORD=2; _queens queens --che 18; echo ${COMPREPLY[*]}";
+    bash.arg("-s");
+    assert_eq!(finish(bash, format!("{script}\n{ask}\n").as_bytes()).ok(), "--checkpoint\n");
+    for (shell, patch) in
+        [("zsh", "(count|[0-9]*)"), ("fish", "'^[0-9].*' count"), ("elvish", "put count")]
+    {
+        assert!(run_in(".", &format!("completions {shell}")).ok().contains(patch), "{shell}");
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Board, Square};
 
 /// Why a placement is not a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
     /// The queens on these squares attack each other.

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 ///
 /// A solution has a queen in every row, none attacking another. It includes the given queens, and
 /// has none on a blocked square. A blocked square does not stop an attack.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
     torus: bool,
@@ -28,6 +28,11 @@ impl Board {
     pub const MAX_SIZE: usize = 20_000_000;
 
     /// An empty, flat board.
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::new(8)?.solutions()?.count(), 92);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn new(size: usize) -> Result<Board> {
         if size > Board::MAX_SIZE {
             return Err(Error::Limit(format!(
@@ -39,44 +44,88 @@ impl Board {
     }
 
     /// Adds given queens. They may attack each other, which leaves no solution.
+    ///
+    /// ```
+    /// let board = queens::Board::new(8)?.with_queens([queens::Square::new(0, 0)])?;
+    /// assert_eq!(board.solutions()?.count(), 4);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn with_queens(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
         self.queens.extend(squares);
         self.tidied()
     }
 
     /// Adds blocked squares.
+    ///
+    /// ```
+    /// let board = queens::Board::new(8)?.with_blocked([queens::Square::new(0, 0)])?;
+    /// assert_eq!(board.solutions()?.count(), 88);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn with_blocked(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
         self.blocked.extend(squares);
         self.tidied()
     }
 
     /// Makes the diagonals wrap around the edges, or not.
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::new(7)?.with_torus(true).solutions()?.count(), 28);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     #[must_use]
     pub fn with_torus(self, torus: bool) -> Board {
         Board { torus, ..self }
     }
 
     /// The number of rows, and of columns.
+    ///
+    /// ```
+    /// assert_eq!(queens::Board::new(8)?.size(), 8);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn size(&self) -> usize {
         self.size
     }
 
     /// Whether the diagonals wrap around.
+    ///
+    /// ```
+    /// assert!(!queens::Board::new(8)?.is_torus());
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn is_torus(&self) -> bool {
         self.torus
     }
 
     /// The given queens, in reading order.
+    ///
+    /// ```
+    /// let board = &queens::Board::parse(b"2 0 0 0", None)?[0];
+    /// assert_eq!(board.queens(), [queens::Square::new(0, 1)]);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn queens(&self) -> &[Square] {
         &self.queens
     }
 
     /// The blocked squares, in reading order.
+    ///
+    /// ```
+    /// let corner = queens::Square::new(0, 0);
+    /// assert_eq!(queens::Board::new(4)?.with_blocked([corner, corner])?.blocked(), [corner]);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn blocked(&self) -> &[Square] {
         &self.blocked
     }
 
     /// Whether it has no given queen and no blocked square.
+    ///
+    /// ```
+    /// assert!(queens::Board::new(8)?.is_empty());
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.queens.is_empty() && self.blocked.is_empty()
     }

@@ -16,6 +16,10 @@ pub struct Square {
 
 impl Square {
     /// The square in this row and column.
+    ///
+    /// ```
+    /// assert_eq!(queens::Square::new(4, 1).to_string(), "5:2");
+    /// ```
     pub fn new(row: usize, column: usize) -> Square {
         Square { row, column }
     }
@@ -29,6 +33,11 @@ impl Square {
 
     /// Reads a name on a board of this size: `row:column` from 1, or a chess name such as `b4`,
     /// whose rank 1 is the bottom row. The files after `z` are `aa`, `ab` and so on.
+    ///
+    /// ```
+    /// assert_eq!(queens::Square::parse("b4", 8)?, queens::Square::new(4, 1));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn parse(name: &str, size: usize) -> Result<Square> {
         let from_one = Square::numbers(name).map(|(row, column, is_rank)| {
             (if is_rank { size.saturating_add(1).saturating_sub(row) } else { row }, column)
@@ -45,6 +54,11 @@ impl Square {
                 "square {name} is off the board; rows and columns run from 1 to {size}"
             ))),
         }
+    }
+
+    /// As `--queens` and a checkpoint take them.
+    pub(crate) fn list(squares: &[Square]) -> String {
+        squares.iter().map(Square::to_string).collect::<Vec<_>>().join(",")
     }
 
     /// The size of the smallest board that has a square of this name; 0 if it is no name.

@@ -19,7 +19,7 @@ Examples:
 
 Exit codes:
   0 done; 1 the answer is no; 2 bad usage or input; 3 parts of a merge are missing;
-  130, 143 stopped by SIGINT, SIGTERM";
+  on SIGINT or SIGTERM it saves its work and dies of the signal (130 or 143 in a shell)";
 
 /// Counts N-Queens solutions exactly and fast; lists, solves, completes and checks boards
 #[derive(Parser)]
@@ -36,9 +36,9 @@ pub enum Command {
     Count(count::Args),
     /// Count every size up to N and compare with the published values
     Verify(verify::Args),
-    /// Say how much time and memory a count would take here
+    /// Say how much time and memory a count would take, whole or in shards
     Estimate(estimate::Args),
-    /// Add up checkpoint files, such as those of shards
+    /// Add up checkpoint files, such as those of shards, or say how far they are
     Merge(merge::Args),
     /// Recompute a sample of a checkpoint's records
     Audit(audit::Args),

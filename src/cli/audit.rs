@@ -12,15 +12,16 @@ use super::values::{self, Chunks};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A checkpoint, ours or ColorSplit's
-    file: PathBuf,
+    /// Checkpoints of one count, ours or ColorSplit's
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// How many records to recompute [default: 3, or all those of --chunks]
     #[arg(long, value_name = "K", value_parser = values::sample_size)]
     sample: Option<usize>,
     /// Chooses the sample [default: a random seed, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Only records of these chunks: `all`, or a list such as 0,16-19
+    /// Only records of these chunks: `all`, a list such as 0,16-19, or a file that holds one
     #[arg(long, value_name = "LIST", value_parser = values::chunks)]
     chunks: Option<Chunks>,
     /// N, where neither the file nor its name gives it
@@ -31,7 +32,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Answer> {
-    let mut audit = Audit::open(&args.file, args.size).map_err(super::input::with_size_flag)?;
+    let mut audit =
+        Audit::open_all(&args.files, args.size).map_err(super::input::with_size_flag)?;
+    if audit.damaged_lines() > 0 {
+        let lines = plural(audit.damaged_lines(), "damaged line");
+        note(format_args!(
+            "warning: {lines} left out of the audit; resuming the count redoes that work"
+        ));
+    }
     if let Some(Chunks::Listed(chunks)) = &args.chunks {
         audit = audit.in_chunks(chunks)?;
     }
@@ -47,14 +55,16 @@ pub fn run(args: &Args) -> Result<Answer> {
     if !args.settings.report.quiet.quiet {
         let cost = time(counter.audit_cost(&audit)?.as_secs_f64());
         session.say(format_args!(
-            "recomputing {records} of N = {}{chosen}, which will take roughly {cost}",
-            audit.size()
+            "recomputing {records} of {}{chosen}, which will take roughly {cost}",
+            audit.problem()
         ));
     }
     let mut results = Results::new(args.settings.report.format);
     let wrong = counter.audit(
         &audit,
-        |AuditedRecord { line, positions, chunk, recorded, recounted, .. }| {
+        |AuditedRecord { line, positions, chunk, recorded, recounted, file }| {
+            let file = args.files[file].to_string_lossy();
+            let named = if args.files.len() > 1 { format!("{file}, ") } else { String::new() };
             let place = chunk.map(|chunk| format!("chunk {chunk}, ")).unwrap_or_default();
             let verdict = if recorded == recounted {
                 "ok".into()
@@ -69,10 +79,14 @@ pub fn run(args: &Args) -> Result<Answer> {
                 ("recorded", exact(recorded)),
                 ("recounted", exact(recounted)),
                 ("matches", (recorded == recounted).into()),
+                ("file", file.into()),
+                ("damaged_lines", audit.damaged_lines().into()),
+                ("counted", audit.problem().kind().into()),
             ];
+            session.clear_bar();
             results.print(
                 format_args!(
-                    "line {line}: {place}positions {positions:?}, sum {recorded}: {verdict}"
+                    "{named}line {line}: {place}positions {positions:?}, sum {recorded}: {verdict}"
                 ),
                 &fields,
             );

@@ -1,72 +1,85 @@
 //! Reports counts: their fields, and the summary line.
 
-use crate::known::{self, Published};
-use crate::{Classes, Count, Method};
-
 use super::Answer;
-use super::human::{grouped, how, verdict};
+use super::human::{grouped, how};
 use super::output::{Fields, exact, note};
 use super::session::Session;
+use crate::{Count, Method, Problem};
 
-/// A finished count, with what it can be compared with.
-pub struct Counted {
-    /// The sequence and size, such as `Q(8)`.
-    pub name: String,
-    pub n: usize,
-    pub count: Count,
-    pub published: Option<Published>,
-    pub classes: Option<Classes>,
-    pub confirmed_by: Option<Method>,
+/// The answer to a problem, as a count and a merge both report it.
+pub struct Outcome {
+    pub problem: Problem,
+    /// Nothing while parts are missing.
+    pub value: Option<u128>,
+    pub classes: Option<[u128; 4]>,
 }
 
-impl Counted {
-    pub fn new(sequence: &str, n: usize, count: Count, published: Option<Published>) -> Self {
-        Counted {
-            name: format!("{sequence}({n})"),
-            n,
-            count,
-            published,
-            classes: None,
-            confirmed_by: None,
-        }
-    }
-
-    pub fn plain(n: usize, count: Count) -> Self {
-        Counted::new("Q", n, count, known::solutions(n))
+impl Outcome {
+    /// The sequence and size, such as `Q(8)`.
+    pub fn name(&self) -> String {
+        let sequence = match self.problem.kind() {
+            "solutions" => "Q",
+            "board" | "torus-board" => "completions",
+            kind => kind,
+        };
+        format!("{sequence}({})", self.problem.size())
     }
 
     /// Whether it matches the published value, if there is one.
     pub fn matches(&self) -> Option<bool> {
-        self.published.map(|published| published.value == self.count.value)
+        Some(self.problem.published()?.value == self.value?)
     }
 
+    /// Those that follow the count and how it was made.
     pub fn fields(&self) -> Fields {
-        let mut fields = vec![("n", self.n.into()), ("count", exact(self.count.value))];
-        fields.extend(run_fields(&self.count));
-        fields.push(("published", self.published.map(|published| exact(published.value)).into()));
-        fields.push(("matches", self.matches().into()));
-        if let Some(Classes { of_eight, of_four, of_two, .. }) = self.classes {
-            fields.extend([
-                ("classes_of_8", exact(of_eight)),
-                ("classes_of_4", exact(of_four)),
-                ("classes_of_2", exact(of_two)),
-            ]);
-        }
+        let mut fields = vec![
+            ("published", self.problem.published().map(|it| exact(it.value)).into()),
+            ("matches", self.matches().into()),
+        ];
+        let names = ["classes_of_8", "classes_of_4", "classes_of_2", "classes_of_1"];
+        fields.extend(names.into_iter().zip(self.classes.into_iter().flatten().map(exact)));
+        fields.push(("counted", self.problem.kind().into()));
         fields
     }
 
-    fn describe(&self) -> String {
-        let mut text = format!("{} = {}", self.name, grouped(self.count.value));
-        if let Some(Classes { of_eight, of_four, of_two, .. }) = self.classes.filter(|_| self.n > 1)
-        {
-            text += &format!(
-                " ({} of 8, {} of 4, {} of 2)",
-                grouped(of_eight),
-                grouped(of_four),
-                grouped(of_two)
-            );
-        }
-        format!("{text} {}", verdict(self.count.value, self.published))
+    pub fn describe(&self) -> String {
+        let classes = match self.classes.map(|classes| classes.map(grouped)) {
+            Some([.., ones]) if ones != "0" => format!(" ({ones} of 1)"),
+            Some([eights, fours, twos, _]) => {
+                format!(" ({eights} of 8, {fours} of 4, {twos} of 2)")
+            }
+            None => String::new(),
+        };
+        let verdict = match self.problem.published() {
+            Some(it) if self.matches() == Some(true) => {
+                format!("matches the published value ({})", it.source)
+            }
+            Some(it) => {
+                format!("DOES NOT MATCH the published {} ({})", grouped(it.value), it.source)
+            }
+            None => "has no published value to compare with".into(),
+        };
+        format!("{} = {}{classes} {verdict}", self.name(), self.value.map_or("?".into(), grouped))
+    }
+}
+
+/// A finished count.
+pub struct Counted {
+    pub outcome: Outcome,
+    pub count: Count,
+    pub confirmed_by: Option<Method>,
+}
+
+impl Counted {
+    pub fn new(problem: Problem, count: Count) -> Self {
+        let outcome = Outcome { problem, value: Some(count.value), classes: count.classes };
+        Counted { outcome, count, confirmed_by: None }
+    }
+
+    pub fn fields(&self) -> Fields {
+        let front =
+            vec![("n", self.outcome.problem.size().into()), ("count", exact(self.count.value))];
+        [front, run_fields(&self.count), self.outcome.fields()].concat()
     }
 }
 
@@ -83,16 +96,16 @@ fn run_fields(count: &Count) -> Fields {
 pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Answer {
     let Some(last) = all.last() else { return Answer::Done };
     let wrong: Vec<&Counted> =
-        all.iter().filter(|counted| counted.matches() == Some(false)).collect();
-    let right = all.iter().filter(|counted| counted.matches() == Some(true)).count();
+        all.iter().filter(|counted| counted.outcome.matches() == Some(false)).collect();
+    let right = all.iter().filter(|counted| counted.outcome.matches() == Some(true)).count();
     let mut line = match all.len() {
-        1 => last.describe(),
+        1 => last.outcome.describe(),
         counts if right + wrong.len() == 0 => {
             format!("{counts} counts, none with a published value to compare with")
         }
         counts => format!(
             "{counts} counts, of which {right} match published values; {} = {}",
-            last.name,
+            last.outcome.name(),
             grouped(last.count.value)
         ),
     };
@@ -101,6 +114,6 @@ pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Answer {
     }
     let seconds = all.iter().map(|counted| counted.count.elapsed.as_secs_f64()).sum();
     session.say(format_args!("{line}; {}{source}", how(&last.count, seconds)));
-    wrong.iter().for_each(|counted| note(format_args!("error: {}", counted.describe())));
+    wrong.iter().for_each(|counted| note(format_args!("error: {}", counted.outcome.describe())));
     Answer::done_if(wrong.is_empty())
 }

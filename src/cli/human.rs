@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::Count;
-use crate::known::Published;
 
 pub fn grouped(number: u128) -> String {
     match number {
@@ -24,14 +23,31 @@ pub fn time(seconds: f64) -> String {
         _ => (seconds / (365.25 * DAY), "years"),
     };
     match value {
-        ..10.0 => format!("{value:.2} {unit}"),
-        ..100.0 => format!("{value:.1} {unit}"),
-        _ => format!("{} {unit}", grouped(value.round() as u128)),
+        ..1.0 => format!("{value:.2} {unit}"),
+        _ => format!("{} {unit}", figure(value)),
+    }
+}
+
+/// Three digits, or all those of a large number.
+pub fn figure(value: f64) -> String {
+    match value {
+        ..0.001 => "under 0.001".into(),
+        ..1.0 => format!("{value:.3}"),
+        ..10.0 => format!("{value:.2}"),
+        ..100.0 => format!("{value:.1}"),
+        _ => grouped(value.round() as u128),
     }
 }
 
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as u128), if count == 1 { "" } else { "s" })
+}
+
+pub fn damage(lines: usize) -> String {
+    match lines {
+        0 => String::new(),
+        _ => format!(", leaving out {}", plural(lines, "torn or damaged line")),
+    }
 }
 
 /// The end of a summary line.
@@ -43,20 +59,6 @@ pub fn how(count: &Count, seconds: f64) -> String {
         count.kernel,
         plural(count.threads, "thread")
     )
-}
-
-pub fn verdict(value: u128, published: Option<Published>) -> String {
-    match published {
-        Some(published) if published.value == value => {
-            format!("matches the published value ({})", published.source)
-        }
-        Some(published) => format!(
-            "DOES NOT MATCH the published {} ({})",
-            grouped(published.value),
-            published.source
-        ),
-        None => "has no published value to compare with".into(),
-    }
 }
 
 /// A path as one word of a shell command.

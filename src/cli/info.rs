@@ -46,6 +46,9 @@ impl Machine {
 pub fn run(args: &Args) -> Result<Answer> {
     let Machine { program_version, compiler, cpu, architecture, physical_cores, logical_cores, os } =
         Machine::this();
+    if let Some(Err(value)) = crate::resources::threads_in_environment() {
+        args.report.quiet.tell(crate::Notice::IgnoredThreads(value));
+    }
     let threads = Counter::new().thread_count()?;
     let kernels: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
     let text = format!(

@@ -30,10 +30,6 @@ pub struct BoardOptions {
 }
 
 impl BoardOptions {
-    pub fn is_plain(&self) -> bool {
-        self.board.is_none() && self.queens.is_empty() && self.blocked.is_empty() && !self.torus
-    }
-
     pub fn reader(&self) -> Reader {
         Reader::new().first_number(self.from)
     }

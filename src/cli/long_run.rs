@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Count, Counter, Error, Method, Result, Shard};
+use crate::{Counter, Error, Method, Problem, Result, Shard};
 
 use super::Answer;
 use super::counted::{Counted, summarise};
 use super::human::{grouped, how, plural, shell_word};
 use super::output::{Results, exact, note};
 use super::session::Session;
-use super::values::{self, Chunks, MethodName, chunk_list};
+use super::values::{self, Chunks, ranges};
+use super::{problems, refuse};
 
 #[derive(clap::Args)]
 pub struct LongRunOptions {
@@ -19,7 +20,8 @@ pub struct LongRunOptions {
     /// Count only the i-th of k parts; `queens merge` adds their checkpoints up
     #[arg(long, value_name = "i/k", requires = "checkpoint", conflicts_with = "chunks")]
     shard: Option<Shard>,
-    /// Print the sums of some of the colour method's 4096 chunks: `all`, or a list such as 0,16-19
+    /// Print the sums of some of the colour method's 4096 chunks: `all`, a list such as 0,16-19,
+    /// or a file that holds one
     #[arg(long, value_name = "LIST", value_parser = values::chunks)]
     chunks: Option<Chunks>,
 }
@@ -32,40 +34,40 @@ impl LongRunOptions {
 
 /// The call that does, or resumes, some recorded work.
 pub fn command(
-    n: usize,
+    problem: &Problem,
     method: Method,
     shard: Option<Shard>,
     chunks: Option<&[usize]>,
     file: &Path,
 ) -> String {
-    let method = if method == Method::Rows { " --method rows" } else { "" };
+    let is_default = method == Method::Auto || method == Method::Colour && problem.is_plain();
+    let method = if is_default { String::new() } else { format!(" --method {method}") };
     let shard = shard.map(|shard| format!(" --shard {shard}")).unwrap_or_default();
-    let chunks =
-        chunks.map(|chunks| format!(" --chunks {}", chunk_list(chunks))).unwrap_or_default();
-    format!("queens {n}{method}{shard}{chunks} --checkpoint {}", shell_word(file))
+    let chunks = chunks.map(|chunks| format!(" --chunks {}", ranges(chunks))).unwrap_or_default();
+    format!(
+        "queens {}{method}{shard}{chunks} --checkpoint {}",
+        problems::arguments(problem),
+        shell_word(file)
+    )
 }
 
 pub fn run(
     options: &LongRunOptions,
-    n: usize,
-    method: MethodName,
+    problem: &Problem,
+    method: Method,
     session: &Session,
 ) -> Result<Answer> {
-    let chunks = options.chunks.as_ref().map(|chunks| chunks.of_size(n));
+    let chunks = options.chunks.as_ref().map(|chunks| chunks.of_size(problem.size()));
+    let counter = session.counter(method);
     let answer = match (&chunks, &options.checkpoint) {
-        (None, Some(file)) => {
-            count_recorded(n, options.shard, file, session.counter(method), session)
+        (None, Some(file)) => count_recorded(problem, options.shard, file, counter, session),
+        (Some(chunks), file) if problem.is_plain() => {
+            count_chunks(problem, chunks, file.as_deref(), counter, session)
         }
-        (chunks, file) => count_chunks(
-            n,
-            chunks.as_deref().unwrap_or_default(),
-            file.as_deref(),
-            session.counter(method),
-            session,
-        ),
+        _ => refuse("--chunks applies only to the plain count of one empty board; use --shard"),
     };
     session.clear_bar();
-    let resume = |file: &Path| command(n, method.into(), options.shard, chunks.as_deref(), file);
+    let resume = |file: &Path| command(problem, method, options.shard, chunks.as_deref(), file);
     match (answer, &options.checkpoint) {
         (Err(Error::Cancelled), Some(file)) => {
             note(format_args!("stopped; the finished work is saved. To resume: {}", resume(file)));
@@ -74,7 +76,7 @@ pub fn run(
         (Err(error @ Error::File { .. }), Some(file))
             if file.metadata().is_ok_and(|file| file.len() > 0) =>
         {
-            super::refuse(format!(
+            refuse(format!(
                 "{error}\nWhat the file holds is safe. Mend that, then resume: {}",
                 resume(file)
             ))
@@ -84,48 +86,50 @@ pub fn run(
 }
 
 fn count_recorded(
-    n: usize,
+    problem: &Problem,
     shard: Option<Shard>,
     file: &Path,
     mut counter: Counter,
     session: &Session,
 ) -> Result<Answer> {
+    let count = counter.count_recorded(problem, shard, file)?;
     let Some(shard) = shard else {
-        let counted = Counted::plain(n, counter.count_with_checkpoint(n, file)?);
-        tell_resumed(&counted.count, session);
-        Results::new(session.settings.report.format).print(counted.count.value, &counted.fields());
+        let counted = Counted::new(problem.clone(), count);
+        Results::new(session.settings.report.format).print(count.value, &counted.fields());
         return Ok(summarise(&[counted], "", session));
     };
-    let count = counter.count_shard(n, shard, file)?;
-    tell_resumed(&count, session);
     let how = how(&count, count.elapsed.as_secs_f64());
     session.say(format_args!(
-        "shard {shard} of N = {n} is finished, and `queens merge` adds the shards up; {how}"
+        "shard {shard} of {problem} is finished, and `queens merge` adds the shards up; {how}"
     ));
     Ok(Answer::Done)
 }
 
 fn count_chunks(
-    n: usize,
+    problem: &Problem,
     chunks: &[usize],
     file: Option<&Path>,
     mut counter: Counter,
     session: &Session,
 ) -> Result<Answer> {
-    let mut results = Results::new(session.settings.report.format);
+    let (n, mut results) = (problem.size(), Results::new(session.settings.report.format));
     let count = counter.count_chunks(n, chunks, file, |chunk, sum| {
         session.clear_bar();
         results.print(
             format_args!("{chunk} {sum}"),
-            &vec![("n", n.into()), ("chunk", chunk.into()), ("sum", exact(sum))],
+            &vec![
+                ("n", n.into()),
+                ("chunk", chunk.into()),
+                ("sum", exact(sum)),
+                ("counted", problem.kind().into()),
+            ],
         );
         if super::output::CLOSED.is_cancelled() && file.is_none() {
             super::signals::cancel().cancel();
         }
     })?;
-    tell_resumed(&count, session);
     if chunks.len() == Counter::chunk_count(n) {
-        return Ok(summarise(&[Counted::plain(n, count)], "", session));
+        return Ok(summarise(&[Counted::new(problem.clone(), count)], "", session));
     }
     let how = how(&count, count.elapsed.as_secs_f64());
     session.say(format_args!(
@@ -134,22 +138,4 @@ fn count_chunks(
         grouped(count.value)
     ));
     Ok(Answer::Done)
-}
-
-fn tell_resumed(count: &Count, session: &Session) {
-    if count.resumed_records + count.damaged_lines > 0 {
-        session.say(format_args!(
-            "resumed from {}{}",
-            plural(count.resumed_records, "record"),
-            damage(count.damaged_lines)
-        ));
-    }
-}
-
-pub fn damage(lines: usize) -> String {
-    if lines == 0 {
-        String::new()
-    } else {
-        format!(", leaving out {}", plural(lines, "torn or damaged line"))
-    }
 }

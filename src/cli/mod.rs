@@ -5,6 +5,7 @@ mod args;
 mod audit;
 mod bench;
 mod check;
+mod completions;
 mod count;
 mod counted;
 mod estimate;
@@ -16,16 +17,17 @@ mod long_run;
 mod merge;
 mod output;
 mod printer;
+mod problems;
 mod progress;
 mod session;
 mod signals;
+mod table;
 mod trace;
 mod values;
 mod verify;
 
 use crate::{Error, Result};
 use args::Command;
-use clap::CommandFactory;
 use output::{note, print};
 
 /// How a command ended, if it did. Each value is its exit code.
@@ -78,9 +80,7 @@ fn dispatch(command: Command) -> Result<Answer> {
         Command::Bench(args) => bench::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut args::Cli::command(), "queens", &mut script);
-            print(String::from_utf8_lossy(&script));
+            print(completions::script(shell));
             Ok(Answer::Done)
         }
         Command::Man => {

@@ -35,7 +35,7 @@ impl Display {
         }
         if self.is_terminal {
             let bar = self.bar.get_or_insert_with(new_bar);
-            bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
+            bar.set_position((overall(progress) * BAR_STEPS as f64) as u64);
             bar.set_message(describe(progress));
             if !bar.is_hidden() {
                 return;
@@ -68,6 +68,11 @@ fn new_bar() -> ProgressBar {
     ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "))
 }
 
+/// With the work that a checkpoint held.
+fn overall(progress: Progress) -> f64 {
+    progress.resumed + (1.0 - progress.resumed) * progress.fraction
+}
+
 fn describe(progress: Progress) -> String {
     let (done, elapsed) = (grouped(progress.done.into()), time(progress.elapsed.as_secs_f64()));
     if progress.total == 0 {
@@ -76,7 +81,7 @@ fn describe(progress: Progress) -> String {
     let eta = progress.remaining().map_or("?".into(), |left| time(left.as_secs_f64()));
     format!(
         "{:.0}% {done}/{} {}, {elapsed} elapsed, ETA {eta}",
-        (100.0 * progress.fraction).floor(),
+        (100.0 * overall(progress)).floor(),
         grouped(progress.total.into()),
         progress.steps,
     )

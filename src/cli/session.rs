@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::sync::Once;
 
-use crate::{Cancel, Counter, Error, Method, Progress, Result};
+use crate::{Cancel, Counter, Error, Method, Notice, Progress, Result};
 
+use super::human::{damage, plural};
 use super::output::{CLOSED, Format, note};
 use super::progress::Display;
 use super::signals;
@@ -45,12 +47,31 @@ impl Quiet {
             note(text);
         }
     }
+
+    /// Warnings are given even so.
+    pub fn tell(self, notice: Notice) {
+        static THREADS: Once = Once::new();
+        match notice {
+            Notice::Resumed { records, damaged_lines, fraction } => self.say(format_args!(
+                "resumed from {}{}; {:.0}% is done",
+                plural(records, "record"),
+                damage(damaged_lines),
+                (100.0 * fraction).floor()
+            )),
+            Notice::WaitingForLock => self.say(notice),
+            Notice::NoLock => note(format_args!("warning: {notice}")),
+            Notice::IgnoredThreads(_) => {
+                THREADS.call_once(|| note(format_args!("warning: {notice}")))
+            }
+        }
+    }
 }
 
 impl Settings {
     /// A counter that a signal stops, and that shows no progress.
     pub fn counter<'a>(&self) -> Counter<'a> {
-        let counter = Counter::new().kernel(self.kernel.into()).cancel_on(&signals::cancel());
+        let (counter, quiet) = (Counter::new().kernel(self.kernel.into()), self.report.quiet);
+        let counter = counter.cancel_on(&signals::cancel()).on_notice(move |it| quiet.tell(it));
         match self.threads {
             Some(threads) => counter.threads(threads),
             None => counter,

@@ -1,8 +1,11 @@
 //! The values that options take.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
-use crate::{Board, Kernel, MAX_COUNT_SIZE, MAX_THREADS, Method};
+use super::input::read_file;
+use crate::text::{decode, excerpt};
+use crate::{Board, Kernel, MAX_COUNT_SIZE, MAX_THREADS, Method, Turn};
 use clap::ValueEnum;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -11,7 +14,7 @@ pub enum MethodName {
     Auto,
     /// The bitmask search, split at the first two rows and halved by the mirror
     Rows,
-    /// Black and white squares counted apart: far faster, for the empty board
+    /// Black and white squares counted apart: far faster, for flat boards up to N = 32
     #[value(alias = "color")]
     Colour,
     /// The classic backtracker, for learners
@@ -72,6 +75,10 @@ pub fn board_size(text: &str) -> Result<usize, String> {
     number_in(text, 0..=Board::MAX_SIZE)
 }
 
+pub fn shards(text: &str) -> Result<usize, String> {
+    number_in(text, 1..=crate::Shard::MOST)
+}
+
 pub fn sample_size(text: &str) -> Result<usize, String> {
     number_in(text, 1..=u32::MAX as usize)
 }
@@ -97,15 +104,16 @@ pub enum Sizes {
 pub fn sizes(text: &str) -> Result<Sizes, String> {
     let allowed = |_| {
         format!(
-            "N must be a whole number from 0 to {MAX_COUNT_SIZE}, or a range such as 4..12; `queens help` lists the commands"
+            "N must be a whole number from 0 to {MAX_COUNT_SIZE} ({} with --symmetry), or a range such as 4..12; `queens help` lists the commands",
+            Turn::MAX_SIZE
         )
     };
     match ends(text) {
         // A board with given queens may be wider.
         None => Ok(Sizes::One(board_size(text).map_err(allowed)?)),
         Some((first, last)) => {
-            ascending(count_size(first).map_err(allowed)?, count_size(last).map_err(allowed)?)
-                .map(Sizes::Range)
+            let end = |text: &str| number_in(text, 0..=Turn::MAX_SIZE).map_err(allowed);
+            ascending(end(first)?, end(last)?).map(Sizes::Range)
         }
     }
 }
@@ -125,26 +133,48 @@ impl Chunks {
     }
 }
 
+/// A list, or else the name of a file that holds one.
 pub fn chunks(text: &str) -> Result<Chunks, String> {
-    if text == "all" {
+    const MOST_BYTES: usize = 1 << 20;
+    let (listed, path) = (chunk_list(text), Path::new(text));
+    if listed.is_ok() || !(path.exists() || path == "-") {
+        return listed;
+    }
+    let bytes = read_file(path, MOST_BYTES).map_err(|error| error.to_string())?;
+    chunk_list(&decode(&bytes).0)
+}
+
+/// Commas, spaces and line ends part the items, and `#` begins a comment.
+fn chunk_list(text: &str) -> Result<Chunks, String> {
+    const ALLOWED: &str = "chunks are `all`, a list such as 0,4,16-19 of numbers from 0 to 4095, or a file that holds one";
+    if text.trim() == "all" {
         return Ok(Chunks::All);
     }
-    let chunk = |text: &str| {
-        number_in(text, 0..=4095).map_err(|_| {
-            "chunks are `all`, or a list such as 0,4,16-19 of numbers from 0 to 4095".to_owned()
+    // A space beside a dash does not end a range.
+    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(|line| {
+        let words: Vec<&str> = line.split('#').next().unwrap_or(line).split_whitespace().collect();
+        ["..=", "..", "-"].into_iter().fold(words.join(","), |line, dash| {
+            line.replace(&format!(",{dash}"), dash).replace(&format!("{dash},"), dash)
         })
-    };
+    });
     let mut chunks = std::collections::BTreeSet::new();
-    for item in text.split(',') {
+    for item in lines.collect::<Vec<_>>().join(",").split(',').filter(|item| !item.is_empty()) {
+        let chunk = |end: &str| {
+            number_in(end, 0..=4095)
+                .map_err(|_| format!("{} is no chunk; {ALLOWED}", excerpt(item)))
+        };
         let (first, last) = ends(item).unwrap_or((item, item));
         chunks.extend(ascending(chunk(first)?, chunk(last)?)?);
+    }
+    if chunks.is_empty() {
+        return Err(format!("the list is empty; {ALLOWED}"));
     }
     Ok(Chunks::Listed(chunks.into_iter().collect()))
 }
 
-/// Ascending chunks, as `--chunks` takes them.
-pub fn chunk_list(chunks: &[usize]) -> String {
-    let runs = chunks.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+/// Ascending numbers, as `--chunks` and `sbatch --array` take them.
+pub fn ranges(numbers: &[usize]) -> String {
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     });

@@ -1,12 +1,13 @@
 //! `queens verify`.
 
-use crate::Result;
+use crate::{Board, Problem, Result};
 
 use super::Answer;
 use super::counted::{Counted, summarise};
 use super::human::time;
 use super::output::{Format, Results, print_line};
 use super::session::{Session, Settings};
+use super::table::{Column, table};
 use super::values::{self, MethodName};
 
 #[derive(clap::Args)]
@@ -29,19 +30,24 @@ pub fn run(args: &Args) -> Result<Answer> {
     let width = crate::known::solutions(args.largest)
         .map_or(24, |published| published.value.to_string().len())
         .max(9);
-    let row = |[n, counted, published, time, verdict]: [&str; 5]| {
-        format!("{n:>2}  {counted:>width$}  {published:>width$}  {time:>10}  {verdict}")
-    };
+    let [n, count, took] = [2, width as u16, 10].map(Column::RightIn);
+    let row = |cells: [&str; 5]| table(&[n, count, count, took, Column::Left], [cells]);
     if args.settings.report.format == Format::Text {
         print_line(row(["N", "counted", "published", "time", "verdict"]));
     }
     let (mut results, mut all) = (Results::new(args.settings.report.format), Vec::new());
     for n in 0..=args.largest {
-        let counted = Counted::plain(n, session.counter(args.method).count(n)?);
-        let published =
-            counted.published.map_or("-".into(), |published| published.value.to_string());
-        let verdict =
-            counted.matches().map_or("unknown", |matches| if matches { "ok" } else { "MISMATCH" });
+        let count = session.counter(args.method).count(n)?;
+        let counted = Counted::new(Problem::Solutions(Board::new(n)?), count);
+        let published = counted
+            .outcome
+            .problem
+            .published()
+            .map_or("-".into(), |published| published.value.to_string());
+        let verdict = counted
+            .outcome
+            .matches()
+            .map_or("unknown", |matches| if matches { "ok" } else { "MISMATCH" });
         let took = time(counted.count.elapsed.as_secs_f64());
         results.print(
             row([&n.to_string(), &counted.count.value.to_string(), &published, &took, verdict]),

@@ -8,7 +8,7 @@ use super::batches::{Batches, Forecast};
 use super::open::Open;
 use super::tasks::{Tasks, shard_cost};
 use crate::Board;
-use crate::engine::{Interval, Plan, Prober, Trial, UnitSample, Units, waves};
+use crate::engine::{Interval, Plan, Prober, Trial, UnitSample, Units, cut};
 use crate::simd::Isa;
 
 /// The positions whose tasks are gathered at once. That is a million tasks or two, and so many
@@ -64,8 +64,20 @@ impl Plan for ColourPlan {
         self.forecast.bytes(&self.tasks, threads, self.whole().end.min(WAVE_WIDTH))
     }
 
-    fn wave_width(&self) -> u64 {
-        WAVE_WIDTH
+    fn waves(&self, todo: &[Interval]) -> Vec<Vec<Interval>> {
+        let (mut waves, mut room) = (Vec::<Vec<Interval>>::new(), 0);
+        for piece in todo.iter().flat_map(|interval| cut(interval.clone(), WAVE_WIDTH)) {
+            let len = piece.end - piece.start;
+            match waves.last_mut() {
+                Some(wave) if len <= room => wave.push(piece),
+                _ => {
+                    waves.push(vec![piece]);
+                    room = WAVE_WIDTH;
+                }
+            }
+            room -= len;
+        }
+        waves
     }
 
     fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_> {
@@ -74,7 +86,7 @@ impl Plan for ColourPlan {
 
     fn trial(&self, todo: &[Interval], threads: usize, time: Duration) -> Box<dyn Trial + '_> {
         // Batches are known wave by wave, so the costliest wave stands for all.
-        let waves = waves(self, todo);
+        let waves = self.waves(todo);
         let samples = (1 << 18) / waves.len().max(1) as u64;
         let efforts: Vec<f64> =
             waves.iter().map(|wave| self.sampled_effort(wave, samples).max(1.0)).collect();
@@ -84,7 +96,7 @@ impl Plan for ColourPlan {
         let effort = sample.effort() * efforts.iter().sum::<f64>() / of_wave;
         // The largest board of which the time buys enough batches.
         let largest = if time.as_secs() < 2 { 21 } else { 23 };
-        if self.tasks.lines.n <= largest {
+        if self.tasks.positions() <= 1 << largest {
             return Box::new(BatchTrial { timed: self, sample, effort, stand_in: None });
         }
         let timed = self

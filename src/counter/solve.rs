@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::Counter;
 use crate::engine::{Clock, Engine, Observer, Sums};
-use crate::{Board, Cancel, Error, Kernel, Method, Progress, Result, Solutions};
+use crate::job::plan_until_first;
+use crate::{Board, Cancel, Error, Kernel, Progress, Result, Solutions};
 
 /// The solver's time beside the count, for each of its threads. A board without solutions takes
 /// so much longer than its count.
@@ -61,8 +62,8 @@ impl Counter<'_> {
     }
 
     fn show_life(&mut self, clock: &mut Clock, read: impl Fn(Duration) -> Progress) -> Result<()> {
-        if let Some((callback, elapsed)) = self.progress.as_mut().zip(clock.due()) {
-            callback(read(elapsed));
+        if let Some(elapsed) = clock.due() {
+            (self.progress)(read(elapsed));
         }
         if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -129,7 +130,7 @@ impl Rival {
         let flag = cancel.clone();
         let _ = Builder::new().spawn_scoped(scope, move || {
             let mut report = |progress| drop(sender.send(News::Progress(progress)));
-            let total = Method::plan_until_first(board, kernel).and_then(|plan| {
+            let total = plan_until_first(board, kernel).and_then(|plan| {
                 let mut engine = Engine { threads, cancel: &flag, progress: Some(&mut report) };
                 engine.run(&*plan, &[plan.whole()], &UntilFirst)
             });

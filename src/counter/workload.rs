@@ -1,16 +1,17 @@
 //! The benchmark's workloads: fixed batches, each checked, repeated on every thread.
 
 use std::fmt;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::Counter;
 use crate::engine::{Engine, Plan, Stop, add};
-use crate::ledger::Problem;
+use crate::job::Job;
 use crate::simd::Isa;
 use crate::{Error, Kernel, Method, Result, known};
 
 /// A batch of the benchmark: one whole count, by one thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Workload {
     /// N = 13 by the scalar row search: branch prediction.
@@ -22,7 +23,7 @@ pub enum Workload {
 }
 
 /// One timed run of a workload.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Measurement {
     /// The solutions counted in a second, by all threads together.
@@ -43,15 +44,19 @@ impl Workload {
     pub const VERSION: u32 = 2;
 
     /// Every workload of this version.
+    ///
+    /// ```
+    /// assert!(queens::Workload::all().contains(&queens::Workload::Colour));
+    /// ```
     pub fn all() -> &'static [Workload] {
         &[Workload::RowsScalar, Workload::RowsVector, Workload::Colour]
     }
 
-    fn problem(self) -> Problem {
+    fn job(self) -> Result<Job> {
         match self {
-            Workload::RowsScalar => Problem { n: 13, method: Method::Rows },
-            Workload::RowsVector => Problem { n: 14, method: Method::Rows },
-            Workload::Colour => Problem { n: 16, method: Method::Colour },
+            Workload::RowsScalar => Job::plain(13, Method::Rows),
+            Workload::RowsVector => Job::plain(14, Method::Rows),
+            Workload::Colour => Job::plain(16, Method::Colour),
         }
     }
 }
@@ -69,13 +74,19 @@ impl fmt::Display for Workload {
 impl Counter<'_> {
     /// Repeats a workload's batch on every thread until `time` has passed. The threads share
     /// nothing. A batch with a wrong count is an [`Error::Mismatch`].
+    ///
+    /// ```
+    /// let (workload, time) = (queens::Workload::RowsScalar, std::time::Duration::from_millis(100));
+    /// println!("{:.0}", queens::Counter::new().measure(workload, time)?.solutions_per_second);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn measure(&mut self, workload: Workload, time: Duration) -> Result<Measurement> {
-        let problem = workload.problem();
-        let run = self.begin(problem.method)?;
+        let job = workload.job()?;
+        let run = self.begin(&job)?;
         let isa =
             if workload == Workload::RowsScalar { Isa::select(Kernel::Scalar)? } else { run.isa };
         let mut engine = Engine { threads: run.threads, cancel: &self.cancel, progress: None };
-        repeat(&mut engine, problem.n, isa.kernel(), time, || problem.plan(isa))
+        repeat(&mut engine, job.problem.size(), isa.kernel(), time, || Ok(Box::new(job.plan(isa)?)))
     }
 }
 
@@ -88,9 +99,10 @@ fn repeat(
 ) -> Result<Measurement> {
     let expected = known::solutions(n).map_or(0, |published| published.value);
     let memory = new_plan()?.memory(1) * engine.threads as u64;
-    let start = Instant::now();
+    // The clock starts once the pool is up.
+    let start = OnceLock::new();
     let threads = engine.on_each_thread(memory, |_, stop| {
-        let mut signatures = Vec::new();
+        let (start, mut signatures) = (start.get_or_init(Instant::now), Vec::new());
         while signatures.is_empty() || start.elapsed() < time {
             signatures.push(batch(&*new_plan()?, expected, stop)?);
         }

@@ -16,6 +16,11 @@ pub(crate) trait Search: Sync {
     /// The parts, and the positions in each.
     fn shape(&self) -> (u64, u64);
 
+    /// The base in which its positions are numbers.
+    fn radix(&self) -> u64 {
+        2
+    }
+
     /// False for a part that is known to hold no work, which is then not cut.
     fn has_work(&self, _part: u64) -> bool {
         true
@@ -84,8 +89,8 @@ impl<S: Search> Plan for S {
         threads as u64 * self.thread_bytes()
     }
 
-    fn wave_width(&self) -> u64 {
-        self.whole().end.max(1)
+    fn radix(&self) -> u64 {
+        Search::radix(self)
     }
 
     fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_> {

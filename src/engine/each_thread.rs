@@ -9,7 +9,6 @@ use crate::Result;
 
 struct EachThread<'a, T> {
     threads: usize,
-    memory: u64,
     work: &'a (dyn Fn(u64, &Stop) -> Result<T> + Sync),
     results: Mutex<Vec<T>>,
 }
@@ -21,8 +20,8 @@ impl Engine<'_> {
         memory: u64,
         work: impl Fn(u64, &Stop) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let plan =
-            EachThread { threads: self.threads, memory, work: &work, results: Mutex::default() };
+        crate::resources::require(memory, self.threads)?;
+        let plan = EachThread { threads: self.threads, work: &work, results: Mutex::default() };
         self.total(&plan)?;
         Ok(plan.results.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
@@ -31,10 +30,6 @@ impl Engine<'_> {
 impl<T: Send> Search for EachThread<'_, T> {
     fn shape(&self) -> (u64, u64) {
         (self.threads as u64, 1)
-    }
-
-    fn thread_bytes(&self) -> u64 {
-        self.memory / self.threads as u64
     }
 
     fn searcher(&self) -> Searcher<'_> {

@@ -56,10 +56,17 @@ pub(crate) trait Plan: Sync {
     /// The bytes that a run may need at its peak.
     fn memory(&self, threads: usize) -> u64;
 
-    /// The most positions that [`Plan::units`] takes at once: a multiple of the part's width.
-    fn wave_width(&self) -> u64;
+    /// Into how many pieces a part is cut at a time, when shards are dealt.
+    fn radix(&self) -> u64 {
+        2
+    }
 
-    /// Divides ascending intervals into work for so many threads.
+    /// Divides ascending intervals into lists that [`Plan::units`] can take at once.
+    fn waves(&self, todo: &[Interval]) -> Vec<Vec<Interval>> {
+        Vec::from_iter((!todo.is_empty()).then(|| todo.to_vec()))
+    }
+
+    /// Divides a wave into work for so many threads.
     fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_>;
 
     /// A way to tell, within about `time`, how long those units would take.
@@ -120,23 +127,6 @@ pub(crate) trait Trial: Sync {
     fn stand_in(&self) -> Option<usize> {
         None
     }
-}
-
-/// Divides ascending intervals into lists that the plan can take at once.
-pub(crate) fn waves(plan: &dyn Plan, todo: &[Interval]) -> Vec<Vec<Interval>> {
-    let (mut waves, mut room) = (Vec::<Vec<Interval>>::new(), 0);
-    for piece in todo.iter().flat_map(|interval| cut(interval.clone(), plan.wave_width())) {
-        let len = piece.end - piece.start;
-        match waves.last_mut() {
-            Some(wave) if len <= room => wave.push(piece),
-            _ => {
-                waves.push(vec![piece]);
-                room = plan.wave_width();
-            }
-        }
-        room -= len;
-    }
-    waves
 }
 
 /// The positions in some intervals.

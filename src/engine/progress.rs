@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::plan::{Interval, Plan, Sums, Units, cut, strata};
 
 /// A report to the progress callback.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
     /// The steps that have finished.
@@ -22,14 +22,21 @@ pub struct Progress {
     pub fraction: f64,
     /// The time since this run began.
     pub elapsed: Duration,
+    /// The share of the whole that a checkpoint already held. `fraction` is a share of the rest.
+    pub resumed: f64,
 }
 
 impl Progress {
     pub(crate) fn unbounded(done: u64, steps: &'static str, elapsed: Duration) -> Progress {
-        Progress { done, total: 0, steps, fraction: 0.0, elapsed }
+        Progress { done, total: 0, steps, fraction: 0.0, elapsed, resumed: 0.0 }
     }
 
     /// A guess at the time that is left, once some work has finished.
+    ///
+    /// ```
+    /// queens::Counter::new().on_progress(|now| println!("{:?} left", now.remaining())).count(8)?;
+    /// # Ok::<(), queens::Error>(())
+    /// ```
     pub fn remaining(&self) -> Option<Duration> {
         let seconds = self.elapsed.as_secs_f64() * (1.0 - self.fraction) / self.fraction;
         Duration::try_from_secs_f64(seconds).ok()
@@ -155,7 +162,7 @@ impl<'a> Meter<'a> {
             Some((subtrees, open)) => (subtrees - open, subtrees, "subtrees"),
             None => (self.ended_units + done, all_units, "units"),
         };
-        Progress { done, total, steps, fraction, elapsed: self.start.elapsed() }
+        Progress { done, total, steps, fraction, elapsed: self.start.elapsed(), resumed: 0.0 }
     }
 
     /// Units are handed out in order, so the finished ones are very nearly the first ones.

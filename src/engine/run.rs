@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::plan::{Drafts, Interval, Plan, Sums, Units, add, waves, width};
+use super::plan::{Drafts, Interval, Plan, Sums, Units, add, width};
 use super::progress::{Meter, Progress, REPORT_EVERY, Tally};
 use super::stop::{Cancel, Stop};
 use crate::{Error, Result};
@@ -63,12 +63,13 @@ impl Engine<'_> {
         todo: &[Interval],
         observer: &dyn Observer,
     ) -> Result<u128> {
-        let (waves, mut total) = (waves(plan, todo), 0);
+        let (waves, mut total) = (plan.waves(todo), 0);
         let mut meter = Meter::new(plan, &waves);
         for wave in &waves {
             let units = plan.units(wave, self.threads);
             let threads = (self.threads as u64).min(units.len().max(1)) as usize;
-            crate::memory::require(plan.memory(threads), threads)?;
+            let threads =
+                crate::resources::threads_that_fit(threads, |threads| plan.memory(threads))?;
             let pool = ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
                 Error::Limit(format!("cannot start {threads} threads ({error}); ask for fewer"))
             })?;

@@ -12,16 +12,32 @@ pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
     /// A flag that is not set.
+    ///
+    /// ```
+    /// assert!(!queens::Cancel::new().is_cancelled());
+    /// ```
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Makes the work return [`Error::Cancelled`] within a fraction of a second.
+    ///
+    /// ```
+    /// let cancel = queens::Cancel::new();
+    /// cancel.cancel();
+    /// assert!(queens::Counter::new().cancel_on(&cancel).count(20).is_err());
+    /// ```
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
     /// Whether the flag is set.
+    ///
+    /// ```
+    /// let cancel = queens::Cancel::new();
+    /// cancel.clone().cancel();
+    /// assert!(cancel.is_cancelled());
+    /// ```
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -1,113 +1,113 @@
 //! A checkpoint file that a count resumes from and appends to.
 
-use std::fs::{File, TryLockError};
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use encoding_rs::{Encoding, UTF_8};
 
 use super::contents::{Contents, Kind, encode};
-use super::format::{self, DRAFT, Header};
-use super::{Coverage, Problem, Shard};
-use crate::engine::{Drafts, Interval, Observer, Sums};
-use crate::{Error, Method, Result};
+use super::format::{DRAFT, Header, SumLines};
+use super::journal::Journal;
+use super::{Coverage, Shard};
+use crate::engine::{Drafts, Interval, Observer, Plan, Sums};
+use crate::job::Job;
+use crate::{Cancel, Error, Method, Notice, Result};
 
 /// A killed process loses nothing that it wrote; this bounds what a crash of the machine loses.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 pub(crate) struct Checkpoint {
-    pub(crate) problem: Problem,
+    pub(crate) job: Job,
     /// What the file held when it was opened.
     pub(crate) coverage: Coverage,
     pub(crate) records: usize,
     pub(crate) damaged_lines: usize,
     drafts: Coverage,
-    file: File,
-    path: PathBuf,
+    journal: RwLock<Journal>,
+    lines: SumLines,
     encoding: &'static Encoding,
-    writing: Mutex<()>,
     synced: Mutex<Instant>,
 }
 
 impl Checkpoint {
-    /// Opens or creates the file, and locks it. A file that is refused is left as it was.
-    pub(crate) fn open(path: &Path, n: usize, method: Method, shard: Shard) -> Result<Self> {
-        let asked = Problem::new(n, method)?;
-        let refuse = |cause: String| Err(Error::Invalid(format!("{} {cause}", path.display())));
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return refuse("is not a regular file, so it cannot be a checkpoint".into());
-        }
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(Error::file("write", path))?;
-        // Some network file systems have no locks. The checksums keep a shared file sound there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return refuse(
-                "is in use by another process; wait for it, or name another file".into(),
-            );
-        }
-        let contents = Contents::read(&file, path, 0)?;
-        let problem = match contents.kind {
-            Kind::Unstarted => asked,
-            Kind::ColorSplit => return refuse(
-                "is ColorSplit's checkpoint, which only merge and audit read; name another file"
-                    .into(),
-            ),
-            Kind::Own(Header { problem, .. })
-                if problem.n != n || method != Method::Auto && problem.method != method =>
-            {
-                return refuse(format!(
-                    "is a checkpoint for {problem}, not for {asked}; name another file"
-                ));
-            }
-            Kind::Own(header) if header.shard != shard => {
-                return refuse(format!(
-                    "is a checkpoint for shard {}, not {shard}; give that shard, or name another file",
-                    header.shard
-                ));
-            }
-            Kind::Own(header) => header.problem,
-        };
-        let positions = problem.layout()?.whole().end;
+    /// Opens or creates the file. One that has been started keeps its way, if that is of the `method`
+    /// asked for. One that is refused is left as it was.
+    pub(crate) fn open(
+        path: &Path,
+        (asked, method): (Job, Method),
+        shard: Shard,
+        cancel: &Cancel,
+        notify: &mut dyn FnMut(Notice),
+    ) -> Result<Self> {
+        let mut journal = Journal::open(path, cancel, notify)?;
+        let contents = Contents::read(journal.file(), path, 0)?;
+        let job = resumed_job(&contents.kind, asked, method, shard)
+            .map_err(|cause| Error::Invalid(format!("{} {cause}", path.display())))?;
+        let positions = job.layout()?.whole().end;
         contents.check_positions(positions, path)?;
         let coverage = Coverage::new(&contents.records, &[path])?;
         let drafts = Coverage::new(&contents.drafts, &[path])?;
-
-        let (mut encoding, mut opening) = (contents.encoding, contents.mend);
-        if matches!(contents.kind, Kind::Unstarted) {
-            file.set_len(0).and_then(|()| file.rewind()).map_err(Error::file("write", path))?;
-            (encoding, opening) = (UTF_8, Header { problem, positions, shard }.line().into());
-        }
-        file.write_all(&opening).map_err(Error::file("write", path))?;
+        let encoding = match contents.kind {
+            Kind::Unstarted => {
+                let header = Header { job: job.clone(), positions, shard };
+                journal.start(header.line().as_bytes(), contents.is_empty).map(|()| UTF_8)?
+            }
+            _ => journal.append(&contents.mend).map(|()| contents.encoding)?,
+        };
         Ok(Checkpoint {
-            problem,
+            lines: SumLines::of(&job),
+            job,
             coverage,
             drafts,
             records: contents.records.len(),
             damaged_lines: contents.damaged_lines,
-            file,
-            path: path.to_owned(),
+            journal: RwLock::new(journal),
             encoding,
-            writing: Mutex::new(()),
             synced: Mutex::new(Instant::now()),
         })
     }
 
-    pub(crate) fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(Error::file("write", &self.path))
+    /// Fails unless all that was recorded is safe under the file's name.
+    pub(crate) fn close(self) -> Result<()> {
+        self.journal.into_inner().unwrap_or_else(PoisonError::into_inner).close()
     }
 
     fn append(&self, lines: &str) -> Result<()> {
         let bytes = encode(self.encoding, lines);
-        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        (&self.file).write_all(&bytes).map_err(Error::file("write", &self.path))
+        self.journal.write().unwrap_or_else(PoisonError::into_inner).append(&bytes)
     }
+}
+
+/// The error says what the file is instead.
+fn resumed_job(
+    kind: &Kind,
+    asked: Job,
+    method: Method,
+    shard: Shard,
+) -> std::result::Result<Job, String> {
+    let header = match kind {
+        Kind::Unstarted => return Ok(asked),
+        Kind::ColorSplit => {
+            return Err(
+                "is ColorSplit's checkpoint, which only merge and audit read; name another file"
+                    .into(),
+            );
+        }
+        Kind::Own(header) => header,
+    };
+    let Header { job, .. } = header;
+    let is_of_method = [Method::Auto, job.way.method()].contains(&method) || job.way == asked.way;
+    if job.problem != asked.problem || !is_of_method {
+        return Err(format!("is a checkpoint for {job}, not for {asked}; name another file"));
+    }
+    if header.shard != shard {
+        return Err(format!(
+            "is a checkpoint for shard {}, not {shard}; give that shard, or name another file",
+            header.shard
+        ));
+    }
+    Ok(job.clone())
 }
 
 impl Drafts for Checkpoint {
@@ -116,27 +116,28 @@ impl Drafts for Checkpoint {
     }
 
     fn keep(&self, steps: Interval, sum: u128) -> Result<()> {
-        self.append(&format::sum_line(self.problem, DRAFT, &steps, sum))
+        self.append(&self.lines.line(DRAFT, &steps, sum))
     }
 }
 
 impl Observer for Checkpoint {
     fn finished(&self, sums: &Sums) -> Result<()> {
-        let line =
-            |(interval, sum): &(Interval, u128)| format::sum_line(self.problem, "", interval, *sum);
-        self.append(&sums.iter().map(line).collect::<String>())
+        let lines = sums.iter().map(|(interval, sum)| self.lines.line("", interval, *sum));
+        self.append(&lines.collect::<String>())
     }
 
     fn drafts(&self) -> &dyn Drafts {
         self
     }
 
+    /// A file that has been taken away stops the run, and [`Checkpoint::close`] says why.
     fn tick(&self) -> Result<()> {
         let mut synced = self.synced.lock().unwrap_or_else(PoisonError::into_inner);
-        if synced.elapsed() >= SYNC_EVERY {
-            self.sync()?;
-            *synced = Instant::now();
+        if synced.elapsed() < SYNC_EVERY {
+            return Ok(());
         }
-        Ok(())
+        *synced = Instant::now();
+        let journal = self.journal.read().unwrap_or_else(PoisonError::into_inner);
+        if journal.is_in_place() { journal.sync() } else { Err(Error::Cancelled) }
     }
 }

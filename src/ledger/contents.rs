@@ -1,4 +1,4 @@
-//! Reads the records of checkpoint files, ours and ColorSplit's.
+//! Reads the records of a checkpoint file, ours or ColorSplit's.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,16 +6,19 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::format::{self, DRAFT, Header, LONGEST_HEADER, MAGIC};
-use super::{Problem, Record, colorsplit};
-use crate::{Error, Method, Remedy, Result, text};
+use super::format::{DRAFT, Header, MAGIC, SumLines};
+use super::{Record, colorsplit};
+use crate::{Error, Result, text};
 
 /// Enough to tell a checkpoint from a file of any other kind and size.
 const SNIFFED_BYTES: u64 = 4096;
 const MOST_BYTES: u64 = 4 << 30;
 
+/// A crash can leave NUL bytes in place of all that was not yet synced, which is less than this.
+const MOST_UNSYNCED_BYTES: u64 = 64 << 20;
+
 pub(super) enum Kind {
-    /// Empty, or cut inside its header.
+    /// Empty, cut inside its header, or all NUL bytes.
     Unstarted,
     Own(Header),
     /// Each interval is one chunk's number, until N is known.
@@ -27,6 +30,7 @@ pub(super) struct Contents {
     pub(super) records: Vec<Record>,
     pub(super) drafts: Vec<Record>,
     pub(super) damaged_lines: usize,
+    pub(super) is_empty: bool,
     pub(super) encoding: &'static Encoding,
     /// What must be written before a new record can begin on a line of its own.
     pub(super) mend: Vec<u8>,
@@ -50,16 +54,44 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn kind(text: &str) -> std::result::Result<Kind, String> {
     let first = lines(text).next().map(|(_, line)| line);
-    let is_all = text.len() <= LONGEST_HEADER && !text.contains('\n');
     match first.filter(|line| line.starts_with(MAGIC)).map(Header::parse) {
         Some(Ok(header)) => Ok(Kind::Own(header)),
-        Some(Err(_)) if is_all => Ok(Kind::Unstarted),
+        _ if Header::is_torn(text.trim_end_matches('\0')) => Ok(Kind::Unstarted),
         Some(Err(cause)) => Err(cause),
-        None if MAGIC.starts_with(text) => Ok(Kind::Unstarted),
         None if lines(text).any(|(_, line)| colorsplit::parse_line(line).is_some()) => {
             Ok(Kind::ColorSplit)
         }
         None => Err(format!("it does not begin with `{MAGIC}`, and has no line of ColorSplit's")),
+    }
+}
+
+/// All of a file, unless its first bytes are enough to refuse it.
+fn read_bytes(file: &File, path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(SNIFFED_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    let (beginning, _) = text::decode(&bytes);
+    let has_header = lines(&beginning).next().is_some_and(|(_, line)| line.starts_with(MAGIC));
+    let most = match kind(&beginning) {
+        _ if has_header => MOST_BYTES,
+        Ok(Kind::Unstarted) => MOST_UNSYNCED_BYTES,
+        Ok(_) => MOST_BYTES,
+        Err(_) => return Ok(bytes),
+    };
+    let len = file.metadata().map_err(Error::file("read", path))?.len();
+    if len <= most {
+        file.take(most).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    }
+    match len.max(bytes.len() as u64) {
+        len if len <= most => Ok(bytes),
+        _ if most == MOST_UNSYNCED_BYTES => Err(Error::Invalid(format!(
+            "{} is not a checkpoint: it begins with NUL bytes",
+            path.display()
+        ))),
+        _ => Err(Error::Limit(format!(
+            "{} is larger than {} GiB; count in shards",
+            path.display(),
+            MOST_BYTES >> 30
+        ))),
     }
 }
 
@@ -72,40 +104,33 @@ impl Contents {
                 path.display()
             ))
         };
-        let mut bytes = Vec::new();
-        file.take(SNIFFED_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
-        let kind = kind(&text::decode(&bytes).0).map_err(refuse)?;
-        if file.metadata().map_err(Error::file("read", path))?.len() > MOST_BYTES {
-            return Err(Error::Limit(format!(
-                "{} is larger than {} GiB; count in shards",
-                path.display(),
-                MOST_BYTES >> 30
-            )));
-        }
-        file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
-
+        let bytes = read_bytes(file, path)?;
         let (text, encoding) = text::decode(&bytes);
+        let kind = kind(&text).map_err(refuse)?;
+        let own = match &kind {
+            Kind::Own(header) => Some((header, SumLines::of(&header.job))),
+            _ => None,
+        };
         let (mut records, mut drafts, mut damaged_lines) = (Vec::new(), Vec::new(), 0);
         for (line, text) in lines(&text) {
-            let record = match &kind {
-                Kind::Unstarted => continue,
+            let record = match &own {
                 // Files that were joined hold several headers.
-                Kind::Own(header) if text.starts_with(MAGIC) => match Header::parse(text) {
-                    Ok(other) if other.problem == header.problem => continue,
+                Some((header, _)) if text.starts_with(MAGIC) => match Header::parse(text) {
+                    Ok(other) if other.job == header.job => continue,
                     Ok(other) => {
                         return Err(refuse(format!(
                             "it is for {}, but from line {line} for {}",
-                            header.problem, other.problem
+                            header.job, other.job
                         )));
                     }
                     Err(_) => None,
                 },
-                Kind::Own(header) if text.starts_with(DRAFT) => {
-                    format::parse_sum(header.problem, DRAFT, text)
+                Some((_, sums)) if text.starts_with(DRAFT) => sums.parse(DRAFT, text),
+                Some((header, sums)) => {
+                    sums.parse("", text).filter(|(interval, _)| interval.end <= header.positions)
                 }
-                Kind::Own(header) => format::parse_sum(header.problem, "", text)
-                    .filter(|(interval, _)| interval.end <= header.positions),
-                Kind::ColorSplit => colorsplit::parse_line(text)
+                None if matches!(kind, Kind::Unstarted) => continue,
+                None => colorsplit::parse_line(text)
                     .map(|(chunk, sum)| (chunk..chunk.saturating_add(1), sum)),
             };
             let list = if text.starts_with(DRAFT) { &mut drafts } else { &mut records };
@@ -118,98 +143,24 @@ impl Contents {
         let is_ended = half_character.is_empty() && text.ends_with('\n');
         let mend =
             if is_ended { Vec::new() } else { [half_character, encode(encoding, "\n")].concat() };
-        Ok(Contents { kind, records, drafts, damaged_lines, encoding, mend })
+        Ok(Contents {
+            kind,
+            records,
+            drafts,
+            damaged_lines,
+            is_empty: bytes.is_empty(),
+            encoding,
+            mend,
+        })
     }
-}
 
-/// The records of some files, which are all of one problem.
-pub(crate) struct Files {
-    pub(crate) problem: Problem,
-    pub(crate) records: Vec<Record>,
-    pub(crate) damaged_lines: usize,
-    pub(super) kinds: Vec<Kind>,
-}
-
-/// `size` is N, for files that do not say it. It outranks a file's name, but not its header.
-pub(crate) fn read_files(paths: &[&Path], size: Option<usize>) -> Result<Files> {
-    let (mut all, mut known) = (Vec::new(), None::<(Problem, &Path)>);
-    for (index, &path) in paths.iter().enumerate() {
-        let file = File::open(path).map_err(Error::file("open", path))?;
-        let contents = Contents::read(&file, path, index)?;
-        let problem = match contents.kind {
-            Kind::Own(header) => Some(header.problem),
-            Kind::ColorSplit => size
-                .or_else(|| colorsplit::size_in_name(path))
-                .map(|n| Problem::new(n, Method::Colour))
-                .transpose()?,
-            Kind::Unstarted => None,
-        };
-        if let Some(problem) = problem {
-            let (first, first_path) = *known.get_or_insert((problem, path));
-            if first != problem {
-                return Err(Error::Invalid(format!(
-                    "{} is for {first}, but {} is for {problem}; they cannot be merged",
-                    first_path.display(),
-                    path.display()
-                )));
-            }
-            if let Some(n) = size.filter(|&n| n != problem.n) {
-                return Err(Error::Invalid(format!(
-                    "{} is for N = {}, not {n}",
-                    path.display(),
-                    problem.n
-                )));
-            }
-        }
-        all.push(contents);
-    }
-    let problem = match (known, size) {
-        (Some((problem, _)), _) => problem,
-        (None, Some(n)) => Problem::new(n, Method::Colour)?,
-        (None, None) => {
-            return Err(Remedy::GiveSize.for_cause("neither a file nor its name tells the size"));
-        }
-    };
-
-    let layout = problem.layout()?;
-    let mut files = Files { problem, records: Vec::new(), damaged_lines: 0, kinds: Vec::new() };
-    for (mut contents, path) in all.into_iter().zip(paths) {
-        if matches!(contents.kind, Kind::ColorSplit) {
-            if problem.method != Method::Colour {
-                return Err(Error::Invalid(format!(
-                    "{} is ColorSplit's, and cannot be merged with {problem}",
-                    path.display()
-                )));
-            }
-            for Record { interval, line, .. } in &mut contents.records {
-                if interval.start >= layout.parts() {
-                    return Err(Error::Invalid(format!(
-                        "{}, line {line}: N = {} has no chunk {}",
-                        path.display(),
-                        problem.n,
-                        interval.start
-                    )));
-                }
-                *interval =
-                    interval.start * layout.part_width()..interval.end * layout.part_width();
-            }
-        }
-        contents.check_positions(layout.whole().end, path)?;
-        files.records.append(&mut contents.records);
-        files.damaged_lines += contents.damaged_lines;
-        files.kinds.push(contents.kind);
-    }
-    Ok(files)
-}
-
-impl Contents {
     pub(super) fn check_positions(&self, positions: u64, path: &Path) -> Result<()> {
-        match self.kind {
+        match &self.kind {
             Kind::Own(header) if header.positions != positions => Err(Error::Invalid(format!(
                 "{} has {} positions, but {} has {positions}",
                 path.display(),
                 header.positions,
-                header.problem
+                header.job
             ))),
             _ => Ok(()),
         }

@@ -6,9 +6,18 @@
 
 use std::path::Path;
 
-use super::Record;
 use crate::engine::Interval;
 use crate::{Error, Result};
+
+/// An interval and its sum, as a file holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) interval: Interval,
+    pub(crate) sum: u128,
+    /// Where it stands: an index into the files that were read, and a line from 1.
+    pub(crate) file: usize,
+    pub(crate) line: usize,
+}
 
 #[derive(Default)]
 pub(crate) struct Coverage {

@@ -1,16 +1,15 @@
 //! Adds up checkpoint files, and finds what they lack.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::contents::{Files, Kind, read_files};
-use super::shard::Deal;
-use super::{Coverage, Shard};
-use crate::engine::Interval;
-use crate::{Method, Result};
+use super::contents::Kind;
+use super::{Coverage, Deal, Files, Shard};
+use crate::engine::{Chain, Interval, Plan};
+use crate::{Method, Problem, Result};
 
 /// What some checkpoint files hold together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Merged {
     /// The size of the board.
@@ -25,6 +24,12 @@ pub struct Merged {
     pub records: usize,
     /// The lines that were torn or damaged, and left out.
     pub damaged_lines: usize,
+    /// What was counted.
+    pub problem: Problem,
+    /// The share of the expected cost that is done, from 0 to 1.
+    pub fraction: f64,
+    /// As in [`Count::classes`](crate::Count::classes).
+    pub classes: Option<[u128; 4]>,
 }
 
 /// Work that the files of a merge lack.
@@ -41,45 +46,71 @@ pub enum Missing {
 /// records that disagree are an [`Error::Mismatch`](crate::Error::Mismatch).
 ///
 /// `size` is N, for when neither a file nor its name gives it.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// let files = ["1.ckpt", "2.ckpt"].map(|name| folder.path().join(name));
+/// queens::Counter::new().count_shard(12, "1/2".parse()?, &files[0])?;
+/// assert_eq!(queens::merge(&files[..1], None)?.total, None);
+/// queens::Counter::new().count_shard(12, "2/2".parse()?, &files[1])?;
+/// assert_eq!(queens::merge(&files, None)?.total, Some(14_200));
+/// # Ok::<(), queens::Error>(())
+/// ```
 pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let files = read_files(&paths, size)?;
-    let whole = files.problem.layout()?.whole();
-    let (sum, gaps) = Coverage::new(&files.records, &paths)?.within(whole)?;
+    let files = Files::read(&paths, size)?;
+    let (plan, coverage) = (files.job.layout()?, Coverage::new(&files.records, &paths)?);
+    let (mut sums, mut gaps) = (Vec::new(), Vec::new());
+    for section in &plan.sections {
+        let (sum, lacking) = coverage.within(section.positions.clone())?;
+        sums.push(sum);
+        gaps.extend(lacking);
+    }
+    let total = gaps.is_empty().then(|| files.job.conclude(&sums)).transpose()?;
     Ok(Merged {
-        n: files.problem.n,
-        method: files.problem.method,
-        total: gaps.is_empty().then_some(sum),
-        missing: if gaps.is_empty() { Vec::new() } else { missing(&files, &paths, &gaps)? },
+        n: files.job.problem.size(),
+        method: files.job.way.method(),
+        total: total.map(|total| total.value),
+        missing: if gaps.is_empty() { Vec::new() } else { missing(&files, &paths, &plan, &gaps)? },
         records: files.records.len(),
         damaged_lines: files.damaged_lines,
+        fraction: plan.finished_share(&[plan.whole()], &gaps),
+        classes: total.and_then(|total| total.classes),
+        problem: files.job.problem,
     })
 }
 
 /// Names the gaps in the terms in which the files were made.
-fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Missing>> {
-    let touched = |width: u64| {
-        gaps.iter()
-            .flat_map(move |gap| gap.start / width..gap.end.div_ceil(width))
-            .map(|index| index as usize)
-    };
-    let shard_of = |kind: &Kind| match kind {
-        Kind::Own(header) => Some(header.shard),
-        _ => None,
-    };
-    let shards = files.kinds.iter().filter_map(shard_of).map(Shard::of).max().unwrap_or(1);
+fn missing(
+    files: &Files,
+    paths: &[&Path],
+    plan: &Chain,
+    gaps: &[Interval],
+) -> Result<Vec<Missing>> {
+    let mut file_of = BTreeMap::new();
+    for (kind, &path) in files.kinds.iter().zip(paths) {
+        if let Kind::Own(header) = kind {
+            file_of.entry(header.shard).or_insert(path);
+        }
+    }
+    let shards = file_of.keys().map(|shard| shard.of()).max().unwrap_or(1);
     let is_one_checkpoint = matches!(files.kinds[..], [Kind::Own(_)]);
-    if shards == 1 && !is_one_checkpoint && files.problem.method == Method::Colour {
-        let chunks: BTreeSet<usize> = touched(files.problem.layout()?.part_width()).collect();
+    if shards == 1 && !is_one_checkpoint && files.job.has_chunks() {
+        let width = plan.part_width();
+        let touched = gaps.iter().flat_map(|gap| gap.start / width..gap.end.div_ceil(width));
+        let chunks: BTreeSet<usize> = touched.map(|chunk| chunk as usize).collect();
         return Ok(vec![Missing::Chunks(chunks.into_iter().collect())]);
     }
-    let deal = Deal::new(files.problem, shards)?;
+    let has_gap = |stripe: &Interval| {
+        let next = gaps.get(gaps.partition_point(|gap| gap.end <= stripe.start));
+        next.is_some_and(|gap| gap.start < stripe.end)
+    };
+    let deal = Deal::new(plan, shards);
     let unfinished: BTreeSet<usize> =
-        touched(deal.width).map(|stripe| deal.owners[stripe]).collect();
+        deal.stripes().filter(|(stripe, _)| has_gap(stripe)).map(|(_, owner)| owner).collect();
     let named = unfinished.into_iter().map(|index| {
         let shard = Shard::new(index, shards)?;
-        let file = files.kinds.iter().position(|kind| shard_of(kind) == Some(shard));
-        Ok(Missing::Shard(shard, file.map(|file| paths[file].to_owned())))
+        Ok(Missing::Shard(shard, file_of.get(&shard).map(|&path| path.to_owned())))
     });
     named.collect()
 }

@@ -8,3 +8,4 @@ mod tests;
 mod vector;
 
 pub(crate) use plan::RowsPlan;
+pub(crate) use shape::guess_nodes;

@@ -136,6 +136,10 @@ impl Search for RowsPlan {
         (u64::from(self.goal.n).pow(self.part_rows() as u32), self.span(self.part_rows()))
     }
 
+    fn radix(&self) -> u64 {
+        self.goal.n.into()
+    }
+
     fn has_work(&self, part: u64) -> bool {
         self.weight(part) > 0 && self.is_open(part * self.part_width(), PART_ROWS)
     }

@@ -1,5 +1,6 @@
 //! A board of up to 32 columns as the row search sees it: its open rows.
 
+use crate::engine::tree_size;
 use crate::{Board, Square};
 
 #[derive(Clone, Copy)]
@@ -76,4 +77,18 @@ impl Shape {
         let mirrored = rows.iter().all(|row| row.allowed.reverse_bits() >> (32 - n) == row.allowed);
         Shape { rows, mirrored, copies }
     }
+}
+
+/// About the nodes that the row search visits.
+pub(crate) fn guess_nodes(board: &Board) -> f64 {
+    let (Shape { rows, mirrored, .. }, n) = (Shape::of(board), board.size() as u32);
+    let after =
+        if board.is_torus() && n > 1 { Attacks::after::<true> } else { Attacks::after::<false> };
+    let nodes = tree_size(Attacks::default(), 128, |attacks, depth, children| {
+        let Some(&row) = rows.get(depth) else { return };
+        let free = attacks.free(row);
+        let bits = (0..n).map(|column| 1 << column).filter(|bit| free & bit != 0);
+        children.extend(bits.map(|bit| after(attacks, n, row, bit)));
+    });
+    if mirrored { nodes / 2.0 } else { nodes }
 }

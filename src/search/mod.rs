@@ -11,4 +11,4 @@ mod untried;
 mod wide;
 
 pub use list::Solutions;
-pub(crate) use wide::WidePlan;
+pub(crate) use wide::{WidePlan, guess_nodes};

@@ -4,7 +4,7 @@
 //! choice matters: it takes the one whose queens would take most from other tight lines.
 
 use super::pulse::Pulse;
-use crate::engine::{Stop, Stoppable};
+use crate::engine::{Stop, Stoppable, tree_size};
 use crate::{Result, Square};
 
 pub(super) const WIDEST: usize = 64;
@@ -89,6 +89,15 @@ impl Narrow {
             }
         }
         Ok(found)
+    }
+
+    /// About the boards that [`Narrow::count`] looks at.
+    pub(super) fn guess_nodes(self) -> f64 {
+        tree_size(self, 16, |mut board, _, children| {
+            if board.place_forced() && board.open > 0 {
+                children.extend(board.choices().into_iter().map(|(_, choice)| board.with(choice)));
+            }
+        })
     }
 
     fn with(&self, choice: Choice) -> Narrow {

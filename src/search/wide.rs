@@ -1,5 +1,8 @@
 //! Counts the completions of a board that is too wide or too crowded for the row search.
 
+use fastrand::Rng;
+
+use super::narrow::Narrow;
 use super::open::{Cell, OpenBoard, search_bytes};
 use super::untried::Untried;
 use crate::engine::{Search, Searcher, Stop};
@@ -7,7 +10,7 @@ use crate::{Board, Result};
 
 const PARTS_WANTED: usize = 2048;
 
-/// A part is a way to place the first few queens.
+/// A part is a way to place the first few queens. Their order is part of checkpoint format 2.
 pub(crate) struct WidePlan {
     board: Option<OpenBoard>,
     beginnings: Vec<Vec<Cell>>,
@@ -48,6 +51,11 @@ impl WidePlan {
     }
 }
 
+/// About the nodes that this search visits on a board that is at most 64 wide.
+pub(crate) fn guess_nodes(board: &Board) -> Result<f64> {
+    Ok(OpenBoard::new(board)?.and_then(|open| open.narrow()).map_or(0.0, Narrow::guess_nodes))
+}
+
 /// Always branches on the line with the fewest free squares. It takes a step for each completion,
 /// so the count cannot reach 2^128.
 fn completions(board: &mut OpenBoard, enough: u128, stop: &Stop) -> Result<u128> {
@@ -70,7 +78,7 @@ fn completions(board: &mut OpenBoard, enough: u128, stop: &Stop) -> Result<u128>
 
 impl Search for WidePlan {
     fn shape(&self) -> (u64, u64) {
-        (self.beginnings.len() as u64, 1)
+        (self.beginnings.len().max(1) as u64, 1)
     }
 
     fn thread_bytes(&self) -> u64 {
@@ -80,10 +88,28 @@ impl Search for WidePlan {
     fn searcher(&self) -> Searcher<'_> {
         let mut board = self.board.clone();
         Box::new(move |unit, stop| {
-            let Some(board) = &mut board else { return Ok(0) };
+            let beginning = self.beginnings.get(unit.start as usize);
+            let Some((board, beginning)) = board.as_mut().zip(beginning) else { return Ok(0) };
             board.take_back(0);
-            self.beginnings[unit.start as usize].iter().for_each(|&cell| board.place(cell));
+            beginning.iter().for_each(|&cell| board.place(cell));
             completions(board, self.enough, stop)
         })
+    }
+
+    fn depth(&self) -> usize {
+        self.board.as_ref().map_or(0, OpenBoard::open)
+    }
+
+    fn dive(&self, depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
+        let (Some(mut board), mut subtrees) = (self.board.clone(), 1.0) else { return Ok(0.0) };
+        for _ in 0..depth {
+            stop.check()?;
+            let Some(line) = board.tightest() else { break };
+            let cells: Vec<Cell> = board.cells(line).collect();
+            let Some(&cell) = random.choice(&cells) else { return Ok(0.0) };
+            board.place(cell);
+            subtrees *= cells.len() as f64;
+        }
+        completions(&mut board, self.enough, stop).map(|_| subtrees)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{Error, Result};
 
 /// The instruction set that a count runs on. Every kernel gives the same counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
     /// The widest that this CPU has.
@@ -23,6 +23,10 @@ pub enum Kernel {
 
 impl Kernel {
     /// The kernels that this CPU can run, the narrowest first.
+    ///
+    /// ```
+    /// assert!(queens::Kernel::available().contains(&queens::Kernel::Scalar));
+    /// ```
     pub fn available() -> Vec<Kernel> {
         Isa::available().into_iter().map(Isa::kernel).collect()
     }

@@ -2,6 +2,10 @@
 
 /// Whether a solution comes first, in lexicographic order, among its turns and mirror images.
 /// False for columns that are no permutation.
+///
+/// ```
+/// assert!(queens::is_first_of_class(&[1, 3, 0, 2]) && !queens::is_first_of_class(&[2, 0, 3, 1]));
+/// ```
 pub fn is_first_of_class(columns: &[usize]) -> bool {
     let n = columns.len();
     let mut rows = vec![n; n];

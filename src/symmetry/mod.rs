@@ -4,4 +4,5 @@ mod classes;
 mod turns;
 
 pub use classes::is_first_of_class;
-pub(crate) use turns::{Turn, TurnPlan};
+pub use turns::Turn;
+pub(crate) use turns::TurnPlan;

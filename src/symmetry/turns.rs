@@ -1,77 +1,187 @@
 //! Counts the solutions that a turn of the board keeps.
+//!
+//! Seen from the centre, a queen and her images use the rows and the columns at two distances, and
+//! the diagonals at the sum and at the difference of these. Mirroring them uses the same rows and
+//! columns, and swaps the two directions of the diagonals. So only the distances are searched:
+//!
+//! - Under a quarter turn the four queens use both distances for rows and for columns, and both
+//!   diagonals in both directions. Distances are paired so that no diagonal is used twice, and each
+//!   pair stands for two ways.
+//! - Under a half turn the two queens use one diagonal in each direction. Each row's distance gets a
+//!   column's, so that no diagonal is used three times. Shared diagonals link the queens into paths
+//!   and rings, and each of those can be mirrored alone: it stands for two ways.
+//!
+//! A position is the first six choices, read as a number in base N / 2; a part is the first two.
 
-use crate::engine::{Search, Searcher, Stop, Stoppable};
+use fastrand::Rng;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Turn {
+use crate::Result;
+use crate::engine::{Interval, Search, Searcher, Stop, add};
+
+const PART_CHOICES: u32 = 2;
+const POSITION_CHOICES: u32 = 6;
+
+/// A subtree of so many choices takes seconds at most.
+const MOST_UNIT_CHOICES: u32 = 11;
+
+/// A turn of the board about its centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Turn {
+    /// By 180 degrees (OEIS A032522).
     Half,
+    /// By 90 degrees (OEIS A033148).
     Quarter,
 }
 
-/// Counts the solutions that a turn keeps, on a board of size 2 to 32. Queens are placed with their
-/// images, from the middle rows outwards. A position is the columns of the first two; the first is
-/// in the left half, and its mirror image is counted with it.
-pub(crate) struct TurnPlan {
-    pub(crate) n: u32,
-    pub(crate) turn: Turn,
+impl Turn {
+    /// The largest board whose symmetric solutions can be counted.
+    pub const MAX_SIZE: usize = 128;
 }
 
-/// The lines in use. Both kinds of diagonal are numbered so that they rise with the column.
-#[derive(Clone, Copy, Default)]
-struct Taken {
+pub(crate) struct TurnPlan {
+    turn: Turn,
+    /// They are numbered from 0, outwards. The middle of an odd board has its queen, and no number.
+    distances: u32,
+    /// The diagonal at the sum of distances i and j is i + j + this.
+    sum_offset: u32,
+    /// In a solution. Nothing if the distances cannot be paired.
+    choices: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    /// The distances that are still open.
     rows: u64,
     columns: u64,
-    sums: u64,
-    differences: u64,
+    /// The diagonals that are used once, and those that take no more queens.
+    once: u128,
+    full: u128,
+    /// The full ones again, as bits 64 + d and 64 − d.
+    full_around: u128,
+    /// A solution stands for 2 to the power of this, and of the open paths. At most 64 together.
+    doublings: u32,
+}
+
+/// For a diagonal at one end of a path, the one at its other end. An unused one has itself.
+type Ends = [u8; Turn::MAX_SIZE];
+
+impl State {
+    fn row(&self) -> u32 {
+        self.rows.trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, diagonal: u32) {
+        self.full |= 1 << diagonal;
+        if diagonal < 64 {
+            self.full_around |= 1 << (64 + diagonal) | 1 << (64 - diagonal);
+        }
+    }
 }
 
 impl TurnPlan {
-    #[inline(always)]
-    fn free(&self, taken: Taken, row: u32) -> u64 {
-        !(taken.columns | taken.sums >> row | taken.differences >> (self.n - 1 - row))
-            & ((1 << self.n) - 1)
+    /// `n` is at most [`Turn::MAX_SIZE`].
+    pub(crate) fn new(n: usize, turn: Turn) -> Self {
+        let distances = n as u32 / 2;
+        let choices = match turn {
+            Turn::Half => Some(distances),
+            Turn::Quarter => distances.is_multiple_of(2).then_some(distances / 2),
+        };
+        TurnPlan { turn, distances, sum_offset: 1 + n as u32 % 2, choices }
     }
 
+    /// A queen on one of the two longest diagonals would share it with her image.
+    fn start(&self) -> (State, Ends) {
+        let all = ((1u128 << self.distances) - 1) as u64;
+        let state =
+            State { rows: all, columns: all, once: 0, full: 1, full_around: 1 << 64, doublings: 0 };
+        (state, std::array::from_fn(|diagonal| diagonal as u8))
+    }
+
+    /// The positions below so many choices.
+    fn span(&self, made: u32) -> u64 {
+        let digits = self.choices.unwrap_or(0).min(POSITION_CHOICES);
+        u64::from(self.distances).pow(digits.saturating_sub(made))
+    }
+
+    /// The columns for the next row.
     #[inline(always)]
-    fn with_queen(&self, taken: Taken, row: u32, column: u32) -> Option<Taken> {
-        let is_free = taken.rows >> row & 1 == 0 && self.free(taken, row) >> column & 1 == 1;
-        is_free.then(|| Taken {
-            rows: taken.rows | 1 << row,
-            columns: taken.columns | 1 << column,
-            sums: taken.sums | 1 << (row + column),
-            differences: taken.differences | 1 << (self.n - 1 - row + column),
+    fn free(&self, state: &State) -> u64 {
+        let row = state.row();
+        let by_sum = state.full >> (row + self.sum_offset);
+        state.columns & !((by_sum | state.full_around >> (64 - row)) as u64)
+    }
+
+    /// Calls `below` with the next row's queen in a free column.
+    #[inline(always)]
+    fn with<T>(
+        &self,
+        mut state: State,
+        ends: &mut Ends,
+        column: u32,
+        below: impl FnOnce(State, &mut Ends) -> T,
+    ) -> T {
+        let row = state.row();
+        let diagonals = [row + column + self.sum_offset, row.abs_diff(column)];
+        state.rows ^= 1 << row;
+        state.columns ^= 1 << column;
+        if self.turn == Turn::Quarter {
+            state.rows ^= 1 << column;
+            state.columns ^= 1 << row;
+            state.doublings += 1;
+            diagonals.into_iter().for_each(|diagonal| state.fill(diagonal));
+            return below(state, ends);
+        }
+        for diagonal in diagonals {
+            state.once ^= 1 << diagonal;
+            if state.once >> diagonal & 1 == 0 {
+                state.fill(diagonal);
+            }
+        }
+        let [a, b] = diagonals.map(|diagonal| usize::from(ends[diagonal as usize]));
+        let before = (ends[a], ends[b]);
+        state.doublings += u32::from(a == diagonals[1] as usize);
+        (ends[a], ends[b]) = (b as u8, a as u8);
+        let result = below(state, ends);
+        (ends[a], ends[b]) = before;
+        result
+    }
+
+    fn complete(&self, state: State, ends: &mut Ends, stop: &Stop) -> Result<u128> {
+        if state.rows == 0 {
+            return Ok(1 << (state.doublings + state.once.count_ones() / 2));
+        }
+        stop.check()?;
+        let (mut free, mut ways) = (self.free(&state), 0);
+        while free != 0 {
+            let column = free.trailing_zeros();
+            let below =
+                self.with(state, ends, column, |next, ends| self.complete(next, ends, stop));
+            ways = add(ways, below?)?;
+            free &= free - 1;
+        }
+        Ok(ways)
+    }
+
+    /// The state after the first choices of a position, unless one of them is not free.
+    fn at(&self, position: u64, choices: u32) -> Option<(State, Ends)> {
+        self.choices?;
+        (1..=choices).try_fold(self.start(), |(state, mut ends), made| {
+            let column = (position / self.span(made) % u64::from(self.distances)) as u32;
+            (self.free(&state) >> column & 1 == 1)
+                .then(|| self.with(state, &mut ends, column, |next, ends| (next, *ends)))
         })
     }
 
-    #[inline(always)]
-    fn with_images(&self, taken: Taken, row: u32, column: u32) -> Option<Taken> {
-        let last = self.n - 1;
-        let taken =
-            self.with_queen(self.with_queen(taken, row, column)?, last - row, last - column)?;
-        match self.turn {
-            Turn::Half => Some(taken),
-            Turn::Quarter => {
-                self.with_queen(self.with_queen(taken, column, last - row)?, last - column, row)
+    fn sum(&self, mut unit: Interval, stop: &Stop) -> Result<u128> {
+        let mut ways = 0;
+        while !unit.is_empty() {
+            let fits = |span: u64| unit.start.is_multiple_of(span) && unit.start + span <= unit.end;
+            let made = (0..).find(|&made| fits(self.span(made))).expect("a span of 1 fits");
+            if let Some((state, mut ends)) = self.at(unit.start, made) {
+                ways = add(ways, self.complete(state, &mut ends, stop)?)?;
             }
-        }
-    }
-
-    /// The open row nearest above the middle.
-    fn next_row(&self, taken: Taken) -> Option<u32> {
-        (!taken.rows & ((1 << (self.n / 2)) - 1)).checked_ilog2()
-    }
-
-    /// There are at most 32 · 30 · … · 2 ways, below 2^61. `only` restricts the next row's columns.
-    fn complete(&self, taken: Taken, only: u64, stop: &Stop) -> Stoppable<u64> {
-        // A board that is already full belongs to the position whose second column is 0.
-        let Some(row) = self.next_row(taken) else { return Ok(only & 1) };
-        stop.check()?;
-        let (mut free, mut ways) = (self.free(taken, row) & only, 0);
-        while free != 0 {
-            if let Some(next) = self.with_images(taken, row, free.trailing_zeros()) {
-                ways += self.complete(next, u64::MAX, stop)?;
-            }
-            free &= free - 1;
+            unit.start += self.span(made);
         }
         Ok(ways)
     }
@@ -79,23 +189,48 @@ impl TurnPlan {
 
 impl Search for TurnPlan {
     fn shape(&self) -> (u64, u64) {
-        (u64::from(self.n / 2 * self.n), 1)
+        (self.span(0) / self.span(PART_CHOICES), self.span(PART_CHOICES))
+    }
+
+    fn radix(&self) -> u64 {
+        self.distances.into()
+    }
+
+    fn unit_width(&self, _: u64) -> u64 {
+        let choices = self.choices.unwrap_or(0);
+        let least = PART_CHOICES + u32::from(choices >= MOST_UNIT_CHOICES);
+        self.span(choices.saturating_sub(MOST_UNIT_CHOICES).max(least))
+    }
+
+    fn has_work(&self, part: u64) -> bool {
+        let choices = self.choices.unwrap_or(0).min(PART_CHOICES);
+        self.at(part * self.span(PART_CHOICES), choices).is_some()
+    }
+
+    fn position_cost(&self, position: u64) -> f64 {
+        f64::from(self.at(position, self.choices.unwrap_or(0).min(POSITION_CHOICES)).is_some())
     }
 
     fn searcher(&self) -> Searcher<'_> {
-        let (n, middle) = (self.n, self.n / 2);
-        // The middle row of an odd board is its own image, so its queen stands in the centre.
-        let start = if n % 2 == 1 {
-            self.with_queen(Taken::default(), middle, middle)
-        } else {
-            Some(Taken::default())
-        };
-        Box::new(move |unit, stop| {
-            let (first, second) = (unit.start as u32 / n, unit.start as u32 % n);
-            match start.and_then(|taken| self.with_images(taken, middle - 1, first)) {
-                Some(taken) => Ok(2 * u128::from(self.complete(taken, 1 << second, stop)?)),
-                None => Ok(0),
-            }
-        })
+        Box::new(|unit, stop| self.sum(unit, stop))
+    }
+
+    fn depth(&self) -> usize {
+        self.choices.unwrap_or(0) as usize
+    }
+
+    fn dive(&self, depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
+        if self.choices.is_none() {
+            return Ok(0.0);
+        }
+        let ((mut state, mut ends), mut subtrees) = (self.start(), 1.0);
+        for _ in 0..depth {
+            let free = self.free(&state);
+            let columns: Vec<u32> = (0..64).filter(|column| free >> column & 1 == 1).collect();
+            let Some(&column) = random.choice(&columns) else { return Ok(0.0) };
+            (state, ends) = self.with(state, &mut ends, column, |next, ends| (next, *ends));
+            subtrees *= columns.len() as f64;
+        }
+        self.complete(state, &mut ends, stop).map(|_| subtrees)
     }
 }

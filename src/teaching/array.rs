@@ -10,6 +10,8 @@ const MOST_OPEN_ROWS: usize = 18;
 pub(crate) struct ArrayPlan {
     board: Board,
     open_rows: Vec<usize>,
+    /// What a board that is not yet full adds to the sum. A full one adds 1.
+    per_node: u128,
 }
 
 impl ArrayPlan {
@@ -21,7 +23,12 @@ impl ArrayPlan {
                 open_rows.len()
             )));
         }
-        Ok(ArrayPlan { board: board.clone(), open_rows })
+        Ok(ArrayPlan { board: board.clone(), open_rows, per_node: 0 })
+    }
+
+    /// Counts every board on the way, the empty one included.
+    pub(crate) fn of_nodes(self) -> Self {
+        ArrayPlan { per_node: 1, ..self }
     }
 
     /// The solutions that add a queen on `square` to `queens`, and then fill `rows_below`.
@@ -40,7 +47,7 @@ impl ArrayPlan {
         }
         let Some((&row, rows_below)) = rows_below.split_first() else { return Ok(1) };
         queens.push(square);
-        let mut solutions = 0;
+        let mut solutions = self.per_node;
         for column in 0..self.board.size() {
             solutions += self.try_square(Square { row, column }, rows_below, queens, stop)?;
         }
@@ -60,12 +67,11 @@ impl Search for ArrayPlan {
         Box::new(move |unit, stop| match self.open_rows.split_first() {
             _ if givens_attack => Ok(0),
             None => Ok(1),
-            Some((&row, below)) => Ok(self.try_square(
-                Square::new(row, unit.start as usize),
-                below,
-                &mut queens,
-                stop,
-            )?),
+            Some((&row, below)) => {
+                let root = self.per_node * u128::from(unit.start == 0);
+                let square = Square::new(row, unit.start as usize);
+                Ok(root + self.try_square(square, below, &mut queens, stop)?)
+            }
         })
     }
 }

@@ -23,7 +23,7 @@ fn draw(
     area.fill(&WHITE)?;
     let threads = outcome.threads as f64;
     let speed_ups =
-        outcome.workloads.iter().flat_map(|workload| &workload.runs).map(|run| run.speed_up);
+        outcome.workloads.iter().flat_map(|workload| &workload.runs).filter_map(|run| run.speed_up);
     let top = 1.05 * speed_ups.fold(threads, f64::max);
     let mut chart = ChartBuilder::on(&area)
         .caption(
@@ -51,7 +51,11 @@ fn draw(
             (
                 &workload.name[..],
                 colour,
-                workload.runs.iter().map(|run| (run.threads as f64, run.speed_up)).collect(),
+                workload
+                    .runs
+                    .iter()
+                    .filter_map(|run| Some((run.threads as f64, run.speed_up?)))
+                    .collect(),
             )
         });
     for (name, colour, points) in [ideal].into_iter().chain(measured) {

@@ -1,75 +1,159 @@
-//! Runs the workloads, and notices what would make their numbers unfit to quote.
+//! Runs the workloads, or whole counts of one board.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::{Measurement, Result, Workload};
-use sysinfo::System;
-
-use super::outcome::{FORMAT_VERSION, Figure, Outcome, Run, WorkloadOutcome};
+use super::conditions;
+use super::figure::{Figure, SCORE_VERSION};
+use super::outcome::{FORMAT_VERSION, Outcome, Run, WholeCount, WorkloadOutcome};
 use crate::cli::human::time;
 use crate::cli::info::Machine;
-use crate::cli::session::{Settings, rehearse};
+use crate::cli::session::{Session, Settings, rehearse};
+use crate::{Error, Kernel, Method, Progress, Result, Workload, known};
 
-const WIDE_SPREAD: f64 = 0.05;
+/// Many short repeats find the moments at which nothing else runs. Each thread adds a millisecond,
+/// so that starting them all stays a small part of one.
+const REPEAT_MILLISECONDS: u64 = 50;
 
-pub fn run(settings: &Settings, quick: bool, scaling: bool) -> Result<Outcome> {
-    let all = settings.counter().thread_count()?;
-    rehearse(settings.counter(), |counter| counter.measure(Workload::Colour, Duration::ZERO))?;
-    let thread_counts = thread_counts(all, scaling);
-    let (repeats, repeat_time) = match (quick, scaling) {
-        (false, false) => (9, Duration::from_millis(1000)),
-        (false, true) => (5, Duration::from_millis(500)),
-        (true, false) => (5, Duration::from_millis(300)),
-        (true, true) => (3, Duration::from_millis(200)),
-    };
-    let cells: Vec<(Workload, usize)> = Workload::all()
-        .iter()
-        .flat_map(|&workload| thread_counts.iter().map(move |&threads| (workload, threads)))
-        .collect();
-    let seconds = repeat_time.as_secs_f64() * ((repeats + 1) * cells.len()) as f64;
-    settings.report.quiet.say(format_args!("measuring for about {}", time(seconds)));
-    let mut warnings: Vec<String> = [debug_build(), busy_machine()].into_iter().flatten().collect();
+const LEAST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 300;
 
-    // Each round goes through every cell, so that a slow spell widens all spreads instead of
-    // lowering one median. The first round only warms up.
-    let mut measured = vec![Vec::new(); cells.len()];
-    for round in 0..=repeats {
-        for (&(workload, threads), measured) in cells.iter().zip(&mut measured) {
-            let measurement = settings.counter().threads(threads).measure(workload, repeat_time)?;
-            measured.extend((round > 0).then_some(measurement));
-        }
+pub struct Bench<'a> {
+    pub settings: &'a Settings,
+    pub quick: bool,
+    pub scaling: bool,
+}
+
+/// One timed run.
+#[derive(Clone, Copy)]
+struct Repeat {
+    rate: f64,
+    /// The solutions of one batch, times the batches that run at once.
+    in_flight: f64,
+    signature: u32,
+    kernel: Kernel,
+}
+
+impl Bench<'_> {
+    /// The scores.
+    pub fn workloads(&self) -> Result<Outcome> {
+        let all = self.settings.counter().thread_count()?;
+        rehearse(self.settings.counter(), |counter| {
+            counter.measure(Workload::Colour, Duration::ZERO)
+        })?;
+        let thread_counts = thread_counts(all, self.scaling);
+        let of_cell = Duration::from_secs(if self.scaling { 4 } else { 8 });
+        let of_cell = if self.quick { of_cell / 4 } else { of_cell };
+        let time = of_cell * (Workload::all().len() * thread_counts.len()) as u32;
+        let (session, start, mut done) = (Session::new(self.settings), Instant::now(), 0);
+        let mut outcome =
+            self.in_rounds(Workload::all(), &thread_counts, time, |workload, threads| {
+                session.show(Progress::unbounded(done, "repeats", start.elapsed()));
+                done += 1;
+                let time = Duration::from_millis(REPEAT_MILLISECONDS + threads as u64);
+                let it = self.settings.counter().threads(threads).measure(*workload, time)?;
+                let in_flight = it.solutions_per_batch as f64 * threads as f64;
+                Ok(Repeat {
+                    rate: it.solutions_per_second,
+                    in_flight,
+                    signature: it.signature,
+                    kernel: it.kernel,
+                })
+            })?;
+        [outcome.one_thread_score, outcome.all_thread_score] =
+            [0, thread_counts.len() - 1].map(|run| {
+                let rates = outcome.workloads.iter().map(|it| it.runs[run].solutions_per_second);
+                Some(Figure::score(&rates.collect::<Vec<_>>()))
+            });
+        Ok(with_noise_warning(outcome))
     }
 
-    let by_workload: Vec<&[Vec<Measurement>]> = measured.chunks(thread_counts.len()).collect();
-    let workloads: Vec<_> = Workload::all()
-        .iter()
-        .zip(&by_workload)
-        .map(|(&workload, measured)| summarise(workload, &thread_counts, measured))
-        .collect();
-    let [one_thread_score, all_thread_score] = [0, thread_counts.len() - 1].map(|run| {
-        Figure::score(
-            &workloads
-                .iter()
-                .map(|workload| workload.runs[run].solutions_per_second)
-                .collect::<Vec<_>>(),
-        )
-    });
-    warnings.extend(wide_spread(one_thread_score.spread.max(all_thread_score.spread)));
-    let signatures: Vec<u8> =
-        by_workload.iter().flat_map(|measured| measured[0][0].signature.to_le_bytes()).collect();
-    Ok(Outcome {
-        format_version: FORMAT_VERSION,
-        workload_version: Workload::VERSION,
-        signature: format!("{:08x}", crc32fast::hash(&signatures)),
-        machine: Machine::this(),
-        kernel: workloads[workloads.len() - 1].kernel.clone(),
-        threads: all,
-        quick,
-        one_thread_score,
-        all_thread_score,
-        workloads,
-        warnings,
-    })
+    /// The time of a whole count, as `queens N` makes it.
+    pub fn whole_counts(&self, size: usize) -> Result<Outcome> {
+        let Some(published) = known::solutions(size).map(|it| it.value) else {
+            return Err(Error::Limit(format!("N = {size} has no published count to check with")));
+        };
+        let (session, all) = (Session::new(self.settings), self.settings.counter().thread_count()?);
+        rehearse(self.settings.counter(), |counter| counter.count(size))?;
+        let thread_counts = if self.scaling { thread_counts(all, true) } else { vec![all] };
+        let time =
+            Duration::from_secs(if self.quick { 2 } else { 10 }) * thread_counts.len() as u32;
+        // A board without solutions still needs a rate.
+        let solutions = published.max(1) as f64;
+        let mut outcome = self.in_rounds(&[format!("count-{size}")], &thread_counts, time, |_, threads| {
+            let count = session.counter(Method::Auto).threads(threads).count(size)?;
+            if count.value != published {
+                return Err(Error::Mismatch(format!(
+                    "N = {size} was counted as {} instead of {published}; this machine or build miscounts",
+                    count.value
+                )));
+            }
+            let (rate, signature) = (solutions / count.elapsed.as_secs_f64(), crc32fast::hash(&published.to_le_bytes()));
+            Ok(Repeat { rate, in_flight: solutions, signature, kernel: count.kernel })
+        })?;
+        let rate = outcome.headline();
+        let [high_seconds, low_seconds] = rate.interval().map(|rate| solutions / rate);
+        let (count, seconds) = (published.to_string(), solutions / rate.value());
+        outcome.whole = Some(WholeCount { size, count, seconds, low_seconds, high_seconds });
+        Ok(with_noise_warning(outcome))
+    }
+
+    /// Each round goes through every workload and number of threads, so that a slow spell hits all alike.
+    fn in_rounds<W: ToString>(
+        &self,
+        workloads: &[W],
+        thread_counts: &[usize],
+        duration: Duration,
+        mut repeat: impl FnMut(&W, usize) -> Result<Repeat>,
+    ) -> Result<Outcome> {
+        let about = time(duration.as_secs_f64());
+        self.settings
+            .report
+            .quiet
+            .say(format_args!("measuring for about {about}, and three rounds at least"));
+        let warnings = [conditions::debug_build(), conditions::busy_machine()];
+        let mut measured = vec![vec![Vec::new(); thread_counts.len()]; workloads.len()];
+        let start = Instant::now();
+        for _ in
+            (0..MOST_ROUNDS).take_while(|&round| round < LEAST_ROUNDS || start.elapsed() < duration)
+        {
+            for (workload, measured) in workloads.iter().zip(&mut measured) {
+                for (&threads, repeats) in thread_counts.iter().zip(measured) {
+                    repeats.push(repeat(workload, threads)?);
+                }
+            }
+        }
+        let signatures: Vec<u8> =
+            measured.iter().flat_map(|it| it[0][0].signature.to_le_bytes()).collect();
+        let summarise = |(workload, measured): (&W, &Vec<Vec<Repeat>>)| WorkloadOutcome {
+            name: workload.to_string(),
+            kernel: measured[0][0].kernel.to_string(),
+            runs: runs(thread_counts, measured),
+        };
+        let workloads: Vec<_> = workloads.iter().zip(&measured).map(summarise).collect();
+        Ok(Outcome {
+            format_version: FORMAT_VERSION,
+            workload_version: Workload::VERSION,
+            signature: format!("{:08x}", crc32fast::hash(&signatures)),
+            machine: Machine::this(),
+            kernel: workloads[workloads.len() - 1].kernel.clone(),
+            threads: thread_counts[thread_counts.len() - 1],
+            quick: self.quick,
+            one_thread_score: None,
+            all_thread_score: None,
+            workloads,
+            warnings: warnings.into_iter().flatten().collect(),
+            score_version: SCORE_VERSION,
+            whole: None,
+        })
+    }
+}
+
+fn with_noise_warning(mut outcome: Outcome) -> Outcome {
+    let figures = outcome.one_thread_score.into_iter().chain([outcome.headline()]);
+    outcome
+        .warnings
+        .extend(conditions::wide_interval(figures.map(|it| it.margin()).fold(0.0, f64::max)));
+    outcome
 }
 
 /// One thread and all of them; for a sweep also 2, 3, 4, 6, 8, 12 and so on.
@@ -80,58 +164,22 @@ fn thread_counts(all: usize, scaling: bool) -> Vec<usize> {
     (1..=all).filter(|&threads| threads == all || is_step(threads)).collect()
 }
 
-fn summarise(
-    workload: Workload,
-    thread_counts: &[usize],
-    measured: &[Vec<Measurement>],
-) -> WorkloadOutcome {
-    let rates = |repeats: &[Measurement]| {
-        repeats.iter().map(|repeat| repeat.solutions_per_second).collect::<Vec<_>>()
-    };
-    let alone = Figure::of(&rates(&measured[0])).median;
-    let run = |(&threads, measured): (&usize, &Vec<Measurement>)| {
-        let repeats = rates(measured);
-        let rate = Figure::of(&repeats);
-        let (speed_up, per_thread) = (rate.median / alone, rate.median / threads as f64);
-        let batch_seconds = measured[0].solutions_per_batch as f64 / per_thread;
+fn runs(thread_counts: &[usize], measured: &[Vec<Repeat>]) -> Vec<Run> {
+    let rates = |repeats: &[Repeat]| repeats.iter().map(|repeat| repeat.rate).collect::<Vec<_>>();
+    let alone = (thread_counts[0] == 1).then(|| Figure::of(&rates(&measured[0])).value());
+    let run = |(&threads, measured): (&usize, &Vec<Repeat>)| {
+        let rate = Figure::of(&rates(measured));
+        let speed_up = alone.map(|alone| rate.value() / alone);
         Run {
             threads,
             solutions_per_second: rate,
-            batch_seconds,
+            batch_seconds: measured[0].in_flight / rate.value(),
             speed_up,
-            efficiency: per_thread / alone,
-            repeats,
+            efficiency: speed_up.map(|speed_up| speed_up / threads as f64),
+            repeats: rates(measured),
         }
     };
-    WorkloadOutcome {
-        name: workload.to_string(),
-        kernel: measured[0][0].kernel.to_string(),
-        runs: thread_counts.iter().zip(measured).map(run).collect(),
-    }
-}
-
-fn debug_build() -> Option<String> {
-    let is_debug = cfg!(debug_assertions) || env!("QUEENS_OPT_LEVEL") != "3";
-    is_debug.then(|| {
-        "this is a debug build, so its scores are too low; build with `cargo build --release`"
-            .into()
-    })
-}
-
-fn busy_machine() -> Option<String> {
-    let mut system = System::new();
-    system.refresh_cpu_usage();
-    std::thread::sleep(sysinfo::MINIMUM_CPU_UPDATE_INTERVAL.max(Duration::from_millis(300)));
-    system.refresh_cpu_usage();
-    let (percent, cpus) = (system.global_cpu_usage(), system.cpus().len() as f32);
-    let is_busy = percent > 5.0 && percent * cpus > 25.0;
-    is_busy.then(|| format!("the machine is busy: other programs use {percent:.0}% of its CPUs; stop them and run again"))
-}
-
-fn wide_spread(spread: f64) -> Option<String> {
-    (spread > WIDE_SPREAD).then(|| {
-        format!("the spread is wide ({:.0}%); use an idle machine whose cores are not shared, on mains power, and run again", 100.0 * spread)
-    })
+    thread_counts.iter().zip(measured).map(run).collect()
 }
 
 #[cfg(test)]
@@ -143,10 +191,5 @@ mod tests {
         assert_eq!(thread_counts(20, true), [1, 2, 3, 4, 6, 8, 12, 16, 20]);
         assert_eq!(thread_counts(20, false), [1, 20]);
         assert_eq!(thread_counts(1, false), [1]);
-    }
-
-    #[test]
-    fn only_a_wide_spread_is_warned_of() {
-        assert!(wide_spread(0.04).is_none() && wide_spread(0.06).is_some());
     }
 }

@@ -2,9 +2,11 @@
 
 mod chart;
 mod compare;
+mod conditions;
+mod figure;
 mod measure;
 mod outcome;
-mod table;
+mod report;
 
 use std::fs::File;
 use std::io::Write;
@@ -14,11 +16,14 @@ use crate::Result;
 
 use super::output::{Format, note, print_line};
 use super::session::Settings;
-use super::{Answer, refuse};
+use super::{Answer, refuse, values};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Take some 12 seconds instead of a minute
+    /// Time whole counts of this board, and check them, instead of scoring the workloads
+    #[arg(long, value_name = "N", value_parser = values::count_size, allow_negative_numbers = true)]
+    size: Option<usize>,
+    /// Take some 12 seconds instead of 50; with --size, 2 instead of 10
     #[arg(long)]
     quick: bool,
     /// Also save the result, as JSON
@@ -30,8 +35,8 @@ pub struct Args {
     /// Draw the sweep
     #[arg(long, value_name = "FILE.svg", requires = "scaling")]
     chart: Option<PathBuf>,
-    /// Show two saved results side by side, instead of measuring
-    #[arg(long, num_args = 2, value_names = ["A.json", "B.json"], conflicts_with_all = ["quick", "output", "scaling"])]
+    /// Rank saved results, instead of measuring; two are also shown figure by figure
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["size", "quick", "output", "scaling"])]
     compare: Option<Vec<PathBuf>>,
     #[command(flatten)]
     settings: Settings,
@@ -40,18 +45,18 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Answer> {
     let format = args.settings.report.format;
     if let Some(files) = &args.compare {
-        let [a, b] = &files[..] else { return refuse("--compare takes two files") };
-        compare::print(&outcome::Outcome::read(a)?, &outcome::Outcome::read(b)?, format);
-        return Ok(Answer::Done);
+        return compare::run(files, format).map(|()| Answer::Done);
     }
     if args.output.is_some() && args.output == args.chart {
         return refuse("--output and --chart name the same file");
     }
     let output = args.output.as_deref().map(Reserved::new).transpose()?;
     let chart = args.chart.as_deref().map(Reserved::new).transpose()?;
-    let outcome = measure::run(&args.settings, args.quick, args.scaling)?;
+    let bench =
+        measure::Bench { settings: &args.settings, quick: args.quick, scaling: args.scaling };
+    let outcome = args.size.map_or_else(|| bench.workloads(), |size| bench.whole_counts(size))?;
     let json = serde_json::to_string_pretty(&outcome).expect("an outcome is plain data") + "\n";
-    // Saved first, as a closed pipe ends the program; shown even if saving failed.
+    // It is shown even if saving fails.
     let saved = [
         output.map(|file| file.write(&json)),
         chart.map(|file| file.write(&chart::scaling(&outcome)?)),
@@ -60,7 +65,8 @@ pub fn run(args: &Args) -> Result<Answer> {
         Format::Json => {
             print_line(serde_json::to_string(&outcome).expect("an outcome is plain data"))
         }
-        _ => table::print(&outcome, format),
+        Format::Csv => report::print_csv(&outcome),
+        Format::Text => report::print_text(&outcome),
     }
     outcome.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     saved.into_iter().flatten().collect::<Result<()>>()?;

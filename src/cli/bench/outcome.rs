@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::Result;
 use serde::{Deserialize, Serialize};
 
+use super::figure::Figure;
 use crate::cli::info::Machine;
 use crate::cli::input::read_file;
 use crate::cli::refuse;
@@ -22,24 +23,37 @@ pub struct Outcome {
     pub kernel: String,
     pub threads: usize,
     pub quick: bool,
-    pub one_thread_score: Figure,
-    pub all_thread_score: Figure,
+    /// Whole counts have no scores.
+    pub one_thread_score: Option<Figure>,
+    pub all_thread_score: Option<Figure>,
     pub workloads: Vec<WorkloadOutcome>,
     pub warnings: Vec<String>,
+    #[serde(default = "first_score_version")]
+    pub score_version: u32,
+    #[serde(flatten)]
+    pub whole: Option<WholeCount>,
 }
 
-/// A measured number, with the range of its repeats as a share of it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Figure {
-    pub median: f64,
-    pub spread: f64,
+fn first_score_version() -> u32 {
+    1
+}
+
+/// What `--size` adds.
+#[derive(Serialize, Deserialize)]
+pub struct WholeCount {
+    pub size: usize,
+    pub count: String,
+    /// The best time on all threads, and its interval.
+    pub seconds: f64,
+    pub low_seconds: f64,
+    pub high_seconds: f64,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct WorkloadOutcome {
     pub name: String,
     pub kernel: String,
-    /// By rising number of threads, from one to all.
+    /// By rising number of threads, up to all.
     pub runs: Vec<Run>,
 }
 
@@ -47,32 +61,13 @@ pub struct WorkloadOutcome {
 pub struct Run {
     pub threads: usize,
     pub solutions_per_second: Figure,
-    /// The median time of one batch on one of the threads.
+    /// The time of one batch, or one whole count, at the rate that is quoted.
     pub batch_seconds: f64,
-    pub speed_up: f64,
-    pub efficiency: f64,
+    /// Nothing unless one thread was timed too.
+    pub speed_up: Option<f64>,
+    pub efficiency: Option<f64>,
     /// The rate of each repeat.
     pub repeats: Vec<f64>,
-}
-
-impl Figure {
-    /// There is at least one sample.
-    pub fn of(samples: &[f64]) -> Figure {
-        let mut sorted = samples.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let median = (sorted[sorted.len() / 2] + sorted[(sorted.len() - 1) / 2]) / 2.0;
-        Figure { median, spread: (sorted[sorted.len() - 1] - sorted[0]) / median }
-    }
-
-    /// The geometric mean of the rates, in thousands, with the mean of their spreads.
-    pub fn score(rates: &[Figure]) -> Figure {
-        let mean =
-            |value: fn(&Figure) -> f64| rates.iter().map(value).sum::<f64>() / rates.len() as f64;
-        Figure {
-            median: mean(|rate| rate.median.ln()).exp() / 1000.0,
-            spread: mean(|rate| rate.spread),
-        }
-    }
 }
 
 impl Outcome {
@@ -99,31 +94,44 @@ impl Outcome {
         }
         match serde_json::from_value::<Outcome>(json) {
             Ok(outcome) if outcome.is_sound() => Ok(outcome),
-            Ok(_) => refuse("a workload has no runs, or a rate is not positive".into()),
+            Ok(_) => refuse("a score or a run is missing, or a rate is not positive".into()),
             Err(error) => refuse(error.to_string()),
         }
     }
 
     fn is_sound(&self) -> bool {
-        let rates = self
-            .workloads
-            .iter()
-            .flat_map(|workload| &workload.runs)
-            .map(|run| run.solutions_per_second);
-        let mut figures = rates.chain([self.one_thread_score, self.all_thread_score]);
         self.workloads.iter().all(|workload| !workload.runs.is_empty())
-            && figures.all(|figure| figure.median > 0.0 && figure.spread >= 0.0)
+            && (self.all_thread_score.is_some()
+                || self.whole.is_some() && !self.workloads.is_empty())
+            && self.figures().iter().all(|(_, figure)| figure.is_sound())
+    }
+
+    /// The figure by which results are ranked.
+    pub fn headline(&self) -> Figure {
+        self.all_thread_score.unwrap_or_else(|| self.workloads[0].on_all_threads())
+    }
+
+    /// The scores, and each workload's rates on one thread and on all, with their names.
+    pub fn figures(&self) -> Vec<(String, Figure)> {
+        let mut figures = vec![
+            ("one-thread score".into(), self.one_thread_score),
+            ("all-thread score".into(), self.all_thread_score),
+        ];
+        for workload in &self.workloads {
+            let alone = Some(&workload.runs[0]).filter(|run| run.threads == 1);
+            figures.push((
+                format!("{}, one thread", workload.name),
+                alone.map(|it| it.solutions_per_second),
+            ));
+            figures
+                .push((format!("{}, all threads", workload.name), Some(workload.on_all_threads())));
+        }
+        figures.into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_score_is_the_geometric_mean_of_the_medians_in_thousands() {
-        let (slow, fast) = (Figure::of(&[1100.0, 900.0, 1000.0]), Figure::of(&[4000.0, 4000.0]));
-        let score = Figure::score(&[slow, fast]);
-        assert!((score.median - 2.0).abs() < 1e-9 && (score.spread - 0.1).abs() < 1e-9);
+impl WorkloadOutcome {
+    fn on_all_threads(&self) -> Figure {
+        self.runs[self.runs.len() - 1].solutions_per_second
     }
 }

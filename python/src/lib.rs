@@ -1,0 +1,144 @@
+//! `queens_count._core`. The package's Python code checks the arguments, and documents them.
+
+mod watch;
+
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use queens::Error;
+
+fn raise(error: Error) -> PyErr {
+    match &error {
+        // With its number, Python picks the subclass, such as FileNotFoundError.
+        Error::File { path, source, .. } => match source.raw_os_error() {
+            Some(number) => {
+                PyOSError::new_err((number, source.to_string(), path.as_os_str().to_owned()))
+            }
+            None => PyOSError::new_err(error.to_string()),
+        },
+        Error::Invalid(_) | Error::Limit(_) => PyValueError::new_err(error.to_string()),
+        _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+    use queens::{Fault, Problem, Sheet, Square, Turn, is_first_of_class};
+
+    use super::raise;
+    use super::watch::{in_place, on_a_thread};
+
+    /// A row and a column.
+    type Pair = (usize, usize);
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_SIZE: usize = queens::Board::MAX_SIZE;
+    #[pymodule_export]
+    const MAX_THREADS: usize = queens::MAX_THREADS;
+
+    fn pair(square: Square) -> Pair {
+        (square.row, square.column)
+    }
+
+    #[pyfunction]
+    fn parse_square(name: &str, n: usize) -> PyResult<Pair> {
+        Square::parse(name, n).map(pair).map_err(raise)
+    }
+
+    /// Runs the `queens` command, and gives its exit code.
+    #[pyfunction]
+    fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| queens::cli::run(arguments))
+    }
+
+    #[pyclass(frozen, module = "queens_count._core")]
+    struct Board(queens::Board);
+
+    #[pymethods]
+    impl Board {
+        #[new]
+        fn new(n: usize, queens: Vec<Pair>, blocked: Vec<Pair>, torus: bool) -> PyResult<Self> {
+            let squares =
+                |pairs: Vec<Pair>| pairs.into_iter().map(|(row, column)| Square { row, column });
+            let build = || {
+                let board = queens::Board::new(n)?.with_torus(torus);
+                board.with_queens(squares(queens))?.with_blocked(squares(blocked))
+            };
+            build().map(Board).map_err(raise)
+        }
+
+        fn count(
+            &self,
+            py: Python,
+            counted: &str,
+            threads: Option<usize>,
+            checkpoint: Option<PathBuf>,
+            progress: Option<Bound<PyAny>>,
+        ) -> PyResult<u128> {
+            let problem = match counted {
+                "unique" => Problem::Classes(self.0.size()),
+                "half-turn" => Problem::Symmetric(self.0.size(), Turn::Half),
+                "quarter-turn" => Problem::Symmetric(self.0.size(), Turn::Quarter),
+                _ => Problem::Solutions(self.0.clone()),
+            };
+            let count = on_a_thread(py, threads, progress, move |mut counter| match checkpoint {
+                Some(file) => counter.count_recorded(&problem, None, file),
+                None => counter.count_problem(&problem),
+            });
+            Ok(count?.value)
+        }
+
+        fn solve(&self, py: Python, threads: Option<usize>) -> PyResult<Option<Vec<usize>>> {
+            let board = self.0.clone();
+            on_a_thread(py, threads, None, move |mut counter| counter.solve(&board))
+        }
+
+        fn solutions(&self, py: Python, unique: bool) -> PyResult<Solutions> {
+            let board = self.0.clone();
+            Ok(Solutions { all: on_a_thread(py, None, None, move |_| board.solutions())?, unique })
+        }
+
+        fn attacks(&self, py: Python, most: usize) -> Vec<(Pair, Pair)> {
+            let attack = |fault| match fault {
+                Fault::Attack(a, b) => Some((pair(a), pair(b))),
+                _ => None,
+            };
+            py.detach(|| self.0.faults(most).into_iter().filter_map(attack).collect())
+        }
+
+        /// Nothing if the board is too wide to draw.
+        fn svg(&self, columns: Vec<usize>) -> Option<String> {
+            let mut sheet = Sheet::new();
+            sheet.add_solution(&self.0, &columns).ok().map(|()| sheet.to_string())
+        }
+    }
+
+    #[pyclass(module = "queens_count._core")]
+    struct Solutions {
+        all: queens::Solutions,
+        unique: bool,
+    }
+
+    #[pymethods]
+    impl Solutions {
+        fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+            this
+        }
+
+        fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<usize>>> {
+            in_place(py, |mut counter| {
+                loop {
+                    match counter.next_solution(&mut self.all)? {
+                        Some(columns) if self.unique && !is_first_of_class(&columns) => {}
+                        next => return Ok(next),
+                    }
+                }
+            })
+        }
+    }
+}

@@ -1,0 +1,113 @@
+"""The module's answers, and its errors."""
+
+import itertools
+import pickle
+import random
+from xml.etree import ElementTree
+
+import numpy
+import pytest
+import queens_count as queens
+
+
+def plain_solutions(n, given=(), blocked=()):
+    return [
+        columns
+        for columns in itertools.permutations(range(n))
+        if all(len({row + sign * it for row, it in enumerate(columns)}) == n for sign in (1, -1))
+        and all(columns[row] == column for row, column in given)
+        and all(columns[row] != column for row, column in blocked)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_boards_agree_with_brute_force(seed):
+    chance = random.Random(seed)
+    n = chance.randint(4, 7)
+    squares = chance.sample(list(itertools.product(range(n), repeat=2)), chance.randint(0, 5))
+    board = {"queens": squares[: seed % 2], "blocked": squares[1:]}
+    expected = plain_solutions(n, *board.values())
+    assert list(queens.solutions(n, **board)) == expected
+    assert queens.count(n, **board) == len(expected)
+    assert queens.solve(n, **board) in (expected or [None])
+    columns = tuple(chance.sample(range(n), n))
+    assert bool(queens.faults(columns)) == (columns not in plain_solutions(n))
+
+
+def test_each_kind_of_count():
+    assert type(queens.count(0)) is int
+    assert queens.count(8, queens="b4,d5", threads=3) == 2
+    assert queens.count(13, torus=True) == 4524
+    assert queens.count(8, unique=True) == len(list(queens.solutions(8, unique=True))) == 12
+    assert queens.count(12, symmetry="half-turn") == 80
+    assert queens.count(33, symmetry="quarter-turn") == 667_904
+
+
+def test_solutions_are_lazy():
+    assert len(next(queens.solutions(25))) == 25
+
+
+def test_a_solution_draws_itself_and_can_be_pickled():
+    solution = queens.solve(8, queens=["b4"], blocked=["a1"])
+    assert ElementTree.fromstring(solution._repr_svg_()).tag.endswith("svg")
+    copy = pickle.loads(pickle.dumps(solution))
+    assert (copy, copy._repr_svg_()) == (solution, solution._repr_svg_())
+    assert queens.solve(1001)._repr_svg_() is None
+
+
+def test_numpy_is_taken():
+    given = numpy.array([[4, 1], [3, 3]], dtype=numpy.uint8)
+    assert queens.count(numpy.int64(8), queens=given, threads=numpy.int32(2)) == 2
+    assert queens.count(8, queens=numpy.array(["b4", "d5"]), torus=numpy.False_) == 2
+    assert queens.faults(numpy.array([1, 3, 0, 2])) == []
+
+
+def test_a_checkpoint_resumes_and_progress_ends_at_one(tmp_path):
+    for _ in range(2):
+        seen = []
+        assert queens.count(12, unique=True, checkpoint=tmp_path / "q", progress=seen.append) == 1787
+        assert seen[-1].fraction == 1
+    with pytest.raises(ValueError, match="is a checkpoint for the unique"):
+        queens.count(12, checkpoint=tmp_path / "q")
+    with pytest.raises(FileNotFoundError):
+        queens.count(8, checkpoint=tmp_path / "no" / "folder")
+
+
+def test_an_error_in_the_callback_stops_the_count():
+    with pytest.raises(ZeroDivisionError):
+        queens.count(26, threads=1, progress=lambda _: 1 / 0)
+
+
+def test_an_invalid_number_of_threads_in_the_environment_is_a_warning(monkeypatch):
+    monkeypatch.setenv("RAYON_NUM_THREADS", "many")
+    with pytest.warns(RuntimeWarning, match="RAYON_NUM_THREADS"):
+        assert queens.count(8) == 92
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "call"),
+    [
+        (ValueError, "0 to 32", lambda: queens.count(33)),
+        (ValueError, "n must be", lambda: queens.count(-1)),
+        (ValueError, "n must be", lambda: queens.solutions(10**30)),
+        (TypeError, "not float", lambda: queens.count(8.0)),
+        (TypeError, "not str", lambda: queens.solve("8")),
+        (ValueError, "threads", lambda: queens.count(8, threads=0)),
+        (ValueError, "off the board", lambda: queens.count(8, queens=["j9"])),
+        (ValueError, "0 to 7, not 8", lambda: queens.count(8, queens=[(8, 0)])),
+        (TypeError, "a square is", lambda: queens.count(8, blocked=(1, 2))),
+        (ValueError, "3 numbers", lambda: queens.count(8, blocked=[(1, 2, 3)])),
+        (ValueError, r"\(7, 0\)", lambda: queens.count(8, queens=["a1"], blocked=["a1"])),
+        (ValueError, "empty, flat", lambda: queens.count(7, unique=True, torus=True)),
+        (ValueError, "half-turn", lambda: queens.count(8, symmetry="mirror")),
+        (TypeError, "True or False", lambda: queens.count(8, torus="no")),
+        (TypeError, "callable", lambda: queens.count(8, progress=1)),
+        (ValueError, "10000", lambda: queens.solutions(20_000)),
+        (ValueError, "0 to 3, not 4", lambda: queens.faults([2, 4, 1, 3])),
+        (TypeError, "not set", lambda: queens.faults({1, 3, 0, 2})),
+    ],
+)
+def test_bad_input_is_refused_in_pythons_terms(error, cause, call):
+    with pytest.raises(error, match=cause) as raised:
+        call()
+    assert "--" not in str(raised.value)
