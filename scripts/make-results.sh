@@ -5,7 +5,7 @@
 #
 # The parts, with their time on two cores; without any, the first three are made. The last two need
 # GNU time.
-#   bench    the benchmark, the sweep over threads and its chart (2 min)
+#   bench    the scores, whole counts of N = 18, the sweep over threads and its chart (2 min)
 #   methods  time against N for each method, and its chart (1 min; needs matplotlib)
 #   counts   A000170 to N = 22 (5 min)
 #   chunks   a chunk of each of N = 25 to 28 (5 min)
@@ -55,6 +55,7 @@ for part in "$@"; do
     case $part in
         bench)
             $queens bench --output "$folder/bench.json" > "$folder/bench.txt"
+            $queens bench --size 18 --output "$folder/n18.json" > /dev/null
             $queens bench --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
             ;;
         methods)

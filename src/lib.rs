@@ -85,3 +85,7 @@ pub const MAX_THREADS: usize = 4096;
 pub fn count(n: usize) -> Result<u128> {
     Ok(Counter::new().count(n)?.value)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

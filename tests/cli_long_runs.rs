@@ -118,7 +118,7 @@ fn merge_is_a_short_status() {
     let ran = run_in(&folder, "merge 1 2 7 --format json");
     let json: Value = serde_json::from_str(&ran.out).unwrap();
     assert!(ran.code == 3 && json["count"].is_null() && json["array"] == "2-6,8-600");
-    assert!((0.002..0.008).contains(&json["fraction"].as_f64().unwrap()), "{}", json["fraction"]);
+    assert!((0.003..0.006).contains(&json["fraction"].as_f64().unwrap()), "{}", json["fraction"]);
     assert_eq!(json["unfinished_shards"], serde_json::json!([2]));
     assert_eq!(json["commands"].as_array().unwrap().len(), 598);
 

@@ -31,6 +31,19 @@ fn shifted(interval: Interval, by: u64) -> Interval {
     interval.start + by..interval.end + by
 }
 
+/// Both lists are ascending, and each gap lies inside one interval.
+fn without(intervals: &[Interval], gaps: &[Interval]) -> Vec<Interval> {
+    let (mut rest, mut gaps) = (Vec::new(), gaps.iter().peekable());
+    for &Interval { mut start, end } in intervals {
+        while let Some(gap) = gaps.next_if(|gap| gap.start < end) {
+            rest.push(start..gap.start);
+            start = gap.end;
+        }
+        rest.push(start..end);
+    }
+    rest
+}
+
 /// It has at least one section by the time that it is used. Its parts are those of the first.
 #[derive(Default)]
 pub(crate) struct Chain {
@@ -63,8 +76,10 @@ impl Chain {
         if left.is_empty() {
             return 1.0;
         }
-        let [all, left] = [all, left].map(|intervals| self.sampled_effort(intervals, 1 << 17));
-        if all > 0.0 { (1.0 - left / all).clamp(0.0, 0.9999) } else { 0.0 }
+        // Sampled apart, so that a small share is not lost in the error of a large one.
+        let done = without(all, left);
+        let [done, left] = [&done, left].map(|intervals| self.sampled_effort(intervals, 1 << 17));
+        if done > 0.0 { (done / (done + left)).min(0.9999) } else { 0.0 }
     }
 
     fn ask(&self, position: u64, question: impl Fn(&Section, u64) -> f64) -> f64 {

@@ -10,9 +10,9 @@ pub(super) const MOST_OPEN_ROWS: usize = 10_000;
 const CLOSED: u32 = u32::MAX;
 
 /// The bytes that a search may need: a bit for each cell, and two bytes for half of them in a stack
-/// that grows by doubling.
+/// that grows by an eighth.
 pub(super) fn search_bytes(open_rows: usize) -> u64 {
-    (open_rows * (open_rows + 1)) as u64 * 17 / 8
+    (open_rows * (open_rows + 1)) as u64 * 10 / 8
 }
 
 pub(super) fn out_of_memory(open_rows: usize) -> Error {

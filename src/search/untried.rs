@@ -24,7 +24,11 @@ impl Untried {
     /// Adds a level for the free cells of a line, and gives them. The last is tried first.
     pub(super) fn push(&mut self, board: &OpenBoard, line: Line) -> Result<&mut [u16]> {
         let (start, placed) = (self.cells.len(), board.placed().len());
-        self.cells.try_reserve(board.open()).map_err(|_| out_of_memory(placed + board.open()))?;
+        if self.cells.capacity() - start < board.open() {
+            // Doubling would ask for address space that is never used.
+            let reserved = self.cells.try_reserve_exact(board.open() + start / 8);
+            reserved.map_err(|_| out_of_memory(placed + board.open()))?;
+        }
         self.levels.push(Level { line, placed, start });
         self.cells.extend(board.cells(line).map(|cell| cell[1 - line.axis] as u16));
         Ok(&mut self.cells[start..])
