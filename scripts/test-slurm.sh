@@ -32,7 +32,7 @@ is_idle() { [[ $(sinfo --noheader --format=%T 2> /dev/null) == idle ]]; }
 has_records() { [[ -f $1 && $(wc -l < "$1") -gt 100 ]]; }
 is_released() {
     [[ $(squeue --noheader --jobs="$1" --format=%T) == PENDING ]] &&
-        scontrol update JobId="$1" StartTime=now
+        scontrol update JobId="$1" StartTime=now+3
 }
 has_ended() { [[ -z $(squeue --noheader) ]]; }
 
@@ -83,7 +83,8 @@ for refused in "8 65537 $work/no" "33 2 $work/no" "8 2 $work/no --time=2"; do
     fi
 done
 
-jobs=$(scripts/slurm-count.sh 20 5 "$work/count" --cpus-per-task=2 --time 30)
+# The scalar kernel leaves time to interrupt it.
+jobs=$(QUEENS_OPTIONS="--kernel scalar" scripts/slurm-count.sh 20 5 "$work/count" --cpus-per-task=2 --time 30)
 array=$(sed -n 's/^shards: job //p' <<< "$jobs")
 merge=$(sed -n 's/^merge: job //p' <<< "$jobs")
 [[ $(squeue --noheader --jobs="$merge" --format="%C %l") == "1 30:00" ]]
@@ -91,7 +92,7 @@ await has_records "$work/count/q20-1-of-5.ckpt"
 scontrol requeue "${array}_1"
 await has_records "$work/count/q20-2-of-5.ckpt"
 scancel --batch --signal=USR1 "${array}_2"
-# A requeued job would wait two minutes.
+# A requeued job would wait two minutes. Within the same second, the node takes it for the killed one.
 await is_released "${array}_2"
 await is_released "${array}_1"
 await has_ended

@@ -4,7 +4,7 @@
 mod common;
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -106,6 +106,23 @@ fn a_signal_saves_and_a_second_process_is_refused() {
         second.fails(2, "in use by another process");
         assert_eq!(run_in(&folder, "audit saved --sample 1 -q").code, 0);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_second_signal_stops_at_once() {
+    // With its standard error full, the count cannot get past saying that it has stopped.
+    let (folder, (_reader, mut full)) = (tempdir().unwrap(), std::io::pipe().unwrap());
+    rustix::io::ioctl_fionbio(&full, true).unwrap();
+    while full.write(&[0; 4096]).is_ok() {}
+    rustix::io::ioctl_fionbio(&full, false).unwrap();
+    let mut child =
+        command(folder.path(), "24 -j 1 --checkpoint saved").stderr(full).spawn().unwrap();
+    wait_until_longer(&folder.path().join("saved"), 100);
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    assert!(child.try_wait().unwrap().is_none());
+    assert_eq!(stop(child, Signal::INT).code, -2);
 }
 
 #[test]

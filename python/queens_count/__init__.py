@@ -8,7 +8,8 @@ the command takes it: "b4" as in chess, or "5:2" for row and column from 1.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Literal, NamedTuple, SupportsIndex
 
 from . import _arguments, _core
@@ -146,7 +147,9 @@ def faults(
     >>> faults([2, 0, 1, 3])
     [Fault(first=(1, 0), second=(2, 1))]
     """
-    if isinstance(columns, str | bytes | Set | Mapping) or not isinstance(columns, Iterable):
+    if isinstance(columns, str | bytes | AbstractSet | Mapping) or not isinstance(
+        columns, Iterable
+    ):
         raise TypeError(f"columns must be a list of integers, not {type(columns).__name__}")
     listed = list(columns)
     last, most = len(listed) - 1, _arguments.number("limit", limit, 1, 10_000_000)

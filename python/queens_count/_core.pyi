@@ -1,7 +1,15 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, final
 
-__all__ = ["MAX_SIZE", "MAX_THREADS", "VERSION", "Board", "Solutions", "parse_square", "run_command"]
+__all__ = [
+    "MAX_SIZE",
+    "MAX_THREADS",
+    "VERSION",
+    "Board",
+    "Solutions",
+    "parse_square",
+    "run_command",
+]
 
 _Pair: TypeAlias = tuple[int, int]
 
@@ -14,7 +22,9 @@ def run_command(arguments: Sequence[str]) -> int: ...
 
 @final
 class Board:
-    def __new__(cls, n: int, queens: Sequence[_Pair], blocked: Sequence[_Pair], torus: bool) -> Board: ...
+    def __new__(
+        cls, n: int, queens: Sequence[_Pair], blocked: Sequence[_Pair], torus: bool
+    ) -> Board: ...
     def count(
         self,
         counted: str,

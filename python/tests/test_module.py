@@ -65,7 +65,9 @@ def test_numpy_is_taken():
 def test_a_checkpoint_resumes_and_progress_ends_at_one(tmp_path):
     for _ in range(2):
         seen = []
-        assert queens.count(12, unique=True, checkpoint=tmp_path / "q", progress=seen.append) == 1787
+        assert (
+            queens.count(12, unique=True, checkpoint=tmp_path / "q", progress=seen.append) == 1787
+        )
         assert seen[-1].fraction == 1
     with pytest.raises(ValueError, match="is a checkpoint for the unique"):
         queens.count(12, checkpoint=tmp_path / "q")

@@ -39,9 +39,13 @@ def test_it_works_after_a_fork():
 
 def test_the_command_prints_and_exits_as_cargos_does():
     for arguments, code, out in [("4..5", 0, "4 2\n5 10\n"), ("solve 3", 1, ""), ("33", 2, "")]:
-        ran = subprocess.run([COMMAND, *arguments.split()], capture_output=True, text=True, check=False)
+        ran = subprocess.run(
+            [COMMAND, *arguments.split()], capture_output=True, text=True, check=False
+        )
         assert (ran.returncode, ran.stdout) == (code, out)
-    assert subprocess.check_output([COMMAND, "--version"], text=True).split()[1] == queens.__version__
+    assert (
+        subprocess.check_output([COMMAND, "--version"], text=True).split()[1] == queens.__version__
+    )
 
 
 def test_the_command_dies_of_ctrl_c_without_a_traceback():

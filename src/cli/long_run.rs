@@ -77,7 +77,7 @@ pub fn run(
             if file.metadata().is_ok_and(|file| file.len() > 0) =>
         {
             refuse(format!(
-                "{error}\nWhat the file holds is safe. Mend that, then resume: {}",
+                "{error}\nThe work that is on file is safe. Mend that, then resume: {}",
                 resume(file)
             ))
         }

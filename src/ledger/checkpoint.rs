@@ -130,14 +130,12 @@ impl Observer for Checkpoint {
         self
     }
 
-    /// A file that has been taken away stops the run, and [`Checkpoint::close`] says why.
     fn tick(&self) -> Result<()> {
         let mut synced = self.synced.lock().unwrap_or_else(PoisonError::into_inner);
         if synced.elapsed() < SYNC_EVERY {
             return Ok(());
         }
         *synced = Instant::now();
-        let journal = self.journal.read().unwrap_or_else(PoisonError::into_inner);
-        if journal.is_in_place() { journal.sync() } else { Err(Error::Cancelled) }
+        self.journal.read().unwrap_or_else(PoisonError::into_inner).secure()
     }
 }

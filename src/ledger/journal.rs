@@ -12,6 +12,8 @@ use crate::{Cancel, Error, Notice, Result};
 /// A job that was requeued may start while the killed one is still saving its work.
 const LOCK_WAIT: Duration = Duration::from_secs(8);
 
+const TAKEN_AWAY: &str = "it was deleted or replaced during the run";
+
 pub(super) struct Journal {
     handle: Handle,
     path: PathBuf,
@@ -72,7 +74,7 @@ impl Journal {
         Ok(())
     }
 
-    pub(super) fn sync(&self) -> Result<()> {
+    fn sync(&self) -> Result<()> {
         self.file().sync_data().map_err(Error::file("write", &self.path))
     }
 
@@ -84,18 +86,22 @@ impl Journal {
         Ok(len)
     }
 
-    /// Whether all that was appended is still under the name.
-    pub(super) fn is_in_place(&self) -> bool {
-        self.check_len().is_ok() && Handle::from_path(&self.path).is_ok_and(|it| it == self.handle)
+    fn has_its_name(&self) -> bool {
+        Handle::from_path(&self.path).is_ok_and(|it| it == self.handle)
     }
 
-    /// Syncs it. If it has lost its name, what it holds is copied to that name if it is free, or else
-    /// to one beside it.
-    pub(super) fn close(self) -> Result<()> {
+    /// Fails unless all that was appended is on the disk, under the name.
+    pub(super) fn secure(&self) -> Result<()> {
         self.sync()?;
         self.check_len()?;
-        if self.is_in_place() {
-            return Ok(());
+        if self.has_its_name() { Ok(()) } else { Err(self.lost(TAKEN_AWAY.into())) }
+    }
+
+    /// The same, but if it has lost its name, what it holds is copied: to that name if it is free, or
+    /// else to one beside it.
+    pub(super) fn close(self) -> Result<()> {
+        if self.has_its_name() {
+            return self.secure();
         }
         let beside =
             (1..100).map(|number| self.path.with_added_extension(format!("rescued{number}")));
@@ -105,7 +111,7 @@ impl Journal {
         let fate = saved.map_or("its work could not be saved".into(), |(_, name)| {
             format!("its work is saved in {}", name.display())
         });
-        Err(self.lost(format!("it was deleted or replaced during the run; {fate}")))
+        Err(self.lost(format!("{TAKEN_AWAY}; {fate}")))
     }
 
     fn copy_to(&self, mut copy: &File) -> io::Result<()> {
