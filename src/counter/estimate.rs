@@ -127,6 +127,8 @@ fn longest_shard(plan: &Chain, shards: usize) -> (Vec<Interval>, f64) {
         efforts[shard - 1] += plan.sampled_effort(&[stripe], samples.max(1));
     }
     let longest = (0..shards).max_by(|&a, &b| efforts[a].total_cmp(&efforts[b])).unwrap_or(0);
-    let all: f64 = efforts.iter().sum();
-    (deal.intervals(longest + 1), if all > 0.0 { efforts[longest] / all } else { 1.0 })
+    // Sampled afresh, since the sample that came out highest is likely to be too high.
+    let longest = deal.intervals(longest + 1);
+    let [own, all] = [&longest[..], &[plan.whole()]].map(|it| plan.sampled_effort(it, SAMPLES / 4));
+    (longest, if own > 0.0 && all > own { own / all } else { 1.0 })
 }
