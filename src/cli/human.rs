@@ -28,14 +28,15 @@ pub fn time(seconds: f64) -> String {
     }
 }
 
-/// Three digits, or all those of a large number.
+/// Three digits, or all those of a number in the thousands to billions.
 pub fn figure(value: f64) -> String {
     match value {
         ..0.001 => "under 0.001".into(),
         ..1.0 => format!("{value:.3}"),
         ..10.0 => format!("{value:.2}"),
         ..100.0 => format!("{value:.1}"),
-        _ => grouped(value.round() as u128),
+        ..1e12 => grouped(value.round() as u128),
+        _ => format!("{value:.2e}"),
     }
 }
 

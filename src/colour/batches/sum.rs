@@ -41,7 +41,7 @@ impl Batch<'_> {
 
     /// The same for a lone task that takes too long to be lost. A step of its drafts is a column set
     /// of one axis, with all its cells: number `2^15 · rows + 2^14 · axis + set`, as
-    /// `docs/long-runs.md` promises.
+    /// `docs/checkpoint-format.md` promises.
     pub(super) fn drafted_sum<S: Bytes>(
         &self,
         simd: S,
