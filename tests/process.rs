@@ -76,13 +76,9 @@ fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    for arguments in ["1..24", "list 20", "19 --chunks all"] {
-        let mut child = spawn(".", arguments);
-        assert!(
-            BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap() > 0
-        );
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{arguments}");
+    for arguments in ["1..24", "list 20", "15 --chunks all"] {
+        let ran = unread(".".as_ref(), arguments);
+        assert_eq!((ran.code, &ran.err[..]), (0, ""), "{arguments}");
     }
 }
 
