@@ -144,6 +144,16 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     }
 }
 
+/// Like `array::from_fn`, but written out. From a loop, the vectors would pass through memory.
+macro_rules! sixteen {
+    (|$i:ident| $item:expr) => {
+        sixteen!($i, $item, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($i:ident, $item:expr, $($number:literal)*) => {
+        [$({ let $i: usize = $number; $item }),*]
+    };
+}
+
 /// A vector seen as bytes.
 pub(crate) trait Bytes: Lanes {
     const BYTES: usize = 4 * Self::LANES;
@@ -174,17 +184,21 @@ pub(crate) trait Bytes: Lanes {
         self.add(low, high)
     }
 
-    /// Transposes 16 × 16 bytes in each block.
+    /// Sixteen vectors, of which the j-th has in byte i the j-th byte of the block at `block(i)`.
+    ///
+    /// # Safety
+    /// Each of those must be valid for reading a block.
     #[inline(always)]
-    fn transpose_blocks(self, mut rows: [Self::Vector; BLOCK]) -> [Self::Vector; BLOCK] {
-        for _ in 0..BLOCK.ilog2() {
-            let before = rows;
-            for i in 0..BLOCK / 2 {
-                [rows[2 * i], rows[2 * i + 1]] =
-                    self.interleave_bytes(before[i], before[i + BLOCK / 2]);
-            }
-        }
-        rows
+    unsafe fn load_transposed(self, block: impl Fn(usize) -> *const u8) -> [Self::Vector; BLOCK] {
+        // SAFETY: the caller's promise.
+        let rows = sixteen!(|row| unsafe { self.load_blocks(|at| block(at * BLOCK + row)) });
+        self.riffle(self.riffle(self.riffle(self.riffle(rows))))
+    }
+
+    /// Interleaves the bytes of the first eight rows with those of the last eight.
+    #[inline(always)]
+    fn riffle(self, rows: [Self::Vector; BLOCK]) -> [Self::Vector; BLOCK] {
+        sixteen!(|row| self.interleave_bytes(rows[row / 2], rows[row / 2 + BLOCK / 2])[row % 2])
     }
 
     #[inline(always)]

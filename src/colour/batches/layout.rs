@@ -9,7 +9,9 @@ use crate::colour::open::Open;
 use crate::colour::tables::code::MOST_SETS;
 use crate::simd::{Isa, MAX_BYTES};
 
-/// The rows of cells in one join. More of them allow longer keys, but must fit the second cache.
+/// The rows of cells in one join. The lesser limit keeps them in the second cache; the greater
+/// allows longer keys, which large boards gain more from.
+const FEW_ROWS: usize = 5_000;
 const MOST_ROWS: usize = 12_000;
 
 /// The column sets in a tile, where there are tasks enough to fill the rows.
@@ -36,6 +38,7 @@ pub(super) struct Layout {
     pub(super) tile: [usize; 2],
     /// The most tasks whose members fit the memory.
     most_tasks: usize,
+    most_rows: usize,
 }
 
 impl Layout {
@@ -63,19 +66,20 @@ impl Layout {
         let of_task = fullest
             * zip(tile, widest).map(|(tile, sets)| tile.min(sets)).max().unwrap_or(1) as f64;
         let most_tasks = (MOST_MEMBERS / of_task) as usize;
-        let tasks =
-            usual.tasks.div_ceil(usual.tasks.div_ceil(most_tasks_of(most_tasks, tile, usual.live)));
-        let tactics = Colour::BOTH.map(|colour| {
-            let size = size(colour, tile, Extent { tasks, ..usual });
-            let cycles = Tactic::all(&odds[colour as usize], isa)
-                .map(|tactic| (tactic.cycles(size), tactic));
-            cycles.min_by(|a, b| a.0.total_cmp(&b.0)).expect("the longest key leaves short tails").1
-        });
-        Layout { tactics, tile, most_tasks }
+        let with_rows = |most_rows: usize| {
+            let most = most_tasks_of(most_tasks, most_rows, tile, usual.live);
+            let batch = Extent { tasks: usual.tasks.div_ceil(usual.tasks.div_ceil(most)), ..usual };
+            let tactics = Colour::BOTH
+                .map(|colour| Tactic::best(&odds[colour as usize], isa, size(colour, tile, batch)));
+            let layout = Layout { tactics, tile, most_tasks, most_rows };
+            (layout.cycles(batch, 0.0) / batch.tasks as f64, layout)
+        };
+        let (few, most) = (with_rows(FEW_ROWS), with_rows(MOST_ROWS));
+        if few.0 < most.0 { few.1 } else { most.1 }
     }
 
     pub(super) fn most_tasks(&self, live: [usize; 2]) -> usize {
-        most_tasks_of(self.most_tasks, self.tile, live)
+        most_tasks_of(self.most_tasks, self.most_rows, self.tile, live)
     }
 
     /// The colour with more members, whose tables are the ones not to build twice.
@@ -115,9 +119,9 @@ impl Layout {
     }
 }
 
-fn most_tasks_of(most: usize, tile: [usize; 2], live: [usize; 2]) -> usize {
+fn most_tasks_of(most: usize, most_rows: usize, tile: [usize; 2], live: [usize; 2]) -> usize {
     let rows = zip(tile, live).map(|(tile, live)| tile.min(live)).fold(1, usize::max);
-    (MOST_ROWS / rows).min(most).max(1)
+    (most_rows / rows).min(most).max(1)
 }
 
 /// A colour's join on an average pair of tiles.

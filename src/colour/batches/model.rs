@@ -1,7 +1,7 @@
 //! The time that a join takes. It chooses keys and tallies, sizes batches, and feeds the ETA.
 //!
-//! Times are in cycles of the machine that the constants were read off, a Zen 1 with AVX2. Only
-//! their ratios matter, but for the limit on a batch's length.
+//! Times are in cycles of a Zen 1 with AVX2; what concerns AVX-512 and the second cache was fitted
+//! on an Ice Lake. Only the ratios matter, but for the limit on a batch's length.
 
 use super::odds::{Odds, choose};
 use crate::colour::join::{MOST_VECTORS, Style};
@@ -16,6 +16,10 @@ const PER_FIT: f64 = 18.0;
 const PER_SURVIVOR: f64 = 2.5;
 /// For each key, and each column set of the partners.
 const PER_LANE: f64 = 5.0;
+
+/// The bytes of cells that stay in the second cache, and the time to fetch one of the others.
+const CACHED: f64 = 700e3;
+const PER_MISSED_BYTE: f64 = 0.07;
 
 /// In vector operations.
 const PER_ENTRY: f64 = 5.0;
@@ -52,6 +56,12 @@ pub(super) struct Tactic {
 }
 
 impl Tactic {
+    /// The fastest for joins of this size.
+    pub(super) fn best(odds: &Odds, isa: Isa, size: Size) -> Tactic {
+        let cycles = Tactic::all(odds, isa).map(|tactic| (tactic.cycles(size), tactic));
+        cycles.min_by(|a, b| a.0.total_cmp(&b.0)).expect("the longest key leaves short tails").1
+    }
+
     /// Every tactic that may be worth taking.
     pub(super) fn all(odds: &Odds, isa: Isa) -> impl Iterator<Item = Tactic> {
         let key_bits = 0..=MOST_KEY_BITS.min(odds.diagonals.len() as u32);
@@ -98,7 +108,7 @@ impl Tactic {
         let fits_in_a_pass = self.fit * self.per_set[1] / self.survivors
             * (MOST_VECTORS * 8 * self.vectors.0) as f64;
         let singly = Style::Singly { groups, is_rare: fits_in_a_pass < 1.0 };
-        [Style::Bytes, Style::Nibbles, singly].map(|style| Tactic { style, ..self })
+        [Style::Bytes, Style::Pairs, singly].map(|style| Tactic { style, ..self })
     }
 
     pub(super) fn fits_per_cell(&self) -> f64 {
@@ -110,8 +120,8 @@ impl Tactic {
         let bytes = self.vectors.0 as f64;
         let (width, last) = match self.style {
             Style::Bytes => (bytes, Style::Bytes),
-            Style::Nibbles if size.lanes % (2.0 * bytes) <= bytes => (2.0 * bytes, Style::Bytes),
-            Style::Nibbles => (2.0 * bytes, Style::Nibbles),
+            Style::Pairs if size.lanes % (2.0 * bytes) <= bytes => (2.0 * bytes, Style::Bytes),
+            Style::Pairs => (2.0 * bytes, Style::Pairs),
             Style::Singly { groups, .. } => (groups as f64 * bytes, self.style),
         };
         let (whole, rest) = ((size.lanes / width).floor(), size.lanes % width);
@@ -126,23 +136,31 @@ impl Tactic {
         // An operation on a vector of 16, 32 or 64 bytes.
         let operation = [0.5, 0.65, 0.5][bytes.ilog2() as usize - 4];
         let (members, keys) = (tasks * rows * self.per_set[0], f64::from(1 << self.shape.key_bits));
-        // The survivors in the fullest lane of a vector.
+        // The survivors in the fullest lane of a vector, and in its fullest pair of lanes.
         let fullest = 1.3 * self.survivors + 2.2 * self.survivors.sqrt();
+        let fullest_pair = 2.1 * self.survivors + 3.4 * self.survivors.sqrt();
         let packed = lanes * self.survivors / (8 * bytes) as f64 + 0.5;
         let fits = members * lanes * self.per_set[1] * self.fit;
         // The vectors of a key; the operations on each, besides its loads; and those for each pass.
         let (vectors, tally, per_pass, of_fits) = match style {
             Style::Bytes => (fullest / 8.0 + 0.45, if counts_ones { 1.0 } else { 6.0 }, 4.0, 0.0),
-            Style::Nibbles => (fullest / 4.0 + 0.5, if counts_ones { 4.0 } else { 6.0 }, 7.0, 0.0),
+            Style::Pairs if counts_ones => (fullest_pair / 8.0 + 0.5, 4.0, 7.0, 0.0),
+            Style::Pairs => (fullest / 4.0 + 0.5, 6.0, 7.0, 0.0),
             Style::Singly { is_rare: false, .. } => (packed, 9.0, 1.0, fits * PER_FIT),
             Style::Singly { is_rare: true, .. } => (packed, 1.0, 2.0, fits * 2.0 * PER_FIT),
         };
         let (vectors, tails) = (vectors.max(1.0), self.shape.tails as f64);
         let passes = (vectors / MOST_VECTORS as f64 + 0.3).max(1.0);
         // Many entries no longer fit the first cache.
-        let load = 1.1 + self.entries * bytes as f64 / 40e3;
+        let load = 1.1 + self.entries * bytes.min(32) as f64 / 40e3;
+        let row = match style {
+            Style::Bytes => bytes as f64,
+            Style::Pairs => 2.0 * bytes as f64,
+            Style::Singly { .. } => 0.0,
+        };
+        let missed = (row - CACHED / (tasks * rows)).max(0.0);
         let of_member = operation * (vectors * (tails * load + tally) + passes * per_pass)
-            + passes * (PER_MEMBER + tails / 4.0);
+            + passes * (PER_MEMBER + tails / 4.0 + missed * PER_MISSED_BYTE);
         let of_key = operation * vectors * (self.entries * PER_ENTRY + self.planes * PER_PLANE)
             + lanes * (self.survivors * PER_SURVIVOR + PER_LANE)
             + passes * tasks * PER_RUN;

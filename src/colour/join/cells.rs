@@ -41,7 +41,14 @@ impl Cells {
         self.lanes.extend(sets);
         // Places are kept in 32 bits.
         assert!(self.len() <= u32::MAX as usize);
-        self.lines.resize(self.len().div_ceil(MAX_BYTES), Line::ZERO);
+        let more = self.len().div_ceil(MAX_BYTES) - self.lines.len();
+        self.lines.reserve(more);
+        // `resize` would store the zeros only 16 bytes at a time.
+        // SAFETY: there is room, and zeros are a line.
+        unsafe {
+            self.lines.spare_capacity_mut().as_mut_ptr().write_bytes(0, more);
+            self.lines.set_len(self.lines.len() + more);
+        }
         first
     }
 

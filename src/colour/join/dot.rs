@@ -75,13 +75,8 @@ fn of_bytes<S: Bytes>(simd: S, a: &Band, b: &Band) -> u64 {
         let (rows_of_a, rows_of_b, mut total) =
             (a.rows::<S>(b.lanes), b.rows::<S>(a.lanes), simd.splat(0));
         for first in (0..a.lanes.len()).step_by(BLOCK) {
-            let mut square = [total; BLOCK];
-            for (i, vector) in square.iter_mut().enumerate() {
-                let block = |block: usize| rows_of_a[block * BLOCK + i].wrapping_add(first);
-                // SAFETY: each row has a vector of bytes.
-                *vector = unsafe { simd.load_blocks(block) };
-            }
-            let turned = simd.transpose_blocks(square);
+            // SAFETY: each row has a vector of bytes.
+            let turned = unsafe { simd.load_transposed(|row| rows_of_a[row].wrapping_add(first)) };
             for i in 0..BLOCK {
                 // SAFETY: the same.
                 let of_b = unsafe { simd.load(rows_of_b[first % MAX_BYTES + i]) };

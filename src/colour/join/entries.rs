@@ -1,7 +1,5 @@
 //! Turns survivors into planes, and planes into the entries that members are tested against.
 
-use std::array::from_fn;
-
 use crate::colour::tables::code::{Code, MANY_TAILS, MOST_ENTRIES, Member, Reach};
 use crate::colour::tables::{Placements, SLACK};
 use crate::simd::{BLOCK, Bytes, MAX_BYTES, vectorized};
@@ -167,23 +165,24 @@ fn slice<S: Bytes>(simd: S, survivors: &Placements, hand: &Hand, planes: &mut [L
     assert!(byte + S::BYTES <= MAX_BYTES);
     vectorized!(simd as S, {
         for (words, planes) in survivors.halves.iter().zip(planes.chunks_mut(32)) {
+            let block = |half: usize, byte: usize| {
+                let first = hand.firsts[half][byte] as usize;
+                debug_assert!(first + NIBBLE as usize <= words.len());
+                words.as_ptr().wrapping_add(first).cast()
+            };
             // For each nibble, vector 4s + b has byte b of the word in slot s.
-            let mut bytes = [[simd.splat(0); BLOCK]; 2];
-            for (bytes, firsts) in bytes.iter_mut().zip(&hand.firsts) {
-                for (i, row) in bytes.iter_mut().enumerate() {
-                    let first = |block: usize| {
-                        let first = firsts[block * BLOCK + i] as usize;
-                        debug_assert!(first + NIBBLE as usize <= words.len());
-                        words.as_ptr().wrapping_add(first).cast()
-                    };
-                    // SAFETY: a nibble begins at or before the end of the list, which has slack.
-                    *row = unsafe { simd.load_blocks(first) };
-                }
-                *bytes = simd.transpose_blocks(*bytes);
-            }
+            // SAFETY: a nibble begins at or before the end of the list, which has slack.
+            let (low, high) = unsafe {
+                (
+                    simd.load_transposed(|byte| block(0, byte)),
+                    simd.load_transposed(|byte| block(1, byte)),
+                )
+            };
             for (b, planes) in planes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
                 let b = if cfg!(target_endian = "little") { b } else { 3 - b };
-                let slots = from_fn(|slot| bytes[slot / 4][slot % 4 * 4 + b % 4]);
+                let b = b % 4;
+                let [s0, s1, s2, s3] = [low[b], low[b + 4], low[b + 8], low[b + 12]];
+                let slots = [s0, s1, s2, s3, high[b], high[b + 4], high[b + 8], high[b + 12]];
                 for (plane, bits) in planes.iter_mut().zip(transpose_bits(simd, slots)) {
                     // SAFETY: the vector ends within the line.
                     unsafe { simd.store(plane.0.as_mut_ptr().add(byte), bits) };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::cells::Cells;
-use super::lanes::ByLanes;
+use super::lanes::{ByLanes, pair_off};
 use super::members::Members;
 use super::pass::Passes;
 use super::singly::Singly;
@@ -18,8 +18,8 @@ use crate::simd::Bytes;
 pub(in crate::colour) enum Style {
     /// In lanes of a byte.
     Bytes,
-    /// In twice as many lanes, of four bits: for column sets with few survivors.
-    Nibbles,
+    /// In twice as many lanes, of which two share a byte. That leaves fewer slots empty.
+    Pairs,
     /// One by one, for so many groups of lanes at a time.
     Singly { groups: usize, is_rare: bool },
 }
@@ -56,20 +56,25 @@ impl Joiner {
         sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
         let (width, groups) = match style {
             Style::Bytes => (S::BYTES, 1),
-            Style::Nibbles => (2 * S::BYTES, 1),
+            Style::Pairs => (2 * S::BYTES, 1),
             Style::Singly { groups, .. } => (S::BYTES, groups),
         };
         cells.reset(members.tables.len(), members.live, width);
         let all_groups = sets.len().div_ceil(width);
-        for sets in sets.chunks(width * all_groups.div_ceil(all_groups.div_ceil(groups))) {
+        for sets in sets.chunks_mut(width * all_groups.div_ceil(all_groups.div_ceil(groups))) {
+            let is_paired = style == Style::Pairs && sets.len() > S::BYTES;
+            let order = match is_paired {
+                true => pair_off(sets, S::BYTES),
+                false => sets.iter().copied().map(Some).collect(),
+            };
+            passes.narrower.restart(partners, &order);
             let group = cells.add_lanes(sets);
-            passes.narrower.restart(partners, sets);
             match style {
                 Style::Singly { is_rare, .. } => {
                     self.singly.aim(cells, group, is_rare);
                     passes.run(simd, members, &mut self.singly, cells, stop)
                 }
-                _ if sets.len() > S::BYTES => {
+                _ if is_paired => {
                     passes.run(simd, members, &mut ByLanes::<true>::new(group), cells, stop)
                 }
                 _ => passes.run(simd, members, &mut ByLanes::<false>::new(group), cells, stop),

@@ -38,7 +38,7 @@ impl<'a> Members<'a> {
     pub(super) fn run(&self, task: usize, key: usize) -> Run<'_> {
         if let Some(later) = self.tables.get(task + 2) {
             let run = later.run(key).as_ptr();
-            (0..4).for_each(|line| prefetch(run.wrapping_byte_add(64 * line)));
+            (0..8).for_each(|line| prefetch(run.wrapping_byte_add(64 * line)));
         }
         Run::new(&self.tables[task], key, self.live)
     }

@@ -27,7 +27,7 @@ pub(super) struct Narrower {
 
 impl Narrower {
     /// Begins afresh, with the partners of these column sets.
-    pub(super) fn restart(&mut self, partners: &Placements, sets: &[usize]) {
+    pub(super) fn restart(&mut self, partners: &Placements, sets: &[Option<usize>]) {
         self.levels.resize_with(self.levels.len().max(1), Level::default);
         self.depth = 0;
         self.levels[0].list.gather(partners, sets);

@@ -4,6 +4,7 @@
 //! vectors. Three short loops then keep ever less: what each member fits, the 32-bit parts of that
 //! which are not zero, and their bits. None has a store whose address is late (see `narrow::GROUP`).
 
+use std::array::from_fn;
 use std::ptr::read_volatile;
 
 use super::cells::Cells;
@@ -15,27 +16,13 @@ use crate::simd::{Bytes, Lanes, MAX_LANES, prefetch, vectorized};
 /// The members whose fits are taken apart together.
 const ROUND: usize = 64;
 
-/// The most parts in a round. A vector takes a whole number of bytes of flags, so one of four lanes
-/// leaves four numbers unused.
-const MOST_PARTS: usize = ROUND * MOST_VECTORS * MAX_LANES;
-const _: () = assert!(MOST_PARTS <= 1 << u16::BITS && MAX_LANES.is_multiple_of(8));
+/// The most vectors in a round, and the most parts.
+const ROUND_VECTORS: usize = ROUND * MOST_VECTORS;
+const MOST_PARTS: usize = ROUND_VECTORS * MAX_LANES;
+const _: () = assert!(MAX_LANES <= u16::BITS as usize && ROUND_VECTORS.is_multiple_of(4));
 
 /// So many of a column set's survivors get their lane without a look at whether it has as many.
 const BLIND: usize = 16;
-
-/// For each byte, where its ones are.
-static ONES: [[u16; 8]; 256] = {
-    let (mut ones, mut byte) = ([[0; 8]; 256], 0);
-    while byte < 256 {
-        let (mut rest, mut at) = (byte, 0);
-        while rest != 0 {
-            ones[byte][at] = usize::trailing_zeros(rest) as u16;
-            (rest, at) = (rest & (rest - 1), at + 1);
-        }
-        byte += 1;
-    }
-    ones
-};
 
 /// Fills some groups of the cells, and keeps its lists for the next.
 #[derive(Default)]
@@ -53,12 +40,12 @@ pub(super) struct Singly {
 struct Round {
     /// What each member fits.
     parts: [u32; MOST_PARTS],
-    /// A bit for each part that is zero.
-    flags: [u8; MOST_PARTS / 8],
+    /// For each vector of those, a bit for each part that is not zero.
+    flags: [u16; ROUND_VECTORS],
     /// For each member, the bytes from the first row to its own.
     rows: [u32; ROUND],
     /// The numbers of the parts that are not zero.
-    listed: [u16; MOST_PARTS + 8],
+    listed: [u32; MOST_PARTS],
     /// The cells of the fits in up to 64 of those.
     places: [u32; 64 * 32],
 }
@@ -124,12 +111,6 @@ impl Tally for Singly {
     }
 }
 
-/// The numbers that the parts of a vector take.
-#[inline(always)]
-fn numbers_per_vector<S: Lanes>() -> usize {
-    S::LANES.next_multiple_of(8)
-}
-
 impl Round {
     /// `lanes` has the place of each filled slot's lane.
     fn test<S: Bytes, const VECTORS: usize, const TAILS: usize, const RARE: bool>(
@@ -172,13 +153,10 @@ impl Round {
         row: u32,
     ) {
         self.rows[at] = row;
-        let numbers = numbers_per_vector::<S>();
-        for (vector, fits) in fits.into_iter().enumerate() {
-            let first = (at * VECTORS + vector) * numbers;
+        for (vector, fits) in (at * VECTORS..).zip(fits) {
             // SAFETY: the slice is a vector long.
-            unsafe { simd.store(self.parts[first..][..S::LANES].as_mut_ptr(), fits) };
-            let flags = (simd.zero_lanes(fits) | u32::MAX << S::LANES).to_le_bytes();
-            self.flags[first / 8..][..numbers / 8].copy_from_slice(&flags[..numbers / 8]);
+            unsafe { simd.store(self.parts[vector * S::LANES..][..S::LANES].as_mut_ptr(), fits) };
+            self.flags[vector] = simd.nonzero_lanes(fits) as u16;
         }
     }
 
@@ -189,7 +167,7 @@ impl Round {
         lanes: &[u32],
         cells: &mut Cells,
     ) {
-        let len = self.list(simd, members * VECTORS * numbers_per_vector::<S>());
+        let len = self.list(simd, members * VECTORS);
         for first in (0..len).step_by(64) {
             let fits =
                 self.locate::<S, VECTORS>(simd, first..len.min(first + 64), lanes, cells.bytes());
@@ -197,22 +175,25 @@ impl Round {
         }
     }
 
-    /// Lists those of the first so many parts that are not zero, and gives their number.
+    /// Lists the parts of the first so many vectors that are not zero, and gives their number.
     #[inline(never)]
-    fn list<S: Lanes>(&mut self, simd: S, parts: usize) -> usize {
+    fn list<S: Lanes>(&mut self, simd: S, vectors: usize) -> usize {
+        let flags = &mut self.flags[..vectors.next_multiple_of(4)];
+        flags[vectors..].fill(0);
+        let listed = &mut self.listed;
         vectorized!(simd as S, {
-            let mut len = 0;
-            for (first, &flags) in (0..parts).step_by(64).zip(self.flags.as_chunks::<8>().0) {
-                let flags =
-                    !u64::from_le_bytes(flags) & u64::MAX >> 64usize.saturating_sub(parts - first);
-                for byte in 0..8 {
-                    let flags = (flags >> (8 * byte)) as u8;
-                    let numbers =
-                        ONES[usize::from(flags)].map(|bit| bit + (first + 8 * byte) as u16);
-                    debug_assert!(len + 8 <= self.listed.len());
-                    // SAFETY: no more are listed than there are parts, and there is room for eight more.
-                    unsafe { self.listed.as_mut_ptr().add(len).cast::<[u16; 8]>().write(numbers) };
+            let first_numbers: [u32; MAX_LANES] = from_fn(|lane| lane as u32);
+            // SAFETY: no vector has more lanes.
+            let (mut numbers, mut len) = (unsafe { simd.load(&first_numbers) }, 0);
+            for four in flags.as_chunks::<4>().0 {
+                // SAFETY: a reference is valid. Volatile, so that all are read before the first store.
+                for flags in unsafe { [0, 1, 2, 3].map(|at| read_volatile(&four[at])) } {
+                    let kept = simd.pack(numbers, simd.packing(flags.into()));
+                    debug_assert!(len + S::LANES <= listed.len());
+                    // SAFETY: no more are listed than the earlier vectors have parts.
+                    unsafe { simd.store(listed.as_mut_ptr().add(len), kept) };
                     len += flags.count_ones() as usize;
+                    numbers = simd.add(numbers, simd.splat(S::LANES as u32));
                 }
             }
             len
@@ -231,15 +212,11 @@ impl Round {
         let Round { parts, rows, listed: numbers, places, .. } = self;
         let numbers = &numbers[listed];
         vectorized!(simd as S, {
-            let per_vector = numbers_per_vector::<S>();
-            let bits_of = |number: u16| u32::from_le(parts[usize::from(number) % MOST_PARTS]);
-            let place_of_first = |number: u16, bits: u32| {
-                let (member, part) = (
-                    usize::from(number) / (VECTORS * per_vector),
-                    usize::from(number) % (VECTORS * per_vector),
-                );
-                let slot = 32 * (part / per_vector * S::LANES + part % per_vector)
-                    + bits.trailing_zeros() as usize;
+            let bits_of = |number: u32| u32::from_le(parts[number as usize % MOST_PARTS]);
+            let place_of_first = |number: u32, bits: u32| {
+                let (number, per_member) = (number as usize, VECTORS * S::LANES);
+                let (member, part) = (number / per_member, number % per_member);
+                let slot = 32 * part + bits.trailing_zeros() as usize;
                 debug_assert!(slot < lanes.len());
                 // SAFETY: only a filled slot can fit.
                 let place = rows[member % ROUND] + unsafe { *lanes.get_unchecked(slot) };

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -12,38 +13,40 @@ use crate::colour::tables::{Finder, Placements, Quadrant, Table};
 use crate::engine::Stop;
 use crate::simd::{Bytes, Isa, dispatch};
 
-/// Black's cell on these lines of the widest board.
-fn joined_cell<S: Bytes>(
+const STYLES: [Style; 4] = [
+    Style::Bytes,
+    Style::Pairs,
+    Style::Singly { groups: 1, is_rare: false },
+    Style::Singly { groups: 2, is_rare: true },
+];
+
+/// Black's cells on these rows of the widest board, for each even column set and each odd one.
+fn joined_cells<S: Bytes>(
     simd: S,
     rows: LineSet,
-    columns: LineSet,
+    [evens, odds]: [&[LineSet]; 2],
     key_bits: u32,
     style: Style,
-) -> u64 {
+) -> Vec<u128> {
     let (lines, stop) = (Lines::new(32), Stop::default());
-    let code = &Code::new(
-        lines,
-        Colour::Black,
-        (rows & lines.even).count_ones(),
-        Shape { key_bits, tails: MANY_TAILS },
-    );
-    let [even, odd] = [lines.even, lines.odd].map(|half| {
-        let (quadrant, mut found) = (
-            Quadrant {
-                code,
-                open: &[u32::MAX; 32],
-                rows: rows & half,
-                column_sets: &[columns & half],
-            },
-            Placements::default(),
-        );
+    let shape = Shape { key_bits, tails: MANY_TAILS };
+    let code = &Code::new(lines, Colour::Black, (rows & lines.even).count_ones(), shape);
+    let [even, odd] = [(lines.even, evens), (lines.odd, odds)].map(|(half, column_sets)| {
+        let quadrant = Quadrant { code, open: &[u32::MAX; 32], rows: rows & half, column_sets };
+        let mut found = Placements::default();
         Finder::default().find(simd, &quadrant, &mut found, &stop).unwrap();
         found
     });
-    let members = &Members::new(code, vec![Arc::new(Table::new(simd, code, &even))], 1);
+    let members = &Members::new(code, vec![Arc::new(Table::new(simd, code, &even))], evens.len());
     let mut joiner = Joiner::default();
     joiner.join(simd, Colour::Black, &Side { members, partners: &odd, style }, &stop).unwrap();
-    joiner.cells[0].get(0)
+    let (cells, mut values) = (&joiner.cells[0], vec![0; evens.len() * odds.len()]);
+    for (row, values) in values.chunks_mut(odds.len()).enumerate() {
+        for (lane, &set) in cells.lanes.iter().enumerate() {
+            values[set] = cells.get(cells.place_of(0, row, lane)).into();
+        }
+    }
+    values
 }
 
 /// Covers the outermost diagonals, and counts that fill a byte many times over.
@@ -73,15 +76,41 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
         let expected = plain::cells(0, rows, columns).values().sum::<u128>();
         largest = largest.max(expected);
         for isa in Isa::all() {
-            let singly = [false, true].map(|is_rare| Style::Singly { groups: 1, is_rare });
-            for style in [Style::Bytes, Style::Nibbles, singly[0], singly[1]] {
-                let cell =
-                    dispatch!(isa, simd => joined_cell(simd, rows, columns, key_bits, style));
-                assert_eq!(u128::from(cell), expected, "{members} {partners} {isa:?} {style:?}");
+            for style in STYLES {
+                let sets: [&[_]; 2] = [&[columns & 0x5555_5555], &[columns & 0xAAAA_AAAA]];
+                let cells = dispatch!(isa, simd => joined_cells(simd, rows, sets, key_bits, style));
+                assert_eq!(cells, [expected], "{members} {partners} {isa:?} {style:?}");
             }
         }
     }
     assert!(largest > 1000, "{largest}");
+}
+
+/// Rows that fill their vectors, or leave some lanes without a pair, over one pass and over many.
+#[test]
+fn every_kernel_gives_each_lane_its_own_cell() {
+    let (mut random, rows) = (Rng::with_seed(3), 0b10_1010_0101_1010_0000_0000);
+    let mut sets = |parity: u32, queens: usize, count: usize| {
+        let mut sets = BTreeSet::new();
+        while sets.len() < count {
+            let lines = random.choose_multiple((4 + parity..26).step_by(2), queens);
+            sets.insert(lines.iter().map(|line| 1 << line).sum::<u32>());
+        }
+        Vec::from_iter(sets)
+    };
+    for (lanes, key_bits) in [(65, 0), (128, 3), (150, 8), (201, 1)] {
+        let (evens, odds) = (sets(0, 2, 3), sets(1, 5, lanes));
+        let columns = evens.iter().flat_map(|even| odds.iter().map(move |odd| even | odd));
+        let expected: Vec<u128> =
+            columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
+        assert!(expected.iter().collect::<BTreeSet<_>>().len() > 10, "{expected:?}");
+        for (isa, style) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|style| (isa, style)))
+        {
+            let cells =
+                dispatch!(isa, simd => joined_cells(simd, rows, [&evens, &odds], key_bits, style));
+            assert!(cells == expected, "{lanes} {isa:?} {style:?}");
+        }
+    }
 }
 
 /// Random cells for two tasks, in shuffled lanes, and their values by task, row and column set.

@@ -14,6 +14,8 @@
 //! | column set | tail 5's entry | … | tail 1's | tail 0's |
 //! ```
 
+use std::array::from_fn;
+
 use crate::colour::lines::{Colour, Lines, lines_of};
 
 /// The fewest and the most tails that a code may have.
@@ -190,16 +192,23 @@ impl Code {
         ((key as u64) << (32 - self.key_bits)) as u32
     }
 
-    /// `TAILS` is the number of tails, and `set` is below [`MOST_SETS`].
+    /// Makes a member of a word's halves and a column set below [`MOST_SETS`]. `TAILS` is the number
+    /// of tails.
     #[inline(always)]
-    pub(super) fn member<const TAILS: usize>(&self, [low, high]: [u32; 2], set: usize) -> Member {
-        let (word, mut member) =
-            (u64::from(high) << 32 | u64::from(low), (set as u64) << SET_SHIFT);
-        for (at, tail) in (0..).zip(&self.tails[..TAILS]) {
-            let subset = (word >> tail.first_bit) as usize & (tail.entry_of.len() - 1);
-            member |= u64::from(tail.entry_of[subset]) << (ENTRY_BITS * at);
+    pub(super) fn encoder<const TAILS: usize>(&self) -> impl Fn([u32; 2], usize) -> Member {
+        let tails: [_; TAILS] = from_fn(|tail| {
+            let Tail { first_bit, entry_of, .. } = &self.tails[tail];
+            (*first_bit, &entry_of[..=entry_of.len() - 1])
+        });
+        move |[low, high], set| {
+            let (word, mut member) =
+                (u64::from(high) << 32 | u64::from(low), (set as u64) << SET_SHIFT);
+            for (at, (first_bit, entry_of)) in (0..).zip(tails) {
+                let subset = (word >> first_bit) as usize & (entry_of.len() - 1);
+                member |= u64::from(entry_of[subset]) << (ENTRY_BITS * at);
+            }
+            Member(member)
         }
-        Member(member)
     }
 }
 

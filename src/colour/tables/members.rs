@@ -31,11 +31,12 @@ impl Table {
             next.iter_mut().for_each(|start| (*start, len) = (len, len + *start));
             let starts = next.clone();
             let mut members = vec![Member::END; len as usize + 1];
+            let encode = code.encoder::<TAILS>();
             for set in 0..sets {
                 let of_set = placements.of_set(set);
                 for (&low, &high) in lows[of_set.clone()].iter().zip(&highs[of_set]) {
                     let next = &mut next[code.key(high)];
-                    members[*next as usize] = code.member::<TAILS>([low, high], set);
+                    members[*next as usize] = encode([low, high], set);
                     *next += 1;
                 }
             }

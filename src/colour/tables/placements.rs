@@ -39,12 +39,13 @@ impl Placements {
         }
     }
 
-    /// Becomes the placements of some column sets of another list.
-    pub(in crate::colour) fn gather(&mut self, from: &Placements, sets: &[usize]) {
-        self.make_room(sets.iter().map(|&set| from.of_set(set).len()).sum());
+    /// Becomes the placements of some column sets of another list. `None` is a set without any.
+    pub(in crate::colour) fn gather(&mut self, from: &Placements, sets: &[Option<usize>]) {
+        let ranges = sets.iter().map(|set| set.map_or(0..0, |set| from.of_set(set)));
+        self.make_room(ranges.clone().map(|range| range.len()).sum());
         self.starts.clear();
         self.starts.push(0);
-        for range in sets.iter().map(|&set| from.of_set(set)) {
+        for range in ranges {
             let (start, end) = (self.len(), self.len() + range.len());
             for (half, from) in self.halves.iter_mut().zip(&from.halves) {
                 half[start..end].copy_from_slice(&from[range.clone()]);
