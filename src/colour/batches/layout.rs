@@ -74,7 +74,11 @@ impl Layout {
             let layout = Layout { tactics, tile, most_tasks, most_rows };
             (layout.cycles(batch, 0.0) / batch.tasks as f64, layout)
         };
-        let (few, most) = (with_rows(FEW_ROWS), with_rows(MOST_ROWS));
+        let most = with_rows(MOST_ROWS);
+        if usual.tasks <= most_tasks_of(most_tasks, FEW_ROWS, tile, usual.live) {
+            return most.1;
+        }
+        let few = with_rows(FEW_ROWS);
         if few.0 < most.0 { few.1 } else { most.1 }
     }
 

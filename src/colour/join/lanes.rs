@@ -144,16 +144,21 @@ unsafe fn add_until_high<S: Bytes, const PAIRED: bool, const VECTORS: usize, con
     for member in run {
         let row = rows.wrapping_add(member.set() * width);
         let mut sums = [simd.splat(0); 2];
-        for (fits, &mask) in entries.fits::<S, TAILS>(simd, member).into_iter().zip(masks) {
-            let ones = match (PAIRED, S::COUNTS_ONES) {
-                (false, _) => [simd.ones_per_byte(fits), simd.splat(0)],
-                (true, false) => simd.ones_per_nibble(fits),
-                (true, true) => [
+        let fits = entries.fits::<S, TAILS>(simd, member);
+        for vector in 0..VECTORS {
+            let (fits, mask) = (fits[vector], masks[vector]);
+            if !PAIRED {
+                sums[0] = simd.add(sums[0], simd.ones_per_byte(fits));
+                continue;
+            }
+            let [first, second] = match S::COUNTS_ONES {
+                true => [
                     simd.ones_per_byte(simd.and(fits, mask)),
                     simd.ones_per_byte(simd.without(fits, mask)),
                 ],
+                false => simd.ones_per_nibble(fits),
             };
-            sums = [simd.add(sums[0], ones[0]), simd.add(sums[1], ones[1])];
+            sums = [simd.add(sums[0], first), simd.add(sums[1], second)];
         }
         for (half, sum) in sums[..halves].iter_mut().enumerate() {
             // SAFETY: the caller's promise.
