@@ -7,20 +7,24 @@ use std::{fmt, io};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why there is no answer. The message names the cause and, where there is one, the remedy.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// An argument, or the content of a file, is not valid.
-    #[error("{0}")]
     Invalid(String),
+    /// The input cannot be understood without a further setting.
+    #[non_exhaustive]
+    Unclear {
+        /// What is in doubt.
+        cause: String,
+        /// The settings, any of which may settle it.
+        remedies: Vec<Remedy>,
+    },
     /// The request is past a limit of the library or of this machine.
-    #[error("{0}")]
     Limit(String),
     /// Two results that must be equal are not.
-    #[error("{0}")]
     Mismatch(String),
     /// A file could not be read or written.
-    #[error("cannot {action} {}: {source}", path.display())]
     #[non_exhaustive]
     File {
         /// What was tried, as a verb.
@@ -30,20 +34,31 @@ pub enum Error {
         /// What the operating system answered.
         source: io::Error,
     },
+    /// Another program deleted or replaced a checkpoint while a count was writing to it.
+    #[non_exhaustive]
+    CheckpointLost {
+        /// The checkpoint.
+        path: PathBuf,
+        /// The file that now holds its work, if a copy could be made.
+        rescued: Option<PathBuf>,
+    },
     /// The work was stopped through a [`Cancel`](crate::Cancel).
-    #[error("stopped before the end")]
     Cancelled,
 }
 
-/// A setting that would get past an [`Error::Invalid`], so that a caller can offer it in its own
-/// terms. The error's message ends in the remedy's text.
+/// A setting that may get past an [`Error::Unclear`]. It is data, so that a caller can offer it in
+/// its own terms, such as the name of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Remedy {
-    /// The input does not tell the size of the board.
+    /// Give the size of the board.
     GiveSize,
-    /// The input seems to number rows and columns from 0.
+    /// Say that rows and columns are numbered from 0.
     NumberFromZero,
+    /// Say that they are numbered from 1.
+    NumberFromOne,
+    /// Say in which form the boards are written.
+    GiveForm,
 }
 
 impl fmt::Display for Remedy {
@@ -51,30 +66,50 @@ impl fmt::Display for Remedy {
         f.pad(match self {
             Remedy::GiveSize => "give N",
             Remedy::NumberFromZero => "say that numbers start from 0",
+            Remedy::NumberFromOne => "say that numbers start from 1",
+            Remedy::GiveForm => "name the form of the boards",
         })
     }
 }
 
-impl Remedy {
-    pub(crate) fn for_cause(self, cause: impl fmt::Display) -> Error {
-        Error::Invalid(format!("{cause}; {self}"))
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Invalid(cause) | Error::Limit(cause) | Error::Mismatch(cause) => f.pad(cause),
+            Error::Unclear { cause, remedies } => {
+                let remedies: Vec<String> = remedies.iter().map(Remedy::to_string).collect();
+                write!(f, "{cause}; {}", remedies.join(", or "))
+            }
+            Error::File { action, path, source } => {
+                write!(f, "cannot {action} {}: {source}", path.display())
+            }
+            Error::CheckpointLost { path, rescued } => {
+                write!(f, "{} was deleted or replaced during the run; ", path.display())?;
+                match rescued {
+                    Some(copy) => write!(f, "its work is saved in {}", copy.display()),
+                    None => f.write_str("its work could not be saved"),
+                }
+            }
+            Error::Cancelled => f.pad("stopped before the end"),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Error::File { source, .. } => Some(source),
+            _ => None,
+        }
     }
 }
 
 impl Error {
-    /// The setting that would get past this error, if there is one.
-    ///
-    /// ```
-    /// let error = queens::Board::parse(b"b4 d5", None).unwrap_err();
-    /// assert_eq!(error.remedy(), Some(queens::Remedy::GiveSize));
-    /// ```
-    pub fn remedy(&self) -> Option<Remedy> {
-        let Error::Invalid(message) = self else { return None };
-        [Remedy::GiveSize, Remedy::NumberFromZero]
-            .into_iter()
-            .find(|remedy| message.ends_with(&format!("; {remedy}")))
+    pub(crate) fn unclear(cause: impl Into<String>, remedies: &[Remedy]) -> Error {
+        Error::Unclear { cause: cause.into(), remedies: remedies.to_vec() }
     }
 
+    /// Makes a function for `map_err` that says which action failed on which file.
     pub(crate) fn file(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
         move |source| Error::File { action, path: path.to_owned(), source }
     }
@@ -82,4 +117,14 @@ impl Error {
     pub(crate) fn overflow() -> Error {
         Error::Limit("the count does not fit in 128 bits".into())
     }
+}
+
+/// Adds two counts. A sum that would wrap is an error.
+pub(crate) fn add(a: u128, b: u128) -> Result<u128> {
+    a.checked_add(b).ok_or_else(Error::overflow)
+}
+
+/// Adds any number of counts in the same way.
+pub(crate) fn add_all(counts: &[u128]) -> Result<u128> {
+    counts.iter().copied().try_fold(0, add)
 }

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! A [`Counter`] chooses threads, method and kernel, reports progress, can be cancelled, and runs
-//! the long counts. It never prints, and never touches rayon's global pool.
+//! the long counts. It never prints, writes no file unasked, and never touches rayon's global pool.
 //!
 //! ```
 //! use queens::{Board, Counter, Method, Square};
@@ -21,59 +21,73 @@
 //! assert_eq!(nauck.solutions()?.next(), Some(vec![4, 0, 7, 3, 1, 6, 2, 5]));
 //! # Ok::<(), queens::Error>(())
 //! ```
+//!
+//! Without optimisation, counting is many times slower. These lines in your `Cargo.toml` keep it
+//! fast in a debug build, and leave out the command and its dependencies:
+//!
+//! ```toml
+//! [dependencies]
+//! queens = { path = "../queens", default-features = false }
+//!
+//! [profile.dev.package.queens]
+//! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
+//! ```
+//!
+//! To read the source, start with the tour in `docs/development.md`.
 
 #![warn(missing_docs)]
 
-// The oracle is shared with the tests outside, which know the library by its name.
-#[cfg(test)]
+// The command and the tests' oracle know the library by its name, as any other program does.
 extern crate self as queens;
 
+mod audit;
 mod board;
-// Only for the programs that bring the command: this crate's own, and the Python package's.
+mod checkpoint;
+// It is public only for the programs that bring the command: this crate's own, and the wheel's.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod colour;
+mod count;
 mod counter;
 mod draw;
 mod engine;
 mod error;
-mod job;
+mod estimate;
 pub mod known;
-mod ledger;
-mod method;
+mod list;
+mod machine;
+mod methods;
 mod notice;
 #[cfg(test)]
 #[path = "../tests/common/oracle.rs"]
 mod oracle;
+mod plan;
 mod problem;
-mod resources;
-mod rows;
-mod search;
 mod simd;
-mod symmetry;
-mod teaching;
+mod solve;
 mod text;
+mod workload;
 
-pub use board::{Board, Fault, Hint, Reader, Reading, Square};
-pub use counter::{Audit, AuditedRecord, Classes, Count, Counter, Estimate, Measurement, Workload};
+pub use audit::{Audit, Audited, AuditedRecord};
+pub use board::{Board, Fault, Form, Reader, Reading, Square};
+pub use checkpoint::{Checkpoint, Merged, Missing, RunNote, Shard, merge};
+pub use count::Count;
+pub use counter::Counter;
 pub use draw::{Sheet, Tree};
 pub use engine::{Cancel, Progress};
 pub use error::{Error, Remedy, Result};
-pub use ledger::{Merged, Missing, Shard, merge};
-pub use method::Method;
+pub use estimate::Estimate;
+pub use list::Solutions;
+pub use machine::{MAX_THREADS, cpu_name};
+pub use methods::symmetric::is_first_of_class;
+pub use methods::teaching::Step;
+pub use methods::{MAX_COUNT_SIZE, Method};
 pub use notice::Notice;
-pub use problem::Problem;
-pub use search::Solutions;
+pub use problem::{Problem, Turn};
 pub use simd::Kernel;
-pub use symmetry::{Turn, is_first_of_class};
-pub use teaching::Step;
-
-/// The largest empty board that can be counted.
-pub const MAX_COUNT_SIZE: usize = 32;
-
-/// The most threads that a count may use.
-pub const MAX_THREADS: usize = 4096;
+pub use workload::{Measurement, Workload};
 
 /// The number of ways to place `n` queens on an `n` × `n` board so that none attacks another, by
 /// the fastest method, on every CPU that this process may use.

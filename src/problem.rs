@@ -2,8 +2,25 @@
 
 use std::fmt;
 
+use crate::board::{Board, Square};
 use crate::known::{self, Published};
-use crate::{Board, Square, Turn};
+
+/// A turn of the board about its centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Turn {
+    /// By 180 degrees (OEIS A032522).
+    #[cfg_attr(feature = "cli", value(name = "half-turn"))]
+    Half,
+    /// By 90 degrees (OEIS A033148).
+    #[cfg_attr(feature = "cli", value(name = "quarter-turn"))]
+    Quarter,
+}
+
+impl Turn {
+    /// The largest board whose symmetric solutions can be counted.
+    pub const MAX_SIZE: usize = 128;
+}
 
 /// What a count is of.
 ///
@@ -21,9 +38,9 @@ pub enum Problem {
     Solutions(Board),
     /// The classes, under rotation and reflection, of the solutions of the empty board of this size.
     Classes(usize),
-    /// The nodes of its plain row-by-row search tree, root included.
+    /// The nodes of the empty board's plain row-by-row search tree, root included.
     Nodes(usize),
-    /// Its solutions that a turn leaves unchanged.
+    /// The empty board's solutions that a turn leaves unchanged.
     Symmetric(usize, Turn),
 }
 
@@ -46,20 +63,27 @@ impl Problem {
     /// assert_eq!(queens::Problem::Classes(8).published().unwrap().source, "OEIS A002562");
     /// ```
     pub fn published(&self) -> Option<Published> {
-        match *self {
-            Problem::Solutions(ref board) if !board.is_empty() => None,
-            Problem::Solutions(ref board) if board.is_torus() => {
-                known::torus_solutions(board.size())
+        let sequence = match self {
+            Problem::Solutions(board) if board.is_plain() => return known::solutions(board.size()),
+            Problem::Solutions(board) if board.is_empty() => &known::TORUS,
+            Problem::Solutions(board) if board.has_only_diagonals_blocked() => {
+                &known::OFF_DIAGONALS
             }
-            Problem::Solutions(ref board) => known::solutions(board.size()),
-            Problem::Classes(n) => known::classes(n),
-            Problem::Nodes(n) => known::nodes(n),
-            Problem::Symmetric(n, turn) => known::symmetric_solutions(n, turn),
-        }
+            Problem::Solutions(_) => return None,
+            Problem::Classes(_) => &known::CLASSES,
+            Problem::Nodes(_) => &known::NODES,
+            Problem::Symmetric(_, Turn::Half) => &known::HALF_TURN,
+            Problem::Symmetric(_, Turn::Quarter) => &known::QUARTER_TURN,
+        };
+        sequence.at(self.size())
     }
 
-    /// Its word in files and in JSON.
-    pub(crate) fn kind(&self) -> &'static str {
+    /// The word for this kind of problem in checkpoints and in JSON.
+    ///
+    /// ```
+    /// assert_eq!(queens::Problem::Classes(8).kind(), "unique");
+    /// ```
+    pub fn kind(&self) -> &'static str {
         match self {
             Problem::Solutions(board) => match (board.is_empty(), board.is_torus()) {
                 (true, false) => "solutions",
@@ -88,7 +112,7 @@ impl Problem {
     }
 }
 
-/// Long lists are cut short, and get a checksum that tells them apart.
+/// Names some squares. A long list is cut short, and gets a checksum that tells it from others.
 fn excerpt(squares: &[Square]) -> String {
     const SHOWN: usize = 6;
     if squares.len() <= SHOWN {

@@ -19,7 +19,7 @@ fn saved() -> Value {
 
 #[test]
 fn signatures_depend_on_no_kernel_and_no_thread_count() {
-    for &workload in Workload::all() {
+    for workload in Workload::ALL {
         let signature = |kernel, threads| {
             Counter::new()
                 .kernel(kernel)

@@ -1,7 +1,9 @@
 //! Every form of board file reads as its clean twin.
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+mod common;
+
+use common::read_boards;
+use fastrand::Rng;
 use queens::{Board, Square};
 
 const WITH_QUEENS: &[&str] = &[
@@ -62,7 +64,7 @@ fn every_form_reads_as_its_clean_twin() {
         Board::new(3).unwrap().with_blocked([Square::new(0, 0), Square::new(1, 2)]).unwrap();
     for (texts, expected) in [(WITH_QUEENS, queens), (WITH_BLOCKS, blocks)] {
         for bytes in texts.iter().flat_map(|text| as_people_save_it(text)) {
-            let read = Board::parse(&bytes, None).map_err(|error| error.to_string());
+            let read = read_boards(&bytes, None).map_err(|error| error.to_string());
             assert_eq!(read, Ok(vec![expected.clone()]), "{}", String::from_utf8_lossy(&bytes));
         }
     }
@@ -71,7 +73,7 @@ fn every_form_reads_as_its_clean_twin() {
 #[test]
 fn a_file_may_hold_several_boards() {
     let sizes = |text: &str| {
-        Board::parse(text.as_bytes(), None).unwrap().iter().map(Board::size).collect::<Vec<_>>()
+        read_boards(text.as_bytes(), None).unwrap().iter().map(Board::size).collect::<Vec<_>>()
     };
     assert_eq!(sizes("2\n..\n.*\n3\n...\n...\n...\n1\n.\n0\n"), [2, 3, 1]);
     assert_eq!(sizes("Case 1:\n..\n..\n\nCase 2:\nQ\n"), [2, 1]);
@@ -85,7 +87,7 @@ fn a_file_may_hold_several_boards() {
 
 #[test]
 fn the_forms_of_other_programs_are_read() {
-    let solution = Board::parse(b"2 4 1 3", None).unwrap().remove(0);
+    let solution = read_boards(b"2 4 1 3", None).unwrap().remove(0);
     for (text, boards) in [
         ("[2 4 1 3;2 4 1 3]", 2),
         ("1) 2 4 1 3\n2) 2 4 1 3\n", 2),
@@ -105,7 +107,7 @@ fn the_forms_of_other_programs_are_read() {
         (".\x1B[31mQ\x1B[0m..\n...Q\nQ...\n..Q.\n", 1),
         ("It is [2, 4, 1, 3].", 1),
     ] {
-        let read = Board::parse(text.as_bytes(), None).map_err(|error| error.to_string());
+        let read = read_boards(text.as_bytes(), None).map_err(|error| error.to_string());
         assert_eq!(read, Ok(vec![solution.clone(); boards]), "{text}");
     }
 }
@@ -117,7 +119,7 @@ fn public_instance_forms_block_the_right_squares() {
         ("n = 3\nnumdiags = 2\ndiags = [[1, 1], [4, 0]]", ".*.\n*..\n*..\n"),
         ("letting n be 2\nletting blocks be [[1,2; int(1..2)]; int(1..1)]", ".*\n..\n"),
     ] {
-        let [read, twin] = [text, twin].map(|text| Board::parse(text.as_bytes(), None).unwrap());
+        let [read, twin] = [text, twin].map(|text| read_boards(text.as_bytes(), None).unwrap());
         assert_eq!(read, twin, "{text}");
     }
 }
@@ -125,13 +127,13 @@ fn public_instance_forms_block_the_right_squares() {
 #[test]
 fn a_leading_size_needs_n() {
     let text = b"8 2 0 0 0 4 0 0 0";
-    assert!(Board::parse(text, None).unwrap_err().to_string().contains("give N"));
+    assert!(read_boards(text, None).unwrap_err().to_string().contains("give N"));
     assert_eq!(
-        Board::parse(text, Some(8)).unwrap()[0].queens(),
+        read_boards(text, Some(8)).unwrap()[0].queens(),
         [Square::new(0, 1), Square::new(4, 3)]
     );
-    assert_eq!(Board::parse(text, Some(9)).unwrap()[0].queens()[0], Square::new(0, 7));
-    assert!(Board::parse(text, Some(7)).is_err());
+    assert_eq!(read_boards(text, Some(9)).unwrap()[0].queens()[0], Square::new(0, 7));
+    assert!(read_boards(text, Some(7)).is_err());
 }
 
 #[test]
@@ -170,36 +172,41 @@ fn an_error_gives_the_line_and_the_cause() {
         ("n = 4\nnumdiags = 2\ndiags = [[1, 1]]", "numdiags is 2, but diags has 1"),
         ("", "no board found"),
     ] {
-        let error = Board::parse(text.as_bytes(), None).unwrap_err().to_string();
+        let error = read_boards(text.as_bytes(), None).unwrap_err().to_string();
         assert!(error.contains(expected), "{text:?} gave {error:?}");
     }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn mangled_files_give_a_board_or_a_message(
-        text in prop::sample::select([WITH_QUEENS, WITH_BLOCKS].concat()),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3u8, prop_oneof![any::<u8>(), prop::sample::select(&b"019[]{}\",/\n Q#-"[..])]), 1..6),
-    ) {
-        let mut bytes = text.as_bytes().to_vec();
-        for (at, edit, byte) in edits {
-            let at = at.index(bytes.len());
-            match edit {
-                0 => bytes[at] = byte,
-                1 => bytes.insert(at, byte),
-                _ => drop(bytes.remove(at)),
+#[test]
+fn mangled_files_give_a_board_or_a_message() {
+    let (mut random, texts) = (Rng::with_seed(2), [WITH_QUEENS, WITH_BLOCKS].concat());
+    for _ in 0..5000 {
+        let mut bytes = random.choice(&texts).unwrap().as_bytes().to_vec();
+        for _ in 0..random.usize(1..6) {
+            let likely = random.choice(*b"019[]{}\",/\n Q#-").unwrap();
+            let byte = if random.bool() { random.u8(..) } else { likely };
+            match (random.usize(..bytes.len()), random.u8(..3)) {
+                (at, 0) => bytes[at] = byte,
+                (at, 1) => bytes.insert(at, byte),
+                (at, _) => drop(bytes.remove(at)),
             }
         }
-        match Board::parse(&bytes, None) {
-            Ok(boards) => prop_assert!(boards.iter().all(|board| board.queens().iter().all(|queen| queen.column < board.size()))),
-            Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
+        let is_sound = |board: &Board| board.queens().iter().all(|it| it.column < board.size());
+        match read_boards(&bytes, None) {
+            Ok(boards) => assert!(boards.iter().all(is_sound), "{bytes:?}"),
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{bytes:?}"),
         }
     }
+}
 
-    #[test]
-    fn random_bytes_give_a_board_or_a_message(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
-        prop_assert!(Board::parse(&bytes, None).map_or_else(|error| !error.to_string().is_empty(), |boards| !boards.is_empty()));
+#[test]
+fn random_bytes_give_a_board_or_a_message() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..5000 {
+        let bytes: Vec<u8> = (0..random.usize(..40)).map(|_| random.u8(..)).collect();
+        match read_boards(&bytes, None) {
+            Ok(boards) => assert!(!boards.is_empty(), "{bytes:?}"),
+            Err(error) => assert!(!error.to_string().is_empty(), "{bytes:?}"),
+        }
     }
 }

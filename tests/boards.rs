@@ -3,8 +3,6 @@
 mod common;
 
 use common::oracle::Puzzle;
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use queens::{Board, Counter, Fault, Method, Square, Step, is_first_of_class};
 
 fn is_solution(board: &Board, columns: &[usize]) -> bool {
@@ -27,30 +25,44 @@ fn nearly_full(n: usize, open: usize, torus: bool, seed: u64) -> Puzzle {
     Puzzle { queens, torus, ..Puzzle::empty(n) }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn count_list_and_solve_agree_with_the_backtracker(seed: u64) {
+#[test]
+fn count_list_and_solve_agree_with_the_backtracker() {
+    for seed in 0..400 {
         let puzzle = Puzzle::random(seed, 8);
         let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
-        prop_assert_eq!(&board.solutions().unwrap().collect::<Vec<_>>(), &solutions);
-        prop_assert!(board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found)));
+        assert_eq!(&board.solutions().unwrap().collect::<Vec<_>>(), &solutions);
+        assert!(
+            board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
+        );
         for method in [Method::Auto, Method::Array, Method::Permutations] {
-            prop_assert_eq!(Counter::new().method(method).threads(2).count_board(&board).unwrap().value, solutions.len() as u128);
+            assert_eq!(
+                Counter::new().method(method).threads(2).count_board(&board).unwrap().value,
+                solutions.len() as u128
+            );
         }
         if let Ok(steps) = board.trace() {
-            prop_assert_eq!(steps.iter().filter(|&&step| step == Step::Solution).count(), solutions.len());
+            assert_eq!(
+                steps.iter().filter(|&&step| step == Step::Solution).count(),
+                solutions.len()
+            );
         }
     }
+}
 
-    #[test]
-    fn check_finds_every_pair_that_attacks(columns in prop::collection::vec(0..7usize, 7), torus: bool) {
-        let puzzle = Puzzle { queens: columns.into_iter().enumerate().collect(), torus, ..Puzzle::empty(7) };
+#[test]
+fn check_finds_every_pair_that_attacks() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..400 {
+        let (columns, torus) = ([(); 7].map(|()| random.usize(..7)), random.bool());
+        let puzzle =
+            Puzzle { queens: columns.into_iter().enumerate().collect(), torus, ..Puzzle::empty(7) };
         let pairs = puzzle.queens.iter().flat_map(|&a| puzzle.queens.iter().map(move |&b| (a, b)));
         let attacks = pairs.filter(|&(a, b)| a < b && puzzle.clash(a, b));
-        let expected: Vec<Fault> = attacks.map(|(a, b)| Fault::Attack(Square::new(a.0, a.1), Square::new(b.0, b.1))).collect();
-        prop_assert_eq!(puzzle.board().faults(100), expected);
+        let expected: Vec<Fault> = attacks
+            .map(|(a, b)| Fault::Attack(Square::new(a.0, a.1), Square::new(b.0, b.1)))
+            .collect();
+        assert_eq!(puzzle.board().faults(100), expected);
+        assert_eq!(puzzle.board().fault_count(), expected.len() as u128);
     }
 }
 
@@ -149,7 +161,7 @@ fn one_solution_of_each_class_comes_first() {
     for n in 1..=10 {
         let firsts =
             Puzzle::empty(n).search().0.into_iter().filter(|columns| is_first_of_class(columns));
-        assert_eq!(firsts.count() as u128, queens::known::classes(n).unwrap().value);
+        assert_eq!(firsts.count() as u128, queens::Problem::Classes(n).published().unwrap().value);
     }
     assert!(
         is_first_of_class(&[1, 3, 0, 2])

@@ -5,8 +5,8 @@ mod common;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::sample;
-use queens::{Audit, Counter, Error, Kernel, Method, Missing, Notice, Shard, merge};
+use common::{plain, sample};
+use queens::{Audit, Count, Counter, Error, Kernel, Method, Missing, Notice, Shard, merge};
 use tempfile::{TempDir, tempdir};
 
 fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
@@ -17,7 +17,20 @@ fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
 }
 
 fn resume(n: usize, path: &Path) -> queens::Result<u128> {
-    Counter::new().threads(1).count_with_checkpoint(n, path).map(|count| count.value)
+    Counter::new().threads(1).count_recorded(&plain(n), None, path).map(|count| count.value)
+}
+
+/// Returns the count, and the records and damaged lines that it said it had found.
+fn resume_and_listen(n: usize, path: &Path) -> (Count, usize, usize) {
+    let mut found = (0, 0);
+    let mut counter = Counter::new().on_notice(|notice| {
+        if let Notice::Resumed { records, damaged_lines, .. } = notice {
+            found = (records, damaged_lines);
+        }
+    });
+    let count = counter.count_recorded(&plain(n), None, path).unwrap();
+    drop(counter);
+    (count, found.0, found.1)
 }
 
 fn total(paths: &[impl AsRef<Path>]) -> Option<u128> {
@@ -44,13 +57,13 @@ fn the_samples_of_format_version_1_resume_merge_and_audit() {
     for (name, n, method, expected) in
         [("v1-colour-n9.ckpt", 9, Method::Colour, 352), ("v1-rows-n9.ckpt", 9, Method::Rows, 352)]
     {
-        let audit = Audit::open(sample(name), None).unwrap();
-        assert_eq!(Counter::new().audit(&audit, |_| {}).unwrap(), 0);
+        let audit = Audit::open_all(&[sample(name)], None).unwrap();
+        assert_eq!(Counter::new().audit(&audit, None, |_| {}).unwrap().wrong, 0);
         assert_eq!(total(&[sample(name)]), None);
         let (_folder, path) = file_with(fs::read(sample(name)).unwrap());
-        let count = Counter::new().count_with_checkpoint(n, &path).unwrap();
+        let (count, records, damaged_lines) = resume_and_listen(n, &path);
         assert_eq!(
-            (count.value, count.method, count.resumed_records, count.damaged_lines),
+            (count.value, count.method, records, damaged_lines),
             (expected, method, audit.records(), 0)
         );
         assert_eq!(total(&[&path]), Some(expected));
@@ -72,8 +85,8 @@ fn drafts_are_no_records_and_no_damage() {
     let draft = "#draft 98304 98307 1000";
     let checksum = crc32fast::hash(format!("8 colour {draft}").as_bytes());
     let (_folder, path) = file_with(written_by_hand(8, &[]) + &format!("{draft} {checksum:08x}\n"));
-    let count = Counter::new().count_with_checkpoint(8, &path).unwrap();
-    assert_eq!((count.value, count.resumed_records, count.damaged_lines), (92, 0, 0));
+    let (count, records, damaged_lines) = resume_and_listen(8, &path);
+    assert_eq!((count.value, records, damaged_lines), (92, 0, 0));
 }
 
 /// Shard 1 is whole, and shard 2 is cut off, as release 0.1.0 wrote them.
@@ -85,7 +98,9 @@ fn shards_that_the_first_release_began_are_finished() {
     let third = first.with_extension("third");
     let before = fs::read(&first).unwrap();
     for (index, path) in (1..).zip([&first, &second, &third]) {
-        Counter::new().count_shard(14, Shard::new(index, 3).unwrap(), path).unwrap();
+        Counter::new()
+            .count_recorded(&plain(14), Some(Shard::new(index, 3).unwrap()), path)
+            .unwrap();
     }
     assert_eq!(fs::read(&first).unwrap(), before);
     assert_eq!(total(&[first, second, third]), Some(365_596));
@@ -93,7 +108,10 @@ fn shards_that_the_first_release_began_are_finished() {
 
 fn finished_checkpoint(method: Method) -> Vec<u8> {
     let (_folder, path) = file_with("");
-    assert_eq!(Counter::new().method(method).count_with_checkpoint(5, &path).unwrap().value, 10);
+    assert_eq!(
+        Counter::new().method(method).count_recorded(&plain(5), None, &path).unwrap().value,
+        10
+    );
     fs::read(path).unwrap()
 }
 
@@ -131,7 +149,7 @@ fn a_resumed_run_says_so_first_and_starts_from_the_work_done() {
             other => panic!("{other:?}"),
         })
         .on_progress(|progress| assert_eq!(progress.resumed, told.get()));
-    counter.count_shard(14, Shard::new(2, 3).unwrap(), &path).unwrap();
+    counter.count_recorded(&plain(14), Some(Shard::new(2, 3).unwrap()), &path).unwrap();
     assert!(0.0 < told.get() && told.get() < 1.0, "{told:?}");
 }
 
@@ -148,7 +166,7 @@ fn work_outlives_a_file_that_is_taken_away() {
     for (deed, cause, saved) in deeds {
         let (folder, path) = file_with(fs::read(sample("v1-colour-n9.ckpt")).unwrap());
         let mut counter = Counter::new().on_notice(|_| deed(&path).unwrap());
-        let error = counter.count_with_checkpoint(9, &path).unwrap_err().to_string();
+        let error = counter.count_recorded(&plain(9), None, &path).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
         if let Some(name) = saved {
             assert!(error.ends_with(name), "{error}");
@@ -166,7 +184,7 @@ fn a_lock_that_is_let_go_is_waited_for() {
         assert_eq!(notice, Notice::WaitingForLock);
         holder.unlock().unwrap();
     });
-    assert_eq!(counter.count_with_checkpoint(8, &path).unwrap().value, 92);
+    assert_eq!(counter.count_recorded(&plain(8), None, &path).unwrap().value, 92);
 }
 
 #[test]
@@ -203,28 +221,30 @@ fn a_file_that_an_editor_saved_resumes() {
         &utf16[..utf16.len() - 1],
     ] {
         let (_folder, path) = file_with(bytes);
-        let count = Counter::new().count_with_checkpoint(9, &path).unwrap();
-        assert_eq!((count.value, count.resumed_records), (352, text.lines().count() - 1));
+        let (count, records, _) = resume_and_listen(9, &path);
+        assert_eq!((count.value, records), (352, text.lines().count() - 1));
         assert_eq!(total(&[&path]), Some(352));
     }
 }
 
 #[test]
 fn other_files_are_refused_and_left_untouched() {
-    let later = "queens-checkpoint version=3 n=8\n";
+    let later = "queens-checkpoint version=4 n=8\n";
     for (text, cause) in [
         (&written_by_hand(9, &[])[..], "N = 9"),
         ("my notes", "not a checkpoint"),
         ("0 0 0 ok\n", "ColorSplit"),
-        (later, "version is 3"),
+        (later, "version is 4"),
     ] {
         let (_folder, path) = file_with(text);
         assert!(resume(8, &path).unwrap_err().to_string().contains(cause), "{cause}");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
     let (_folder, path) = file_with(written_by_hand(8, &[]));
-    assert!(Counter::new().method(Method::Rows).count_with_checkpoint(8, &path).is_err());
-    assert!(Counter::new().count_shard(8, Shard::new(1, 2).unwrap(), &path).is_err());
+    assert!(Counter::new().method(Method::Rows).count_recorded(&plain(8), None, &path).is_err());
+    assert!(
+        Counter::new().count_recorded(&plain(8), Some(Shard::new(1, 2).unwrap()), &path).is_err()
+    );
     assert!(matches!(resume(8, &path.join("below")), Err(Error::File { .. })));
 }
 
@@ -241,7 +261,9 @@ fn shards_of_different_kernels_and_threads_merge() {
                 .method(method)
                 .kernel(kernels[index % kernels.len()])
                 .threads(index * index);
-            counter.count_shard(n, Shard::new(index, shards).unwrap(), path).unwrap();
+            counter
+                .count_recorded(&plain(n), Some(Shard::new(index, shards).unwrap()), path)
+                .unwrap();
             fs::write(path, fs::read_to_string(path).unwrap().replace('\n', "\r\n")).unwrap();
         }
         assert_eq!(total(&paths), Some(expected));
@@ -252,7 +274,7 @@ fn shards_of_different_kernels_and_threads_merge() {
         );
 
         let whole = folder.path().join("whole");
-        Counter::new().method(method).threads(1).count_with_checkpoint(n, &whole).unwrap();
+        Counter::new().method(method).threads(1).count_recorded(&plain(n), None, &whole).unwrap();
         assert_eq!(total(&[&paths[0], &whole, &paths[2]]), Some(expected));
     }
 }
@@ -277,10 +299,10 @@ fn merge_refuses_other_problems_and_reports_disagreement() {
 fn a_seed_decides_which_records_are_audited() {
     let lines = |seed| {
         let (audit, mut lines) = (
-            Audit::open(sample("v1-colour-n9.ckpt"), None).unwrap().sample(4, seed).unwrap(),
+            Audit::open_all(&[sample("v1-colour-n9.ckpt")], None).unwrap().sample(4, seed).unwrap(),
             Vec::new(),
         );
-        Counter::new().audit(&audit, |record| lines.push(record.line)).unwrap();
+        Counter::new().audit(&audit, None, |record| lines.push(record.line)).unwrap();
         lines
     };
     assert!(lines(1).len() == 4 && lines(1) == lines(1) && lines(1) != lines(2));

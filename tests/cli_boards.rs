@@ -33,7 +33,7 @@ fn what_is_printed_reads_back_the_same() {
             Board::new(n).unwrap().solutions().unwrap().take(9).collect();
         for format in ["columns", "grid", "json", "fen"] {
             let printed = run(&format!("list {n} --limit 9 --format {format}")).ok();
-            let boards = Board::parse(printed.as_bytes(), None).unwrap();
+            let boards = common::read_boards(printed.as_bytes(), None).unwrap();
             let read: Vec<Vec<usize>> = boards
                 .iter()
                 .map(|board| board.queens().iter().map(|queen| queen.column).collect())

@@ -3,7 +3,16 @@
 mod common;
 
 use common::oracle::Puzzle;
-use queens::{Board, Cancel, Counter, Error, Kernel, Method, Problem, Square, Turn, known};
+use common::plain;
+use queens::{
+    Board, Cancel, Checkpoint, Counter, Error, Kernel, Method, Problem, Square, Turn, known,
+};
+
+#[track_caller]
+fn assert_is_as_published(problem: Problem) {
+    let counted = Counter::new().count_problem(&problem).unwrap().value;
+    assert_eq!(counted, problem.published().unwrap().value, "{problem}");
+}
 
 #[test]
 fn methods_kernels_and_threads_agree_with_the_backtracker() {
@@ -69,25 +78,24 @@ fn counts_are_the_published_ones_to_21() {
 #[ignore = "takes a minute or two"]
 fn chunks_of_large_boards_are_the_ones_that_colorsplit_published() {
     for (n, chunk, sum) in [(25, 0, 960_862_448), (25, 341, 34_439_064_376)] {
-        assert_eq!(Counter::new().count_chunks(n, &[chunk], None, |_, _| {}).unwrap().value, sum);
+        assert_eq!(
+            Counter::new().count_chunks(n, &[chunk], Checkpoint::Off, |_, _| {}).unwrap().value,
+            sum
+        );
     }
 }
 
 #[test]
 fn classes_are_the_published_ones() {
     for n in 1..=17 {
-        assert_eq!(
-            Counter::new().count_classes(n).unwrap().count.value,
-            known::classes(n).unwrap().value,
-            "{n}"
-        );
+        assert_is_as_published(Problem::Classes(n));
     }
     // OEIS A260320, A260319 and A260318.
     for (n, split) in
         [(4, (0, 0, 1)), (5, (1, 0, 1)), (8, (11, 1, 0)), (12, (1765, 18, 4)), (13, (9197, 32, 4))]
     {
-        let classes = Counter::new().count_classes(n).unwrap();
-        assert_eq!((classes.of_eight, classes.of_four, classes.of_two), split, "{n}");
+        let classes = Counter::new().count_problem(&Problem::Classes(n)).unwrap().classes.unwrap();
+        assert_eq!((classes[0], classes[1], classes[2]), split, "{n}");
     }
 }
 
@@ -95,28 +103,17 @@ fn classes_are_the_published_ones() {
 fn the_torus_and_the_nodes_are_the_published_ones() {
     for n in 1..=19 {
         let torus = Board::new(n).unwrap().with_torus(true);
-        assert_eq!(
-            Counter::new().count_board(&torus).unwrap().value,
-            known::torus_solutions(n).unwrap().value,
-            "{n}"
-        );
+        assert_is_as_published(Problem::Solutions(torus));
     }
     for n in 0..=14 {
-        assert_eq!(
-            Counter::new().count_nodes(n).unwrap().value,
-            known::nodes(n).unwrap().value,
-            "{n}"
-        );
+        assert_is_as_published(Problem::Nodes(n));
     }
 }
 
 #[test]
 fn symmetric_counts_are_the_published_ones() {
     for (turn, largest) in [(Turn::Half, 24), (Turn::Quarter, 43)] {
-        for problem in (1..=largest).map(|n| Problem::Symmetric(n, turn)) {
-            let counted = Counter::new().count_problem(&problem).unwrap().value;
-            assert_eq!(counted, problem.published().unwrap().value, "{problem}");
-        }
+        (1..=largest).for_each(|n| assert_is_as_published(Problem::Symmetric(n, turn)));
     }
 }
 
@@ -190,8 +187,12 @@ fn the_global_pool_is_left_to_the_caller() {
 
 #[test]
 fn an_estimate_says_when_it_extrapolates() {
-    let estimate =
-        |n| Counter::new().threads(1).estimate(n, std::time::Duration::from_millis(50)).unwrap();
+    let estimate = |n| {
+        Counter::new()
+            .threads(1)
+            .estimate(&plain(n), None, std::time::Duration::from_millis(50))
+            .unwrap()
+    };
     let (small, large) = (estimate(12), estimate(27));
     assert!(small.timed_size == 12 && large.timed_size < 27);
     assert!(

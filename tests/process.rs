@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::command::{QUEENS, Ran, command, finish, run_in};
+use common::command::{QUEENS, Ran, command, finish, isolated, run_in};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
@@ -37,7 +37,7 @@ fn wait_until_longer(path: &Path, bytes: u64) {
 }
 
 fn limited(folder: &Path, limit: &str, arguments: &str) -> Ran {
-    let mut shell = Command::new("sh");
+    let mut shell = isolated("sh");
     shell.current_dir(folder).args([
         "-c",
         &format!("ulimit {limit}; exec \"$0\" {arguments}"),

@@ -1,4 +1,4 @@
-//! Judges a placement, in linear time.
+//! Finds what keeps a placement from being a solution.
 
 use std::fmt;
 
@@ -14,23 +14,32 @@ pub enum Fault {
     EmptyRow(usize),
 }
 
+impl Fault {
+    /// Tells the fault with rows and columns numbered from `first`. `Display` numbers them from 1.
+    ///
+    /// ```
+    /// assert_eq!(queens::Fault::EmptyRow(2).numbered_from(0), "row 2 has no queen");
+    /// ```
+    pub fn numbered_from(self, first: usize) -> String {
+        let (a, b) = match self {
+            Fault::EmptyRow(row) => return format!("row {} has no queen", row + first),
+            Fault::Attack(a, b) => (a, b),
+        };
+        let [row_a, row_b] = [a.row + first, b.row + first];
+        let squares = format!("{} and {}", a.numbered_from(first), b.numbered_from(first));
+        let line = if a.column == b.column { "column" } else { "diagonal" };
+        match row_a == row_b {
+            true => format!("row {row_a} has two queens, on {squares}"),
+            false => {
+                format!("rows {row_a} and {row_b} attack each other: {squares} share a {line}")
+            }
+        }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Fault::Attack(a, b) if a.row == b.row => {
-                write!(f, "row {} has two queens, on {a} and {b}", a.row + 1)
-            }
-            Fault::Attack(a, b) => {
-                let line = if a.column == b.column { "column" } else { "diagonal" };
-                write!(
-                    f,
-                    "rows {} and {} attack each other: {a} and {b} share a {line}",
-                    a.row + 1,
-                    b.row + 1
-                )
-            }
-            Fault::EmptyRow(row) => write!(f, "row {} has no queen", row + 1),
-        }
+        f.pad(&self.numbered_from(1))
     }
 }
 
@@ -50,8 +59,33 @@ impl Board {
         attacks.chain(self.open_rows().into_iter().map(Fault::EmptyRow)).take(most).collect()
     }
 
+    /// The number of all its faults. That can be far too many to list, but this does not list them.
+    ///
+    /// ```
+    /// assert_eq!("1 1 1 0".parse::<queens::Board>()?.fault_count(), 4);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn fault_count(&self) -> u128 {
+        let pairs_alike = |mut lines: Vec<[usize; 2]>| {
+            lines.sort_unstable();
+            let pairs = |len: u128| len * (len - 1) / 2;
+            lines.chunk_by(|a, b| a == b).map(|alike| pairs(alike.len() as u128)).sum::<u128>()
+        };
+        let sharing = |first: usize, second: usize| {
+            let lines = self.queens.iter().map(|&queen| self.lines(queen));
+            pairs_alike(lines.map(|lines| [lines[first], lines[second]]).collect())
+        };
+        // On a torus of even size, two queens can share both their diagonals.
+        let attacks = (0..4).map(|line| sharing(line, line)).sum::<u128>() - sharing(2, 3);
+        attacks + self.open_rows().len() as u128
+    }
+
+    /// Up to `most` pairs of given queens that attack each other, in reading order.
     pub(crate) fn attacking_pairs(&self, most: usize) -> Vec<(Square, Square)> {
         let mut pairs = Vec::new();
+        if self.queens.len() < 2 {
+            return pairs;
+        }
         for direction in 0..4 {
             // Each line keeps a chain of its queens, which are numbered from 1 here.
             let mut latest = vec![0; 2 * self.size];

@@ -3,12 +3,13 @@
 mod check;
 mod read;
 mod square;
+mod text_form;
 
 pub use check::Fault;
-pub use read::{Hint, Reader, Reading};
+pub use read::{Form, Reader, Reading};
 pub use square::Square;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A square board, flat or a torus, perhaps with given queens and blocked squares.
 ///
@@ -18,7 +19,7 @@ use crate::{Error, Result};
 pub struct Board {
     size: usize,
     torus: bool,
-    /// Both sorted, without repeats.
+    /// Both lists are sorted, and have no repeats.
     queens: Vec<Square>,
     blocked: Vec<Square>,
 }
@@ -51,7 +52,7 @@ impl Board {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn with_queens(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
-        self.queens.extend(squares);
+        append(&mut self.queens, squares);
         self.tidied()
     }
 
@@ -63,7 +64,7 @@ impl Board {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn with_blocked(mut self, squares: impl IntoIterator<Item = Square>) -> Result<Board> {
-        self.blocked.extend(squares);
+        append(&mut self.blocked, squares);
         self.tidied()
     }
 
@@ -101,7 +102,7 @@ impl Board {
     /// The given queens, in reading order.
     ///
     /// ```
-    /// let board = &queens::Board::parse(b"2 0 0 0", None)?[0];
+    /// let board: queens::Board = "2 0 0 0".parse()?;
     /// assert_eq!(board.queens(), [queens::Square::new(0, 1)]);
     /// # Ok::<(), queens::Error>(())
     /// ```
@@ -130,8 +131,19 @@ impl Board {
         self.queens.is_empty() && self.blocked.is_empty()
     }
 
+    /// Whether it is empty and flat: the board of the classic problem.
     pub(crate) fn is_plain(&self) -> bool {
         self.is_empty() && !self.torus
+    }
+
+    /// Whether it is flat, has no given queen, and has just its two main diagonals blocked.
+    pub(crate) fn has_only_diagonals_blocked(&self) -> bool {
+        let is_on_diagonal =
+            |it: &Square| it.row == it.column || it.row + it.column + 1 == self.size;
+        self.blocked.len() == 2 * self.size - self.size % 2
+            && self.blocked.iter().all(is_on_diagonal)
+            && self.queens.is_empty()
+            && !self.torus
     }
 
     pub(crate) fn is_blocked(&self, square: Square) -> bool {
@@ -195,5 +207,13 @@ impl Board {
             ))),
             None => Ok(self),
         }
+    }
+}
+
+/// A first list is taken over as it is, since a copy of a long one would double the memory.
+fn append(list: &mut Vec<Square>, squares: impl IntoIterator<Item = Square>) {
+    match list.is_empty() {
+        true => *list = squares.into_iter().collect(),
+        false => list.extend(squares),
     }
 }

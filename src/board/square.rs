@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::error::{Error, Result};
 use crate::text::excerpt;
-use crate::{Error, Result};
 
 /// A square, numbered from 0 and from the top left. It is shown as `row:column`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,15 @@ impl Square {
     /// ```
     pub fn new(row: usize, column: usize) -> Square {
         Square { row, column }
+    }
+
+    /// Its name as `row:column`, with both numbered from `first`.
+    ///
+    /// ```
+    /// assert_eq!(queens::Square::new(4, 1).numbered_from(0), "4:1");
+    /// ```
+    pub fn numbered_from(self, first: usize) -> String {
+        format!("{}:{}", self.row as u128 + first as u128, self.column as u128 + first as u128)
     }
 
     /// Its two diagonals on a board of this size, each as a number below twice the size.
@@ -56,17 +65,12 @@ impl Square {
         }
     }
 
-    /// As `--queens` and a checkpoint take them.
+    /// Lists some squares as the header of a checkpoint has them.
     pub(crate) fn list(squares: &[Square]) -> String {
         squares.iter().map(Square::to_string).collect::<Vec<_>>().join(",")
     }
 
-    /// The size of the smallest board that has a square of this name; 0 if it is no name.
-    pub(crate) fn least_size(name: &str) -> usize {
-        Square::numbers(name).map_or(0, |(row, column, _)| row.max(column))
-    }
-
-    /// The row and the column in a name, from 1, and whether that row is a rank.
+    /// Returns the row and the column in a name, from 1, and whether that row is a rank of chess.
     fn numbers(name: &str) -> Option<(usize, usize, bool)> {
         let number = |digits: &str| {
             let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -86,6 +90,6 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.row as u128 + 1, self.column as u128 + 1)
+        f.pad(&self.numbered_from(1))
     }
 }

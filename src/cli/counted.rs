@@ -1,21 +1,43 @@
-//! Reports counts: their fields, and the summary line.
+//! Reports counts, and writes the command line that makes one.
 
-use super::Answer;
-use super::human::{grouped, how};
-use super::output::{Fields, exact, note};
+use std::path::Path;
+
+use queens::{Count, Method, Problem, Square};
+use serde::Serialize;
+
+use super::options::boards::diagonals;
+use super::output::human::{grouped, plural, shell_word, time};
+use super::output::results::Text;
+use super::process::Exit;
 use super::session::Session;
-use crate::{Count, Method, Problem};
 
 /// The answer to a problem, as a count and a merge both report it.
-pub struct Outcome {
+pub struct Answer {
     pub problem: Problem,
-    /// Nothing while parts are missing.
+    /// It is `None` while parts are missing.
     pub value: Option<u128>,
     pub classes: Option<[u128; 4]>,
 }
 
-impl Outcome {
-    /// The sequence and size, such as `Q(8)`.
+#[derive(Serialize)]
+pub struct AnswerFields {
+    published: Option<Text<u128>>,
+    matches: Option<bool>,
+    #[serde(flatten)]
+    classes: Option<ClassFields>,
+    counted: &'static str,
+}
+
+#[derive(Serialize)]
+struct ClassFields {
+    classes_of_8: Text<u128>,
+    classes_of_4: Text<u128>,
+    classes_of_2: Text<u128>,
+    classes_of_1: Text<u128>,
+}
+
+impl Answer {
+    /// The sequence and the size, such as `Q(8)`.
     pub fn name(&self) -> String {
         let sequence = match self.problem.kind() {
             "solutions" => "Q",
@@ -30,16 +52,13 @@ impl Outcome {
         Some(self.problem.published()?.value == self.value?)
     }
 
-    /// Those that follow the count and how it was made.
-    pub fn fields(&self) -> Fields {
-        let mut fields = vec![
-            ("published", self.problem.published().map(|it| exact(it.value)).into()),
-            ("matches", self.matches().into()),
-        ];
-        let names = ["classes_of_8", "classes_of_4", "classes_of_2", "classes_of_1"];
-        fields.extend(names.into_iter().zip(self.classes.into_iter().flatten().map(exact)));
-        fields.push(("counted", self.problem.kind().into()));
-        fields
+    pub fn fields(&self) -> AnswerFields {
+        let classes = self.classes.map(|classes| {
+            let [classes_of_8, classes_of_4, classes_of_2, classes_of_1] = classes.map(Text);
+            ClassFields { classes_of_8, classes_of_4, classes_of_2, classes_of_1 }
+        });
+        let published = self.problem.published().map(|published| Text(published.value));
+        AnswerFields { published, matches: self.matches(), classes, counted: self.problem.kind() }
     }
 
     pub fn describe(&self) -> String {
@@ -65,55 +84,98 @@ impl Outcome {
 
 /// A finished count.
 pub struct Counted {
-    pub outcome: Outcome,
+    pub answer: Answer,
     pub count: Count,
-    pub confirmed_by: Option<Method>,
+}
+
+#[derive(Serialize)]
+pub struct CountFields {
+    n: usize,
+    count: Text<u128>,
+    method: Text<Method>,
+    kernel: Text<queens::Kernel>,
+    threads: usize,
+    seconds: f64,
+    #[serde(flatten)]
+    answer: AnswerFields,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_method: Option<Text<Method>>,
 }
 
 impl Counted {
     pub fn new(problem: Problem, count: Count) -> Self {
-        let outcome = Outcome { problem, value: Some(count.value), classes: count.classes };
-        Counted { outcome, count, confirmed_by: None }
+        Counted {
+            answer: Answer { problem, value: Some(count.value), classes: count.classes },
+            count,
+        }
     }
 
-    pub fn fields(&self) -> Fields {
-        let front =
-            vec![("n", self.outcome.problem.size().into()), ("count", exact(self.count.value))];
-        [front, run_fields(&self.count), self.outcome.fields()].concat()
+    pub fn fields(&self) -> CountFields {
+        CountFields {
+            n: self.answer.problem.size(),
+            count: Text(self.count.value),
+            method: Text(self.count.method),
+            kernel: Text(self.count.kernel),
+            threads: self.count.threads,
+            seconds: self.count.elapsed.as_secs_f64(),
+            answer: self.answer.fields(),
+            second_method: self.count.second_method.map(Text),
+        }
     }
 }
 
-fn run_fields(count: &Count) -> Fields {
-    vec![
-        ("method", count.method.to_string().into()),
-        ("kernel", count.kernel.to_string().into()),
-        ("threads", count.threads.into()),
-        ("seconds", count.elapsed.as_secs_f64().into()),
-    ]
-}
-
-/// One line for all the counts. A mismatch is told even with `--quiet`.
-pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Answer {
-    let Some(last) = all.last() else { return Answer::Done };
-    let wrong: Vec<&Counted> =
-        all.iter().filter(|counted| counted.outcome.matches() == Some(false)).collect();
-    let right = all.iter().filter(|counted| counted.outcome.matches() == Some(true)).count();
+/// Says in one line how all the counts went. A mismatch is told even with `--quiet`.
+pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Exit {
+    let Some(last) = all.last() else { return Exit::Done };
+    let that_match = |is_so: bool| all.iter().filter(move |it| it.answer.matches() == Some(is_so));
+    let (right, wrong) = (that_match(true).count(), that_match(false).count());
     let mut line = match all.len() {
-        1 => last.outcome.describe(),
-        counts if right + wrong.len() == 0 => {
+        1 => last.answer.describe(),
+        counts if right + wrong == 0 => {
             format!("{counts} counts, none with a published value to compare with")
         }
         counts => format!(
             "{counts} counts, of which {right} match published values; {} = {}",
-            last.outcome.name(),
+            last.answer.name(),
             grouped(last.count.value)
         ),
     };
-    if let Some(method) = last.confirmed_by {
-        line += &format!("; the {method} method agrees");
-    }
+    line.extend(last.count.second_method.map(|method| format!("; the {method} method agrees")));
     let seconds = all.iter().map(|counted| counted.count.elapsed.as_secs_f64()).sum();
     session.say(format_args!("{line}; {}{source}", how(&last.count, seconds)));
-    wrong.iter().for_each(|counted| note(format_args!("error: {}", counted.outcome.describe())));
-    Answer::done_if(wrong.is_empty())
+    that_match(false).for_each(|it| session.warn(format_args!("error: {}", it.answer.describe())));
+    Exit::done_if(wrong == 0)
+}
+
+/// How a count was made, as the end of a summary line.
+pub fn how(count: &Count, seconds: f64) -> String {
+    let (method, kernel, threads) = (count.method, count.kernel, plural(count.threads, "thread"));
+    format!("{}, {method} method, {kernel} kernel, {threads}", time(seconds))
+}
+
+/// The arguments that give a problem. None of them needs quoting.
+pub fn arguments(problem: &Problem) -> String {
+    let (n, kind) = (problem.size(), problem.kind());
+    let Problem::Solutions(board) = problem else {
+        let option = if let Problem::Symmetric(..) = problem { "--symmetry " } else { "--" };
+        return format!("{n} {option}{kind}");
+    };
+    let list = |option: &str, squares: &[Square]| match squares {
+        [] => String::new(),
+        _ if squares.len() >= n && squares == diagonals(n) => format!(" --{option} diagonals"),
+        _ => format!(
+            " --{option} {}",
+            squares.iter().map(Square::to_string).collect::<Vec<_>>().join(",")
+        ),
+    };
+    let torus = if board.is_torus() { " --torus" } else { "" };
+    format!("{n}{torus}{}{}", list("queens", board.queens()), list("blocked", board.blocked()))
+}
+
+/// The call that does, or resumes, some recorded work. `options` is empty or begins with a space.
+pub fn command(problem: &Problem, method: Method, options: &str, file: &Path) -> String {
+    let is_default =
+        method == Method::Auto || method == Method::Colour && problem.kind() == "solutions";
+    let method = if is_default { String::new() } else { format!(" --method {method}") };
+    format!("queens {}{method}{options} --checkpoint {}", arguments(problem), shell_word(file))
 }

@@ -1,91 +1,42 @@
-//! The command line. Nothing outside this module prints or exits.
+//! The `queens` command. Nothing outside this module prints or exits, and nothing inside it uses
+//! more of the library than any other program can.
+//!
+//! Each part imports only from those below it in this table.
+//!
+//! | part | its job |
+//! |---|---|
+//! | `commands/` | one file for each command, with its options |
+//! | `counted.rs` | how a count is reported, and the command line that gives a problem |
+//! | `session.rs` | a `Counter` with a progress bar, notices and Ctrl-C |
+//! | `options/` | the options that several commands share |
+//! | `output/` | standard output and standard error: formats, tables, charts, progress |
+//! | `process/` | signals, and running out of memory |
 
-mod advice;
-mod args;
-mod audit;
-mod bench;
-mod check;
-mod completions;
-mod count;
+mod commands;
 mod counted;
-mod estimate;
-mod human;
-mod info;
-mod input;
-mod list;
-mod long_run;
-mod merge;
+mod options;
 mod output;
-mod printer;
-mod problems;
-mod progress;
+mod process;
 mod session;
-mod signals;
-mod table;
-mod trace;
-mod values;
-mod verify;
 
-use crate::{Error, Result};
-use args::Command;
-use output::{note, print};
+pub use process::allocator::Allocator;
+use queens::Error;
 
-/// How a command ended, if it did. Each value is its exit code.
-#[derive(Clone, Copy)]
-enum Answer {
-    Done = 0,
-    No = 1,
-    Incomplete = 3,
-}
+use output::streams::note;
+use process::{Exit, signals};
 
-impl Answer {
-    fn done_if(is_yes: bool) -> Answer {
-        if is_yes { Answer::Done } else { Answer::No }
-    }
-}
-
-const BAD_INPUT: u8 = 2;
-
-fn refuse<T>(reason: impl Into<String>) -> Result<T> {
-    Err(Error::Invalid(reason.into()))
-}
-
-/// Runs the command that the arguments name, and gives the exit code.
+/// Runs the command that the arguments name, and returns the exit code.
 pub fn run(arguments: Vec<std::ffi::OsString>) -> u8 {
+    process::allocator::exit_when_memory_runs_out();
     signals::install();
-    let code = match dispatch(args::parse(arguments)) {
-        Ok(answer) => answer as u8,
-        // Unless by a signal, it was stopped since its output had no reader.
-        Err(Error::Cancelled) => Answer::Done as u8,
-        Err(error) => {
-            note(format_args!("error: {error}"));
-            if matches!(error, Error::Mismatch(_)) { Answer::No as u8 } else { BAD_INPUT }
+    let exit = commands::run(arguments).unwrap_or_else(|error| {
+        // Unless it was by a signal, the work was stopped because its output had no reader.
+        if let Error::Cancelled = error {
+            return Exit::Done;
         }
-    };
+        note(format_args!("error: {error}"));
+        if let Error::Mismatch(_) = error { Exit::No } else { Exit::BadInput }
+    });
     signals::die_if_signalled();
-    code
-}
-
-fn dispatch(command: Command) -> Result<Answer> {
-    match command {
-        Command::Count(args) => count::run(&args),
-        Command::Verify(args) => verify::run(&args),
-        Command::Estimate(args) => estimate::run(&args),
-        Command::Merge(args) => merge::run(&args),
-        Command::Audit(args) => audit::run(&args),
-        Command::List(args) => list::list(&args),
-        Command::Solve(args) => list::solve(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Trace(args) => trace::run(&args),
-        Command::Bench(args) => bench::run(&args),
-        Command::Info(args) => info::run(&args),
-        Command::Completions { shell } => {
-            print(completions::script(shell));
-            Ok(Answer::Done)
-        }
-        Command::Man => {
-            print(args::manual());
-            Ok(Answer::Done)
-        }
-    }
+    exit as u8
 }

@@ -1,120 +1,152 @@
-//! What the commands that count have in common: threads, kernel, progress and summary.
+//! Makes the library's `Counter` behave as the command should: it shows a progress bar, passes
+//! notices on to the user, and stops cleanly on Ctrl-C.
 
-use std::cell::RefCell;
-use std::fmt;
-use std::sync::Once;
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::time::Duration;
 
-use crate::{Cancel, Counter, Error, Method, Notice, Progress, Result};
+use etcetera::BaseStrategy;
+use queens::{Cancel, Checkpoint, Counter, Error, Notice, Progress, Result};
 
-use super::human::{damage, plural};
-use super::output::{CLOSED, Format, note};
-use super::progress::Display;
-use super::signals;
-use super::values::{self, KernelName};
+use super::options::{Hardware, Quiet};
+use super::output::human::{damage, plural};
+use super::output::progress::ProgressLine;
+use super::output::streams::note;
+use super::process::signals;
+
+/// A count that has run for this long begins to save itself.
+pub const SAVE_AFTER: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
-pub struct Settings {
-    /// Threads [default: RAYON_NUM_THREADS, or the CPUs that this process may use]
-    #[arg(short = 'j', long, value_name = "K", value_parser = values::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
-    /// The instruction set; `queens info` lists those of this CPU
-    #[arg(long, value_enum, default_value = "auto")]
-    kernel: KernelName,
-    #[command(flatten)]
-    pub report: Report,
+pub struct AutosaveOption {
+    /// Keep no checkpoint, even if the count runs for more than 20 seconds
+    #[arg(long)]
+    pub no_checkpoint: bool,
 }
 
-#[derive(clap::Args)]
-pub struct Report {
-    /// The form of the results
-    #[arg(long, value_enum, default_value = "text")]
-    pub format: Format,
-    #[command(flatten)]
+pub struct Session {
+    hardware: Hardware,
     pub quiet: Quiet,
+    progress: RefCell<ProgressLine>,
+    /// A range of sizes makes many counts, which would each give the same warnings.
+    warned: RefCell<Vec<Notice>>,
+    /// Whether the checkpoint is one that the user did not name.
+    is_automatic: Cell<bool>,
+    /// Whether the count that is running has such a checkpoint on file.
+    is_saved: Cell<bool>,
 }
 
-#[derive(Clone, Copy, clap::Args)]
-pub struct Quiet {
-    /// Print no progress and no summary
-    #[arg(short, long)]
-    pub quiet: bool,
-}
-
-impl Quiet {
-    /// Writes a line on standard error, unless asked not to.
-    pub fn say(self, text: impl fmt::Display) {
-        if !self.quiet && !CLOSED.is_cancelled() {
-            note(text);
+impl Session {
+    pub fn new(hardware: Hardware, quiet: Quiet) -> Session {
+        let (progress, warned) = (RefCell::new(ProgressLine::new()), RefCell::default());
+        Session {
+            hardware,
+            quiet,
+            progress,
+            warned,
+            is_automatic: false.into(),
+            is_saved: false.into(),
         }
     }
 
-    /// Warnings are given even so.
-    pub fn tell(self, notice: Notice) {
-        static THREADS: Once = Once::new();
-        match notice {
-            Notice::Resumed { records, damaged_lines, fraction } => self.say(format_args!(
-                "resumed from {}{}; {:.0}% is done",
-                plural(records, "record"),
-                damage(damaged_lines),
-                (100.0 * fraction).floor()
-            )),
-            Notice::WaitingForLock => self.say(notice),
-            Notice::NoLock => note(format_args!("warning: {notice}")),
-            Notice::IgnoredThreads(_) => {
-                THREADS.call_once(|| note(format_args!("warning: {notice}")))
+    /// A counter for work that has nothing to save, so a signal ends the program at once.
+    pub fn plain_counter(&self) -> Counter<'_> {
+        let counter = Counter::new().kernel(self.hardware.kernel).on_notice(|it| self.tell(it));
+        let counter = counter.on_progress(|progress| self.show(progress));
+        self.hardware.threads.threads.into_iter().fold(counter, Counter::threads)
+    }
+
+    /// A counter that a signal stops cleanly.
+    pub fn counter(&self) -> Counter<'_> {
+        self.plain_counter().cancel_on(&signals::cancel())
+    }
+
+    /// Starts some work with its stop flag set, so that any refusal comes before other work is done.
+    pub fn rehearse<T>(&self, work: impl FnOnce(Counter) -> Result<T>) -> Result<()> {
+        let cancel = Cancel::new();
+        cancel.cancel();
+        match work(self.plain_counter().cancel_on(&cancel)) {
+            Ok(_) | Err(Error::Cancelled) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The checkpoint of a count for which the user has named none. It lies in the user's folder for
+    /// state, or on Windows in the local folder for application data.
+    pub fn automatic_checkpoint(&self, option: &AutosaveOption) -> Checkpoint {
+        self.is_automatic.set(true);
+        self.is_saved.set(false);
+        match etcetera::choose_base_strategy() {
+            _ if option.no_checkpoint => Checkpoint::Off,
+            Ok(user) => {
+                let folder = user.state_dir().unwrap_or_else(|| user.cache_dir()).join("queens");
+                Checkpoint::Automatic { folder, after: SAVE_AFTER }
+            }
+            Err(cause) => {
+                self.tell(Notice::NotSaving(cause.to_string()));
+                Checkpoint::Off
             }
         }
     }
-}
 
-impl Settings {
-    /// A counter that a signal stops, and that shows no progress.
-    pub fn counter<'a>(&self) -> Counter<'a> {
-        let (counter, quiet) = (Counter::new().kernel(self.kernel.into()), self.report.quiet);
-        let counter = counter.cancel_on(&signals::cancel()).on_notice(move |it| quiet.tell(it));
-        match self.threads {
-            Some(threads) => counter.threads(threads),
-            None => counter,
+    /// Passes a result on. If the count was stopped, it first says what became of the work.
+    pub fn tell_if_stopped<T>(&self, result: Result<T>) -> Result<T> {
+        match (&result, self.is_saved.get()) {
+            (Err(Error::Cancelled), true) => {
+                self.warn("stopped; the finished work is saved, and the same command resumes")
+            }
+            (Err(Error::Cancelled), false) => self.say("stopped"),
+            _ => self.clear_progress(),
         }
-    }
-}
-
-pub struct Session<'a> {
-    pub settings: &'a Settings,
-    display: RefCell<Display>,
-}
-
-impl<'a> Session<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        Session { settings, display: RefCell::new(Display::new()) }
-    }
-
-    pub fn counter(&self, method: impl Into<Method>) -> Counter<'_> {
-        self.settings.counter().method(method.into()).on_progress(|progress| self.show(progress))
+        result
     }
 
     pub fn show(&self, progress: Progress) {
-        if !self.settings.report.quiet.quiet {
-            self.display.borrow_mut().show(progress);
+        if !self.quiet.quiet {
+            self.progress.borrow_mut().show(progress);
         }
     }
 
-    pub fn clear_bar(&self) {
-        self.display.borrow_mut().clear();
+    /// Shows progress in the caller's own words.
+    pub fn show_text(&self, fraction: f64, text: String) {
+        if !self.quiet.quiet {
+            self.progress.borrow_mut().show_text(fraction, text);
+        }
     }
 
-    pub fn say(&self, text: impl fmt::Display) {
-        self.clear_bar();
-        self.settings.report.quiet.say(text);
+    pub fn clear_progress(&self) {
+        self.progress.borrow_mut().clear();
     }
-}
 
-/// Starts a count with its stop flag set, so that a refusal comes before any other work.
-pub fn rehearse<T>(counter: Counter, count: impl FnOnce(&mut Counter) -> Result<T>) -> Result<()> {
-    let cancel = Cancel::new();
-    cancel.cancel();
-    match count(&mut counter.cancel_on(&cancel)) {
-        Ok(_) | Err(Error::Cancelled) => Ok(()),
-        Err(error) => Err(error),
+    /// Writes a line on standard error, unless the user asked for quiet.
+    pub fn say(&self, text: impl Display) {
+        self.clear_progress();
+        self.quiet.say(text);
+    }
+
+    /// Writes a line on standard error in any case.
+    pub fn warn(&self, text: impl Display) {
+        self.clear_progress();
+        note(text);
+    }
+
+    pub fn tell(&self, notice: Notice) {
+        match notice {
+            Notice::Saving(_) => self.is_saved.set(true),
+            Notice::NotSaving(_) => self.is_saved.set(false),
+            _ => {}
+        }
+        if let Notice::Resumed { records, damaged_lines, fraction, .. } = notice {
+            let (records, done) = (plural(records, "record"), (100.0 * fraction).floor());
+            let text =
+                format!("resumed from {records}{}; {done:.0}% is done", damage(damaged_lines));
+            // A user who named no file must learn why the count does not start from nothing.
+            if self.is_automatic.get() { self.warn(text) } else { self.say(text) }
+        } else if !notice.is_warning() {
+            self.say(notice);
+        } else if !self.warned.borrow().contains(&notice) {
+            self.warn(format_args!("warning: {notice}"));
+            self.warned.borrow_mut().push(notice);
+        }
     }
 }

@@ -1,100 +1,98 @@
 //! Boards side by side.
 
-use super::svg::{self, INK, RED};
-use crate::{Board, Error, Result, Square};
+use std::collections::BTreeSet;
 
-/// More would hide the board.
+use super::svg::{self, BLUE, INK, RED};
+use crate::board::{Board, Square};
+use crate::error::{Error, Result};
+
+/// More red lines than this would hide the board.
 const MOST_ATTACKS: usize = 2000;
 
 /// A picture of some boards, with coordinates. It is shown as SVG.
 ///
 /// ```
 /// let board = queens::Board::new(4)?;
-/// let mut sheet = queens::Sheet::new();
+/// let mut sheet = queens::Sheet::new(1);
 /// for columns in board.solutions()? {
 ///     sheet.add_solution(&board, &columns)?;
 /// }
 /// assert!(sheet.to_string().starts_with("<svg"));
 /// # Ok::<(), queens::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sheet {
-    /// The size of each, and what stands on it.
+    /// The size of each board, and the SVG of what stands on it.
     boards: Vec<(usize, String)>,
+    first_number: usize,
 }
 
 impl Sheet {
     /// The widest board that can be drawn.
     pub const MAX_SIZE: usize = 1000;
 
-    /// A sheet without boards.
-    ///
-    /// ```
-    /// assert!(!queens::Sheet::new().to_string().contains("#squares"));
-    /// ```
-    pub fn new() -> Sheet {
-        Sheet::default()
+    /// A sheet without boards, whose rows and columns will be numbered from `first_number`.
+    pub fn new(first_number: usize) -> Sheet {
+        Sheet { boards: Vec::new(), first_number }
     }
 
-    /// Adds a board with a queen in these columns of its first rows. Given queens are blue.
+    /// Adds a board with a queen in these columns of its first rows. Its given queens are blue.
+    /// Queens that attack each other are red, and joined by a line.
     ///
     /// ```
-    /// queens::Sheet::new().add_solution(&queens::Board::new(4)?, &[1, 3, 0, 2])?;
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn add_solution(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
-        if columns.len() > board.size() || columns.iter().any(|&column| column >= board.size()) {
-            return Err(Error::Invalid(format!(
-                "a queen is off the board of size {}",
-                board.size()
-            )));
-        }
-        self.add(board, || svg::found(board, columns) + &svg::given(board))
-    }
-
-    /// Adds a board with its given queens. Those that attack each other are red, and joined by a line.
-    ///
-    /// ```
-    /// let mut sheet = queens::Sheet::new();
-    /// sheet.add_placement(&queens::Board::parse(b"3 1 2 4", None)?[0])?;
+    /// let mut sheet = queens::Sheet::new(1);
+    /// sheet.add_solution(&queens::Board::new(4)?, &[2, 0, 1, 3])?;
     /// assert_eq!(sheet.to_string().matches("class=\"attack\"").count(), 1);
     /// # Ok::<(), queens::Error>(())
     /// ```
-    pub fn add_placement(&mut self, board: &Board) -> Result<()> {
-        self.add(board, || {
-            let pairs = board.attacking_pairs(MOST_ATTACKS);
-            let mut attacked: Vec<Square> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
-            attacked.sort_unstable();
-            let queens = board.queens().iter().map(|queen| {
-                svg::queen(*queen, if attacked.binary_search(queen).is_ok() { RED } else { INK })
-            });
-            pairs.iter().map(attack).chain(queens).collect()
-        })
+    pub fn add_solution(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
+        let placed = columns.iter().enumerate().map(|(row, &column)| Square { row, column });
+        let is_given = |queen: &Square| board.queens().binary_search(queen).is_ok();
+        self.add(&board.clone().with_queens(placed)?, is_given)
     }
 
-    fn add(&mut self, board: &Board, queens: impl FnOnce() -> String) -> Result<()> {
-        Sheet::check_size(board)?;
-        self.boards.push((board.size(), svg::blocked(board) + &queens()));
+    /// The same for a board whose given queens are the placement. None of them is blue.
+    pub fn add_placement(&mut self, board: &Board) -> Result<()> {
+        self.add(board, |_| false)
+    }
+
+    fn add(&mut self, board: &Board, is_blue: impl Fn(&Square) -> bool) -> Result<()> {
+        if board.size() > Sheet::MAX_SIZE {
+            let (most, n) = (Sheet::MAX_SIZE, board.size());
+            return Err(Error::Limit(format!("a picture shows boards up to {most} wide, not {n}")));
+        }
+        let pairs = board.attacking_pairs(MOST_ATTACKS);
+        let attacked: BTreeSet<Square> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
+        let colour = |queen: &Square| match (attacked.contains(queen), is_blue(queen)) {
+            (true, _) => RED,
+            (false, true) => BLUE,
+            (false, false) => INK,
+        };
+        let mut content = svg::blocked(board);
+        content.extend(pairs.iter().map(|&(a, b)| self.attack(a, b, board.size())));
+        content.extend(board.queens().iter().map(|queen| svg::queen(*queen, colour(queen))));
+        self.boards.push((board.size(), content));
         Ok(())
     }
 
-    pub(crate) fn check_size(board: &Board) -> Result<()> {
-        match board.size() {
-            ..=Sheet::MAX_SIZE => Ok(()),
-            n => Err(Error::Limit(format!(
-                "a picture shows boards up to {} wide, not {n}",
-                Sheet::MAX_SIZE
-            ))),
-        }
+    /// The line from `a` down to `b`. On a torus it may leave by one side, and come back by the other.
+    fn attack(&self, a: Square, b: Square, n: usize) -> String {
+        let [[x, y], [to_x, to_y]] = [a, b].map(|it| [it.column as f64 + 0.5, it.row as f64 + 0.5]);
+        let (down, across) = (b.row - a.row, a.column.abs_diff(b.column));
+        let path = if down == 0 || across == 0 || down == across {
+            format!("M{x} {y} {to_x} {to_y}")
+        } else {
+            let (leaves, returns) =
+                if b.column < a.column { (n as f64, 0.0) } else { (0.0, n as f64) };
+            let edge_y = y + (leaves - x).abs();
+            format!("M{x} {y} {leaves} {edge_y}M{returns} {edge_y} {to_x} {to_y}")
+        };
+        let [a, b] = [a, b].map(|square| square.numbered_from(self.first_number));
+        format!(
+            "<path class=\"attack\" d=\"{path}\" stroke=\"{RED}\" stroke-width=\".1\">\
+             <title>{a} attacks {b}</title></path>"
+        )
     }
-}
-
-fn attack((a, b): &(Square, Square)) -> String {
-    format!(
-        "<line class=\"attack\" x1=\"{}.5\" y1=\"{}.5\" x2=\"{}.5\" y2=\"{}.5\" stroke=\"{RED}\" \
-         stroke-width=\".1\"><title>{a} attacks {b}</title></line>",
-        a.column, a.row, b.column, b.row
-    )
 }
 
 impl std::fmt::Display for Sheet {
@@ -110,7 +108,7 @@ impl std::fmt::Display for Sheet {
             let corner = [index % across, index / across].map(|before| span(before) + MARGIN);
             body += &svg::board(*n, corner, side, content);
             body += &svg::frame(corner, side, "#8a6f4a", 1.0);
-            body += &svg::coordinates(*n, corner, side);
+            body += &svg::coordinates(*n, corner, side, self.first_number);
         }
         let size = [across, len.div_ceil(across).max(1)].map(span);
         f.write_str(&svg::document(size, "N-Queens boards", &body))

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Board, Square};
+use crate::board::{Board, Square};
 
 /// A queen, a blocked square and the checker pattern.
 const SHAPES: &str = r##"<defs>
@@ -50,7 +50,7 @@ pub(super) fn blocked(board: &Board) -> String {
     board.blocked().iter().map(square).collect()
 }
 
-/// The queens of the first rows, but for the given ones.
+/// The queens in these columns of the first rows, without the given ones.
 pub(super) fn found(board: &Board, columns: &[usize]) -> String {
     let placed = columns.iter().enumerate().map(|(row, &column)| Square { row, column });
     let found = placed.filter(|square| board.queens().binary_search(square).is_err());
@@ -68,14 +68,15 @@ pub(super) fn frame([x, y]: Point, side: f64, colour: &str, width: f64) -> Strin
     )
 }
 
-/// Centred on a point. The text must need no escaping.
+/// A text that is centred on a point. It must need no escaping.
 pub(super) fn label([x, y]: Point, colour: &str, text: impl Display) -> String {
     format!("<text x=\"{x:.1}\" y=\"{:.1}\" fill=\"{colour}\">{text}</text>\n", y + 4.0)
 }
 
-/// Both ways to name a square: columns above and rows on the left; files below and ranks on the
-/// right. Where squares are small, only some lines have a label.
-pub(super) fn coordinates(n: usize, [x, y]: Point, side: f64) -> String {
+/// Labels a board in both ways to name a square. Columns are above and rows on the left, numbered
+/// from `first`. The files of chess are below, and its ranks on the right. Where the squares are
+/// small, only some lines have a label.
+pub(super) fn coordinates(n: usize, [x, y]: Point, side: f64, first: usize) -> String {
     let (square, digits) = (side / n as f64, n.to_string().len() as f64);
     let steps = [1, 2, 5, 10, 20].into_iter();
     let step =
@@ -83,8 +84,8 @@ pub(super) fn coordinates(n: usize, [x, y]: Point, side: f64) -> String {
     let (mut text, beside) = (String::new(), 5.0 + 3.0 * digits);
     for line in (step..=n).step_by(step) {
         let middle = (line as f64 - 0.5) * square;
-        text += &label([x + middle, y - 9.0], INK, line);
-        text += &label([x - beside, y + middle], INK, line);
+        text += &label([x + middle, y - 9.0], INK, line - 1 + first);
+        text += &label([x - beside, y + middle], INK, line - 1 + first);
         text += &label([x + middle, y + side + 9.0], GREY, file(line));
         text += &label([x + side + beside, y + side - middle], GREY, line);
     }

@@ -1,9 +1,10 @@
 //! The state tree of a search, as DOT and as SVG.
 
 use super::svg::{self, GREEN, GREY, INK, Point, RED};
-use crate::{Board, Square, Step};
+use crate::board::{Board, Square};
+use crate::methods::teaching::Step;
 
-/// A tree with more grows to the right, so that a page scrolls down along it.
+/// A tree with more leaves than this grows to the right, so that a page scrolls down along it.
 const MOST_LEAVES_ACROSS: usize = 12;
 const MARGIN: f64 = 36.0;
 
@@ -20,19 +21,21 @@ struct Node {
 #[derive(Clone, Debug)]
 pub struct Tree<'a> {
     board: &'a Board,
-    /// In the order of the walk.
+    /// The nodes, in the order of the walk.
     nodes: Vec<Node>,
+    first_number: usize,
 }
 
 impl<'a> Tree<'a> {
-    /// The steps may end anywhere, such as at the first solution.
+    /// The steps may end anywhere, such as at the first solution. Rows and columns will be numbered
+    /// from `first_number`.
     ///
     /// ```
     /// let board = queens::Board::new(4)?;
-    /// assert_eq!(queens::Tree::new(&board, &board.trace()?).nodes(), 17);
+    /// assert_eq!(queens::Tree::new(&board, &board.trace()?, 1).nodes(), 17);
     /// # Ok::<(), queens::Error>(())
     /// ```
-    pub fn new(board: &'a Board, steps: &[Step]) -> Self {
+    pub fn new(board: &'a Board, steps: &[Step], first_number: usize) -> Self {
         let (mut nodes, mut at, mut leaf) = (vec![Node::default()], 0, 0);
         for step in steps {
             match step {
@@ -55,24 +58,24 @@ impl<'a> Tree<'a> {
             let parent = nodes[child].parent.unwrap_or(0);
             nodes[parent].leaves[1] = nodes[parent].leaves[1].max(nodes[child].leaves[1]);
         }
-        Tree { board, nodes }
+        Tree { board, nodes, first_number }
     }
 
-    /// The root is one of them.
+    /// The number of its nodes, the root included.
     ///
     /// ```
-    /// assert_eq!(queens::Tree::new(&queens::Board::new(4)?, &[]).nodes(), 1);
+    /// assert_eq!(queens::Tree::new(&queens::Board::new(4)?, &[], 1).nodes(), 1);
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn nodes(&self) -> usize {
         self.nodes.len()
     }
 
-    /// For Graphviz.
+    /// The tree in the language of Graphviz.
     ///
     /// ```
     /// let board = queens::Board::new(4)?;
-    /// assert_eq!(queens::Tree::new(&board, &board.trace()?).dot().matches("->").count(), 16);
+    /// assert_eq!(queens::Tree::new(&board, &board.trace()?, 1).dot().matches("->").count(), 16);
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn dot(&self) -> String {
@@ -80,7 +83,8 @@ impl<'a> Tree<'a> {
             "digraph queens {\n  bgcolor=white;\n  node [shape=box, style=rounded, fontname=\"sans-serif\"];\n",
         );
         for (index, node) in self.nodes.iter().enumerate() {
-            let label = node.latest().map_or("start".into(), |square| square.to_string());
+            let label =
+                node.latest().map_or("start".into(), |it| it.numbered_from(self.first_number));
             text += &match self.ending(node) {
                 Some((ending, _, colour)) => format!(
                     "  n{index} [label=\"{label}\\n{ending}\", color=\"{colour}\", fontcolor=\"{colour}\"];\n"
@@ -96,12 +100,12 @@ impl<'a> Tree<'a> {
     ///
     /// ```
     /// let board = queens::Board::new(4)?;
-    /// assert!(queens::Tree::new(&board, &board.trace()?).svg().starts_with("<svg"));
+    /// assert!(queens::Tree::new(&board, &board.trace()?, 1).svg().starts_with("<svg"));
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn svg(&self) -> String {
-        let (n, layout) = (self.board.size(), Layout::of(self));
-        let Layout { side, size, .. } = layout;
+        let (n, layout) = (self.board.size(), Arrangement::of(self));
+        let Arrangement { side, size, .. } = layout;
         let start = svg::blocked(self.board) + &svg::given(self.board);
         let mut body = format!("<defs><g id=\"start\">{start}</g></defs>\n");
         for node in &self.nodes {
@@ -123,10 +127,12 @@ impl<'a> Tree<'a> {
                 None => svg::frame(corner, side, GREY, 1.0),
             };
             body += &match node.latest() {
-                Some(square) => {
-                    svg::label([x + side / 2.0, y - 8.0], INK, format!("{index}. {square}"))
-                }
-                None => svg::coordinates(n, corner, side),
+                Some(square) => svg::label(
+                    [x + side / 2.0, y - 8.0],
+                    INK,
+                    format!("{index}. {}", square.numbered_from(self.first_number)),
+                ),
+                None => svg::coordinates(n, corner, side, self.first_number),
             };
         }
         for (x, colour, text) in [
@@ -137,6 +143,17 @@ impl<'a> Tree<'a> {
             body += &svg::label([x, 16.0], colour, text);
         }
         svg::document(size, &format!("The search tree for {n} queens"), &body)
+    }
+
+    /// The height of that picture, in pixels.
+    ///
+    /// ```
+    /// let board = queens::Board::new(8)?;
+    /// assert!(queens::Tree::new(&board, &board.trace()?, 1).svg_height() > 80_000);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn svg_height(&self) -> usize {
+        Arrangement::of(self).size[1] as usize
     }
 
     /// What a leaf is, its sign and its colour.
@@ -155,20 +172,21 @@ impl Node {
     }
 }
 
-struct Layout {
+struct Arrangement {
     is_sideways: bool,
     side: f64,
     size: Point,
 }
 
-impl Layout {
-    fn of(tree: &Tree) -> Layout {
+impl Arrangement {
+    fn of(tree: &Tree) -> Arrangement {
         let last_leaf = tree.nodes[0].leaves[1];
         let side = (12 * tree.board.size()).clamp(64, 256) as f64;
-        let layout = Layout { is_sideways: last_leaf >= MOST_LEAVES_ACROSS, side, size: [0.0; 2] };
+        let layout =
+            Arrangement { is_sideways: last_leaf >= MOST_LEAVES_ACROSS, side, size: [0.0; 2] };
         let corners = || tree.nodes.iter().map(|node| layout.corner(node));
         let reach = |axis: usize| corners().map(|it| it[axis]).fold(0.0, f64::max) + side + MARGIN;
-        Layout { size: [reach(0).max(400.0), reach(1)], ..layout }
+        Arrangement { size: [reach(0).max(400.0), reach(1)], ..layout }
     }
 
     /// Sideways, a node is level with its first child, so that the walk reads like lines of text.

@@ -1,9 +1,9 @@
-//! Asking work to stop.
+//! Lets a caller stop a count, and lets one failed thread stop the others.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Error;
+use crate::error::Error;
 
 /// Stops a count from another thread, a signal handler or the progress callback.
 /// Clones share one flag, which stays set.
@@ -43,20 +43,14 @@ impl Cancel {
     }
 }
 
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Self {
-        Cancel(flag)
-    }
-}
-
-/// What a kernel polls: the caller's flag, and one that ends this run alone.
+/// The flags that counting code looks at now and then: the caller's, and one that ends only this run.
 #[derive(Default)]
 pub(crate) struct Stop {
     caller: Cancel,
     run: AtomicBool,
 }
 
-/// The error of a kernel that was asked to stop. It has no size, so inner loops can return it.
+/// The error of code that was asked to stop. It has no size, so inner loops can return it for free.
 #[derive(Debug)]
 pub(crate) struct Stopped;
 

@@ -1,45 +1,63 @@
+use std::collections::HashSet;
 use std::sync::Mutex;
 
 use super::progress::Meter;
-use super::run::{Share, reduce};
+use super::sums::IntervalSums;
 use super::*;
-use crate::{Error, Result};
+use crate::error::Error;
 
-/// Position i has the sum `base + i`. Units may be as small as one position.
+/// Each position is a unit. Position i has the sum `base + i`, and positions from 50 on take nine
+/// times as long as the others.
+#[derive(Clone)]
 struct MadeUp {
+    positions: Vec<u64>,
     base: u128,
     failing: Option<u64>,
 }
 
-impl Search for MadeUp {
-    fn shape(&self) -> (u64, u64) {
-        (100, 10)
+impl Units for MadeUp {
+    fn len(&self) -> u64 {
+        self.positions.len() as u64
     }
 
-    fn unit_width(&self, positions_per_thread: u64) -> u64 {
-        if positions_per_thread < 500 { 1 } else { 5 }
+    fn effort(&self, unit: u64) -> f64 {
+        if self.positions[unit as usize] < 50 { 1.0 } else { 9.0 }
     }
 
-    fn searcher(&self) -> Searcher<'_> {
-        Box::new(|unit, _| match self.failing {
-            Some(position) if unit.contains(&position) => Err(Error::Invalid("made up".into())),
-            _ => Ok(unit.map(|position| self.base + u128::from(position)).sum()),
+    fn worker(&self) -> Worker<'_> {
+        Box::new(|unit, _, _| match self.positions[unit as usize] {
+            position if self.failing == Some(position) => Err(Error::Invalid("made up".into())),
+            position => Ok(vec![(position..position + 1, self.base + u128::from(position))]),
         })
     }
 }
 
-fn total(plan: &MadeUp, threads: usize) -> Result<u128> {
-    Engine { threads, cancel: &Cancel::new(), progress: None }.total(plan)
+fn wave(todo: &[Interval], base: u128, failing: Option<u64>) -> Wave<'static> {
+    let units = MadeUp { positions: todo.iter().cloned().flatten().collect(), base, failing };
+    Wave {
+        effort: (0..units.len()).map(|unit| units.effort(unit)).sum(),
+        cut_into_units: Box::new(move |_| Box::new(units.clone())),
+        memory: Box::new(|_| 0),
+        first_position: 0,
+        first_step: 0,
+    }
+}
+
+fn with_engine<T>(threads: usize, work: impl FnOnce(&mut Engine) -> T) -> T {
+    work(&mut Engine::new(threads, &Cancel::new(), &mut drop, &mut drop))
+}
+
+fn total(base: u128, failing: Option<u64>, threads: usize) -> Result<Vec<u128>> {
+    let todo = [Interval { start: 0, end: 1000 }];
+    let waves = [wave(&todo, base, failing)];
+    with_engine(threads, |engine| engine.run(&todo, &waves, &(), &mut |_| Ok(())))
 }
 
 #[test]
 fn units_above_32_bits_and_a_total_above_64_are_exact() {
     for base in [1 << 33, 1 << 63, 1 << 100] {
         for threads in [1, 3, 64] {
-            assert_eq!(
-                total(&MadeUp { base, failing: None }, threads).unwrap(),
-                1000 * base + 499_500
-            );
+            assert_eq!(total(base, None, threads).unwrap(), [1000 * base + 499_500]);
         }
     }
 }
@@ -47,40 +65,41 @@ fn units_above_32_bits_and_a_total_above_64_are_exact() {
 #[test]
 fn a_total_above_128_bits_is_an_error() {
     for threads in [1, 3] {
-        assert!(matches!(
-            total(&MadeUp { base: 1 << 119, failing: None }, threads),
-            Err(Error::Limit(_))
-        ));
+        assert!(matches!(total(1 << 119, None, threads), Err(Error::Limit(_))));
     }
 }
 
 #[test]
-fn a_result_lost_in_the_reduction_is_noticed() {
-    let share = |positions| Ok(Share { sum: 7, positions });
-    assert_eq!(reduce(vec![share(3), share(2)], 5).unwrap(), 14);
-    assert!(matches!(reduce(vec![share(3)], 5), Err(Error::Mismatch(_))));
+fn a_result_that_is_lost_or_repeated_is_noticed() {
+    let mut sums = IntervalSums::new(&[Interval { start: 2, end: 7 }]);
+    sums.add(&vec![(2..5, 7)]).unwrap();
+    assert!(matches!(sums.all(), Err(Error::Mismatch(_))));
+    for stray in [2..5, 1..3, 6..8] {
+        assert!(matches!(sums.add(&vec![(stray, 7)]), Err(Error::Mismatch(_))));
+    }
+    sums.add(&vec![(5..7, 7)]).unwrap();
+    assert_eq!(sums.all().unwrap(), [14]);
 }
 
 #[test]
 fn a_failure_is_reported_and_not_the_stops_that_it_causes() {
-    assert!(matches!(total(&MadeUp { base: 0, failing: Some(300) }, 8), Err(Error::Invalid(_))));
+    assert!(matches!(total(0, Some(300), 8), Err(Error::Invalid(_))));
 }
 
 #[test]
-fn every_position_asked_for_is_counted_once() {
+fn every_position_asked_for_is_counted_once_and_added_to_its_interval() {
     struct Seen(Mutex<Vec<u64>>);
-    impl Observer for Seen {
-        fn finished(&self, sums: &Sums) -> Result<()> {
-            self.0.lock().unwrap().extend(sums.iter().flat_map(|(interval, _)| interval.clone()));
+    impl Recorder for Seen {
+        fn record(&self, sums: &Sums, _: SumKind) -> Result<()> {
+            lock(&self.0).extend(sums.iter().flat_map(|(interval, _)| interval.clone()));
             Ok(())
         }
     }
     let todo = [3..4, 7..32, 32..33, 40..40, 118..997];
     for threads in [1, 5] {
-        let seen = Seen(Mutex::default());
-        Engine { threads, cancel: &Cancel::new(), progress: None }
-            .run(&MadeUp { base: 0, failing: None }, &todo, &seen)
-            .unwrap();
+        let (seen, waves) = (Seen(Mutex::default()), [wave(&todo, 0, None)]);
+        let sums = with_engine(threads, |it| it.run(&todo, &waves, &seen, &mut |_| Ok(())));
+        assert_eq!(sums.unwrap(), todo.clone().map(|interval| interval.sum::<u64>().into()));
         let mut seen = seen.0.into_inner().unwrap();
         seen.sort_unstable();
         assert_eq!(seen, todo.clone().into_iter().flatten().collect::<Vec<_>>());
@@ -89,29 +108,31 @@ fn every_position_asked_for_is_counted_once() {
 
 #[test]
 fn progress_is_weighted_by_cost() {
-    struct CostlyEnd;
-    impl Search for CostlyEnd {
-        fn shape(&self) -> (u64, u64) {
-            (100, 1)
-        }
-
-        fn position_cost(&self, position: u64) -> f64 {
-            if position < 50 { 1.0 } else { 9.0 }
-        }
-
-        fn searcher(&self) -> Searcher<'_> {
-            Box::new(|_, _| Ok(0))
-        }
-    }
-    let waves = [0..25, 25..100].map(|wave| vec![wave]);
-    let mut meter = Meter::new(&CostlyEnd, &waves);
-    let finish = |meter: &Meter, positions: Interval| {
-        positions.for_each(|at| meter.tally.finish(&vec![(at..at + 1, 0)]));
-    };
-    finish(&meter, 0..25);
-    meter.end_wave();
-    finish(&meter, 25..50);
-    let progress = meter.read(Some(&*CostlyEnd.units(&waves[1], 1)));
+    let waves = [0..25, 25..100].map(|positions| wave(&[positions], 0, None));
+    let mut meter = Meter::new(&waves, 0.0);
+    meter.end_wave(&*(waves[0].cut_into_units)(1));
+    let progress = meter.read(&*(waves[1].cut_into_units)(1), 25);
     assert_eq!((progress.done, progress.total), (50, 100));
     assert!((progress.fraction - 0.1).abs() < 1e-9);
+}
+
+#[test]
+fn a_benchmark_gets_a_thread_for_each_call_and_one_pool_serves_them_all() {
+    with_engine(20, |engine| {
+        let mut threads = || {
+            let ids = engine.on_all_threads(0, |_| Ok(std::thread::current().id()), || None);
+            HashSet::<_>::from_iter(ids.unwrap())
+        };
+        let first = threads();
+        assert!(first.len() == 20 && first == threads());
+    });
+}
+
+#[test]
+fn no_more_threads_are_started_than_there_are_units() {
+    let todo = [Interval { start: 0, end: 3 }];
+    with_engine(64, |engine| {
+        engine.run(&todo, &[wave(&todo, 0, None)], &(), &mut |_| Ok(())).unwrap();
+        assert_eq!(engine.threads_used(), 3);
+    });
 }

@@ -16,11 +16,25 @@ pub struct Ran {
 
 /// The arguments are split as a shell would split them.
 pub fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(QUEENS);
+    let mut command = isolated(QUEENS);
+    command.current_dir(folder).args(shlex::split(arguments).unwrap());
     command
-        .current_dir(folder)
-        .args(shlex::split(arguments).unwrap())
-        .env_remove("RAYON_NUM_THREADS");
+}
+
+/// A program that the settings of whoever runs the tests do not reach. Its state folder lies below
+/// a file, so nothing can be saved there; a test that wants one sets `XDG_STATE_HOME` itself.
+pub fn isolated(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("RAYON_NUM_THREADS").env("XDG_STATE_HOME", QUEENS).env("LOCALAPPDATA", QUEENS);
+    // A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
+    // SAFETY: `signal` may be called between fork and exec.
+    #[cfg(unix)]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     command
 }
 

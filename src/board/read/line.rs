@@ -1,192 +1,131 @@
-//! Takes labels and prose off a line, and leaves its pieces.
+//! Tells what a line is. A line with pieces of boards may have a label in front and a comment
+//! behind:
+//!
+//! ```text
+//! Solution 2: [3, 1, 4, 2]   # found last
+//! ```
+//!
+//! A few places where the label could end, and a few where the comment could begin, are tried in
+//! turn. The first pair that leaves nothing but pieces between them is taken. Labels and comments
+//! are left over like prose, so a wrong guess here cannot hide a board.
 
-use super::found::error_at;
-use super::pieces::{self, Content, Piece};
-use super::stretch::{Stretch, drop_numbering};
-use super::tokens::{Kind, Token, sign};
-use crate::Result;
-use crate::text::excerpt;
+use super::pieces::{Piece, Stray, pieces};
+use super::tokens::{is_digits, number};
 
-/// What a line is, besides its pieces.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Remarks<'a> {
-    /// Whether it names a board of its own, which is then not the rest of an earlier one.
-    pub(super) has_title: bool,
-    /// A number after a label, such as 2413, that is a count or a board.
-    pub(super) doubtful: Option<Token<'a>>,
+pub(super) enum Line<'a> {
+    Blank,
+    /// A line of a drawn frame, such as `+---+---+`. It means nothing.
+    Frame,
+    /// A line of one sign, such as `=====`, that cannot be a row. It parts boards.
+    Rule,
+    /// It does not part boards.
+    Comment,
+    /// Anything that is not understood. It parts boards, as a title does.
+    Prose(Stray<'a>),
+    Pieces {
+        label: &'a str,
+        pieces: Vec<Piece<'a>>,
+        comment: &'a str,
+    },
 }
 
-/// Whether a line only draws a rule or a frame. One that could also be a row is left to the grid.
-pub(super) fn is_rule(line: &str) -> bool {
-    let is_stroke = |c: char| "-=+~_*:|`>^—–".contains(c) || ('─'..='╿').contains(&c);
-    let strokes = line.trim().trim_matches(['"', ',', ';']);
-    let could_be_row = || strokes.chars().all(|c| sign(c).is_some() || "| \t│┃║".contains(c));
-    let is_dashes = |field: &&str| field.len() > 1 && field.chars().all(|c| c == '-' || c == '_');
-    let is_table_rule = || strokes.split('|').map(str::trim).filter(is_dashes).nth(1).is_some();
-    strokes.chars().all(|c| is_stroke(c) || c.is_whitespace())
-        && (!could_be_row() || is_table_rule())
-}
+const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 
-/// Whether a line has only the letters of a board's files: `a b c d`.
-pub(super) fn is_file_letters(line: &str) -> bool {
-    let letters = || line.chars().filter(|c| c.is_alphanumeric());
-    letters().nth(1).is_some()
-        && letters().zip('a'..).all(|(letter, file)| letter.to_ascii_lowercase() == file)
-}
-
-/// Adds the pieces of a line. If it has none, it is prose.
-pub(super) fn read<'a>(
-    tokens: &mut [Token<'a>],
-    pieces: &mut Vec<Piece<'a>>,
-) -> Result<Remarks<'a>> {
-    let mut remarks = Remarks::default();
-    if let Some(pairs) = mapping(tokens) {
-        pieces.extend(pairs);
-        return Ok(remarks);
+/// With `is_strict`, there are no labels and no comments.
+pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
+    let trimmed = text.trim();
+    if trimmed.is_empty() && !text.contains('\t') {
+        return Line::Blank;
     }
-    if let [row @ Token { text: "1.", .. }] = tokens {
-        row.kind = Kind::Signs;
+    if is_frame(trimmed) {
+        return Line::Frame;
     }
-    if is_heading(tokens) {
-        tokens.iter_mut().for_each(|token| *token = Token { kind: Kind::Word, text: "", ..*token });
+    let stray = match pieces(text) {
+        Ok(pieces) if pieces.is_empty() => return Line::Frame,
+        Ok(pieces) => return Line::Pieces { label: "", pieces, comment: "" },
+        Err(stray) if is_strict => return Line::Prose(stray),
+        Err(stray) => stray,
+    };
+    if trimmed.chars().all(|c| trimmed.starts_with(c) && c.is_ascii_punctuation()) {
+        return Line::Rule;
     }
-    let tokens = without_bullet(tokens);
-    mark_punctuation(tokens);
-    if !tokens.iter().any(Token::is_break) {
-        pieces::split(tokens, pieces)?;
-        remarks.has_title = drop_numbering(pieces)?;
-        return Ok(remarks);
-    }
-    mark_lone_letters(tokens);
-    let mut is_open_ended = false;
-    for stretch in Stretch::all_of(tokens) {
-        remarks.doubtful = remarks.doubtful.or(stretch.doubtful_number());
-        if stretch.is_data() {
-            remarks.has_title |= pieces.is_empty() && stretch.has_label();
-            stretch.add_pieces(pieces)?;
-            is_open_ended = stretch.is_open_ended();
-        } else if let Some(stray) = stretch.stray().filter(|_| is_open_ended) {
-            let cause = format!("{} follows a board, but is no part of it", excerpt(stray.text));
-            return Err(error_at(stray.line, cause));
+    let is_comment = COMMENT_MARKS.iter().any(|mark| trimmed.starts_with(mark));
+    let ordinal = trimmed
+        .strip_prefix('#')
+        .and_then(|it| it.split_once(':'))
+        .is_some_and(|it| is_digits(it.0));
+    for end in [Some(text.len())].into_iter().chain(comment_starts(text)).flatten() {
+        let (front, comment) = text.split_at(end);
+        let label_ends = label_ends(front).into_iter().filter(|_| !is_comment || ordinal);
+        for start in (end < text.len()).then_some(0).into_iter().chain(label_ends.flatten()) {
+            let (label, body) = front.split_at(start);
+            match pieces(body).as_deref() {
+                // "Answer: 1" and "Status: -" are prose, and so is what is left of a comment.
+                Ok([] | [Piece::Number(_), ..]) if !label.is_empty() || body.trim().is_empty() => {}
+                Ok([Piece::Row(row)]) if row.width < 2 => {}
+                Ok(_) => {
+                    return Line::Pieces {
+                        label,
+                        pieces: pieces(body).unwrap_or_default(),
+                        comment,
+                    };
+                }
+                Err(_) => {}
+            }
         }
     }
-    if pieces.is_empty() {
-        refuse_slip(tokens)?;
-    }
-    Ok(remarks)
+    if is_comment { Line::Comment } else { Line::Prose(stray) }
 }
 
-/// `{1: 2, 2: 4, …}`: rows with their columns.
-fn mapping<'a>(tokens: &[Token<'a>]) -> Option<Vec<Piece<'a>>> {
-    let mut parts = tokens.iter().filter(|token| token.kind >= Kind::Colon).peekable();
-    let mut pairs = Vec::new();
-    while let Some(row) = parts.next() {
-        let (colon, column) = (parts.next()?, parts.next()?);
-        let is_numbered_board = column.text.len() > 3 && pairs.is_empty() && parts.peek().is_none();
-        if [row.kind, colon.kind, column.kind] != [Kind::Number, Kind::Colon, Kind::Number]
-            || is_numbered_board
-        {
-            return None;
-        }
-        let content = Content::Numbers(vec![row.value(), column.value()], false);
-        pairs.push(Piece { line: row.line, content });
-    }
-    (!pairs.is_empty()).then_some(pairs)
+fn is_frame(text: &str) -> bool {
+    let is_corner = |c: char| c == '+' || ('─'..='╿').contains(&c) && !['│', '┃', '║'].contains(&c);
+    let is_markdown = text.contains("--") && text.starts_with('|') && !text.contains(" - ");
+    text.chars().all(|c| is_corner(c) || "-=|│┃║: ".contains(c))
+        && (text.contains(is_corner) || is_markdown)
 }
 
-/// `--- 2 ---`, `8 x 8`, or a table's `r1,r2,r3,r4`, whose letter is no file of so small a board.
-fn is_heading(tokens: &[Token]) -> bool {
-    if let [left, Token { text: "x" | "×", .. }, right] = tokens {
-        return left.kind == Kind::Number && left.text == right.text && left.value() > 1;
-    }
-    if let [left, number, right] = tokens
-        && left.text.starts_with(['-', '*'])
-    {
-        return number.kind == Kind::Number && left.width() > 1 && left.text == right.text;
-    }
-    let cells = || tokens.iter().filter(|token| token.kind >= Kind::Word);
-    let Some(first) = cells().next().filter(|first| first.kind == Kind::Name) else { return false };
-    let letters = first.text.trim_end_matches(['0', '1']);
-    let numbers = cells().map(|token| token.text.strip_prefix(letters)?.parse().ok());
-    crate::Square::least_size(&format!("{letters}1")) > cells().count()
-        && cells().count() > 2
-        && numbers.zip(usize::from(first.text.ends_with('1'))..).all(|(it, next)| it == Some(next))
-}
-
-/// Takes off `- ` before a list or a quotation; makes a label of `1.` before what is no list of
-/// decimals, and of a number that stands far from the list after it.
-fn without_bullet<'a, 'b>(tokens: &'b mut [Token<'a>]) -> &'b mut [Token<'a>] {
-    let [first, second, ..] = *tokens else { return tokens };
-    let cells = || tokens[1..].iter().filter(|token| token.is_cell());
-    let is_list = || {
-        cells().all(|token| token.kind != Kind::Signs)
-            && cells().any(|token| !["0", "1"].contains(&token.text))
+/// A comment begins with a mark after a space, or is words in parentheses at the end of the line.
+fn comment_starts(text: &str) -> [Option<usize>; 3] {
+    let is_mark = |&(at, _): &(usize, &str)| {
+        let after = COMMENT_MARKS.iter().find_map(|mark| text[at + 1..].strip_prefix(mark));
+        // A mark with nothing behind it, or only a number, may stand in place of a field.
+        after.is_some_and(|after| {
+            after.starts_with([' ', '\t']) && after.len() > 1
+                || after.starts_with(char::is_alphabetic)
+        })
     };
-    let is_dash = ["-", "*", "+", "•"].contains(&first.text)
-        && (matches!(second.kind, Kind::Open | Kind::Quote) || is_list());
-    let is_ordinal = first.text.ends_with('.')
-        && cells().next().is_some_and(|next| next.kind != Kind::Number || !next.text.contains('.'));
-    let is_set_apart = || {
-        tokens.len() > 4
-            && first.spaces_to(&second) > 3
-            && tokens[1..].windows(2).all(|pair| pair[0].spaces_to(&pair[1]) == 1)
+    let marks = || text.trim_end().match_indices([' ', '\t']).filter(is_mark).map(|(at, _)| at);
+    let remark = text.trim_end().strip_suffix(')').and_then(|front| front.rfind(" ("));
+    let remark = remark.filter(|&at| text[at..].contains(char::is_alphabetic));
+    [marks().next_back(), marks().next(), remark]
+        .map(|at| at.filter(|&at| text[at..].trim().len() > 2))
+}
+
+/// A label is a number with `.` or `)`, ends in `:` or `=`, or is whatever stands before a bracket.
+fn label_ends(text: &str) -> [Option<usize>; 4] {
+    let first_word = text.split_whitespace().next().unwrap_or_default();
+    let is_ordinal = first_word.strip_suffix([')', '.']).and_then(number).is_some();
+    let ordinal = is_ordinal.then(|| text.len() - text.trim_start().len() + first_word.len());
+    let [first, last] = [text.find([':', '=']), text.rfind([':', '='])].map(|at| Some(at? + 1));
+    [ordinal, first, last, text.find(['(', '[', '{', '"'])]
+}
+
+/// How many of the lines that follow belong to a list that this line opens and does not close.
+/// `later` must begin with the next line.
+pub(super) fn continuation<'a>(line: &str, later: impl Iterator<Item = &'a str>) -> usize {
+    const BRACKETS: [char; 6] = ['[', '(', '{', ']', ')', '}'];
+    let is_in_list = |text: &str| {
+        text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",;.-".contains(c))
     };
-    if first.kind == Kind::Number && (is_ordinal || is_set_apart()) {
-        tokens[0].kind = Kind::Colon;
+    let Some(at) = line.rfind(BRACKETS) else { return 0 };
+    if !line[at..].starts_with(&BRACKETS[..3]) || !is_in_list(&line[at + 1..]) {
+        return 0;
     }
-    &mut tokens[usize::from(is_dash)..]
-}
-
-/// Beside a list, a full stop, a dash or a tick is no square: `Try 2 - [2, 4, 1, 3] ✓`.
-fn mark_punctuation(tokens: &mut [Token]) {
-    let count = |kind: Kind| tokens.iter().filter(|token| token.kind == kind).count();
-    if count(Kind::Number) < 3 || !(1..=2).contains(&count(Kind::Signs)) {
-        return;
-    }
-    for at in 0..tokens.len() {
-        let (token, is_last) = (tokens[at], at + 1 == tokens.len());
-        let back = |steps: usize| at.checked_sub(steps).map(|other| tokens[other].kind);
-        let is_beside_word = back(1) == Some(Kind::Word)
-            || tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Word);
-        let is_verdict = token.is_truth() || token.text.starts_with(['✓', '✔', '✅', '✗', '❌']);
-        tokens[at].kind = match token.text {
-            _ if token.kind != Kind::Signs => continue,
-            _ if is_verdict && is_last => Kind::Word,
-            "." if is_last && back(1) == Some(Kind::Close) => Kind::Word,
-            "-" | "--" | "–" | "—" if back(2) == Some(Kind::Word) => Kind::Colon,
-            "-" | "--" | "–" | "—" if is_beside_word => Kind::Word,
-            _ => continue,
-        };
-    }
-}
-
-/// Among words, a letter alone is one more, and so is any lone sign before a colon.
-fn mark_lone_letters(tokens: &mut [Token]) {
-    for at in 0..tokens.len() {
-        let kind = |other: usize| tokens.get(other).map(|token| token.kind);
-        let is_lone = kind(at) == Some(Kind::Signs)
-            && tokens[at].width() == 1
-            && ![kind(at.wrapping_sub(1)), kind(at + 1)].contains(&Some(Kind::Signs));
-        let is_letter = || tokens[at].text.chars().all(|c| c.is_alphabetic() && sign(c).is_none());
-        if is_lone && (kind(at + 1) == Some(Kind::Colon) || is_letter()) {
-            tokens[at].kind = Kind::Word;
+    for (taken, text) in (1..).zip(later) {
+        let (inside, rest) = text.split_at(text.find(BRACKETS).unwrap_or(text.len()));
+        if !is_in_list(inside) || !rest.is_empty() {
+            return if is_in_list(inside) && rest.starts_with(&BRACKETS[3..]) { taken } else { 0 };
         }
     }
-}
-
-/// A list or a row with a slip in it must be reported, and not skipped as prose.
-fn refuse_slip(tokens: &[Token]) -> Result<()> {
-    let body = tokens.rsplit(|token| token.kind == Kind::Colon).next().unwrap_or(tokens);
-    let items = || body.iter().filter(|token| token.kind >= Kind::Word);
-    let is_plain = |token: &&Token| {
-        token.kind == Kind::Number
-            || token.kind == Kind::Signs && [".", "_", "Q", "q"].contains(&token.text)
-    };
-    let is_mostly_plain = items().next().is_some_and(|first| is_plain(&first))
-        && 3 * items().filter(is_plain).count() > 2 * items().count();
-    let Some(slip) = items().find(|token| token.kind == Kind::Word && is_mostly_plain) else {
-        return Ok(());
-    };
-    let cause = "stands in a list or a row, but is no number and no square";
-    Err(error_at(slip.line, format!("{} {cause}", excerpt(slip.text))))
+    0
 }

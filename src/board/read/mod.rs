@@ -1,146 +1,172 @@
-//! Reads boards in the forms that people bring, by the rules of `docs/board-files.md`.
+//! Reads boards in the forms that people bring. `docs/board-files.md` has the rules.
 //!
-//! ```text
-//! text ──lexer──▶ tokens ──line, stretch──▶ pieces ──stream──▶ grid, numbers, squares ──▶ found
-//! ```
+//! No reader can know every form, so this one is built to be safe on those that it does not know. It
+//! accounts for every token: a line is either understood whole, or it is **left over**. The file
+//! passes only if what is left over is too little to be a board.
 //!
-//! A **piece** is what decoration leaves together: a list, a row, a FEN, a square. A line is prose
-//! only if nothing in it could be a piece, and every piece becomes part of a board or an error.
-//! `suspects` watches the prose for boards in other forms.
-//! The two forms with named fields, `essence` and `json`, have parsers of their own.
+//! | step | file |
+//! |---|---|
+//! | split a line into brackets, separators and fields | `tokens.rs` |
+//! | group those into **pieces**: lists, rows of a grid, squares, FEN | `pieces.rs` |
+//! | take a label and a comment off a line, so that pieces are all that is left | `line.rs` |
+//! | stack the pieces of neighbouring lines | `stack.rs` |
+//! | turn a stack into boards | `lists.rs`, `grid.rs`, `squares.rs` |
+//! | check the boards against the sizes that the file states | `found.rs` |
+//! | judge what was left over | `leftovers.rs` |
+//!
+//! Essence, JSON and answer-set instances state a problem by names, and every word in them counts.
+//! `statements.rs` reads those.
 
-mod essence;
-mod fen;
 mod found;
 mod grid;
-mod json;
-mod lexer;
+mod leftovers;
 mod line;
-mod numbers;
+mod lists;
 mod pieces;
-mod row;
 mod squares;
-mod stream;
-mod stretch;
-mod suspects;
+mod stack;
+mod statements;
 mod tokens;
 
-use found::{Found, past};
-pub use found::{Hint, Reading};
+use std::fmt;
 
-use crate::{Board, Result, text};
+use crate::board::Board;
+use crate::error::{Error, Remedy, Result};
+use crate::text;
 
-/// It bounds the memory that a file can ask for.
+/// With the limits in `found.rs`, this bounds the memory that a file can ask for.
 const MOST_LINES: usize = 25_000_000;
+
+/// A way to write a board down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Form {
+    /// The column of each row's queen: 2 4 1 3.
+    Columns,
+    /// Rows of . and Q, with * or # for a blocked square.
+    Grid,
+    /// Rows of 0 and 1.
+    Matrix,
+    /// Chess names such as b4, or pairs of a row and a column.
+    Squares,
+    /// Forsyth-Edwards notation: 1Q2/3Q/Q3/2Q1.
+    Fen,
+    /// An instance file in Essence, in JSON, or as answer-set facts.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Instance,
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Form::Columns => "columns",
+            Form::Grid => "grid",
+            Form::Matrix => "matrix",
+            Form::Squares => "squares",
+            Form::Fen => "FEN",
+            Form::Instance => "instance",
+        })
+    }
+}
+
+/// What a [`Reader`] found in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The boards, in the order of the text. There is at least one.
+    pub boards: Vec<Board>,
+    /// The forms that they were written in.
+    pub forms: Vec<Form>,
+    /// The number of lines of prose and comments.
+    pub skipped_lines: usize,
+    /// The number that lists were found to give the first column: 0 or 1.
+    pub first_number: u8,
+}
 
 /// Reads boards: grids, matrices, lists of columns or of squares, FEN, and the instance files of
 /// CSPLib, PyCSP3 and the answer-set competition, among labels, comments, frames and prose.
 ///
 /// ```
-/// let reading = queens::Reader::new().first_number(0).read(b"Solution 1: [1, 3, 0, 2]\nDone.")?;
+/// use queens::{Form, Reader};
+///
+/// let reading = Reader::new().first_number(0).read(b"Solution 1: [1, 3, 0, 2]\nDone.")?;
 /// assert!(reading.boards[0].faults(1).is_empty());
-/// assert_eq!((reading.forms, reading.skipped_lines), (vec!["columns"], 1));
+/// assert_eq!((reading.forms, reading.skipped_lines), (vec![Form::Columns], 1));
+///
+/// assert_eq!(Reader::new().size(Some(8)).read(b"b4 d5")?.boards[0].size(), 8);
+/// assert_eq!(Reader::new().placements().read(b"1 3 0 2")?.first_number, 0);
+/// assert_eq!(Reader::new().form(Form::Columns).read(b"1 0\n0 1")?.boards.len(), 2);
+/// assert!(Reader::new().read(b"2 4 1 3\n3 one 4 2").is_err());
 /// # Ok::<(), queens::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Reader {
-    options: found::Options,
+    size: Option<usize>,
+    first_number: Option<u8>,
+    form: Option<Form>,
+    wants_placements: bool,
 }
 
 impl Reader {
-    /// A reader of boards of any size, whose rows and columns are numbered from 1.
-    ///
-    /// ```
-    /// assert_eq!(queens::Reader::new().read(b"2 4 0 0")?.boards[0].queens().len(), 2);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
+    /// The longest text that is read.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    /// A reader of boards of any size and form.
     pub fn new() -> Reader {
         Reader::default()
     }
 
-    /// If there is a size, every board must have it. That also settles what would be in doubt.
-    ///
-    /// ```
-    /// assert_eq!(queens::Reader::new().size(Some(8)).read(b"b4 d5")?.boards[0].size(), 8);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn size(mut self, size: Option<usize>) -> Reader {
-        self.options.size = size;
-        self
+    /// If there is a size, every board must have it. That also settles some doubts.
+    pub fn size(self, size: Option<usize>) -> Reader {
+        Reader { size, ..self }
     }
 
-    /// The number of the first row and column in lists and pairs: 1, or 0. One less is an open row.
-    ///
-    /// ```
-    /// let reading = queens::Reader::new().first_number(0).read(b"1 3 -1 -1")?;
-    /// assert_eq!(reading.boards[0].solve()?, Some(vec![1, 3, 0, 2]));
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn first_number(mut self, first: u8) -> Reader {
-        self.options.is_from_zero = first == 0;
-        self
+    /// Says whether lists and pairs number rows and columns from 1 or from 0. One less than that is
+    /// a row without a queen. Without this they are numbered from 1, and a list that makes good
+    /// sense from 0 is an error.
+    pub fn first_number(self, first: u8) -> Reader {
+        Reader { first_number: Some(first.min(1)), ..self }
     }
 
-    /// Takes each board to be meant as a whole placement: a list never begins with its size, and
-    /// squares need none.
-    ///
-    /// ```
-    /// assert_eq!(queens::Reader::new().placements().read(b"b4 d3 a2")?.boards[0].size(), 4);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn placements(mut self) -> Reader {
-        self.options.lists_have_no_size = true;
-        self.sized_by_squares()
+    /// Makes it guess nothing: every line that is not blank must be of this form.
+    pub fn form(self, form: Form) -> Reader {
+        Reader { form: Some(form), ..self }
     }
 
-    pub(crate) fn sized_by_squares(mut self) -> Reader {
-        self.options.squares_tell_size = true;
-        self
+    /// Takes each board to be meant as a full placement, as a checker does. Squares then tell the
+    /// size by themselves, and lists that all hold a 0, and none an N, are numbered from 0.
+    pub fn placements(self) -> Reader {
+        Reader { wants_placements: true, ..self }
     }
 
     /// Reads one board or several. Whatever could be a board is read, or is an error that names it.
-    ///
-    /// ```
-    /// assert!(queens::Reader::new().read(b"2 4 1 3\n3 one 4 2").is_err());
-    /// ```
     pub fn read(self, bytes: &[u8]) -> Result<Reading> {
-        if bytes.len() > Board::MAX_TEXT_BYTES {
-            return Err(past(Board::MAX_TEXT_BYTES >> 20, "MiB"));
+        if bytes.len() > Reader::MAX_BYTES {
+            return Err(past_limit(Reader::MAX_BYTES >> 20, "MiB"));
         }
         let (text, _) = text::decode(bytes);
         if text.lines().nth(MOST_LINES).is_some() {
-            return Err(past(MOST_LINES, "lines"));
+            return Err(past_limit(MOST_LINES, "lines"));
         }
-        let (mut found, statements) = (Found::new(self.options), essence::start(&text));
-        stream::read(&mut found, &text[..statements])?;
-        essence::read(&mut found, &text, statements)?;
-        found.finish()
+        let text = tokens::without_colours(&text);
+        match self.form {
+            Some(Form::Instance) => statements::read(&text, self),
+            None if statements::is_instance(&text) => statements::read(&text, self),
+            _ => stack::read(&text, self),
+        }
     }
 }
 
-impl Board {
-    /// The longest text that [`Board::parse`] takes.
-    pub const MAX_TEXT_BYTES: usize = 256 << 20;
+fn error_at(line: usize, cause: impl fmt::Display) -> Error {
+    Error::Invalid(format!("line {line}: {cause}"))
+}
 
-    /// The boards that a [`Reader`] of this size finds.
-    ///
-    /// ```
-    /// let boards = queens::Board::parse(b". Q . .\n. . . Q\n. . . .\n. . . *\n", None)?;
-    /// assert_eq!(boards[0].solve()?, Some(vec![1, 3, 0, 2]));
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn parse(bytes: &[u8], size: Option<usize>) -> Result<Vec<Board>> {
-        Ok(Reader::new().size(size).read(bytes)?.boards)
-    }
+fn doubt_at(line: usize, cause: impl fmt::Display, remedies: &[Remedy]) -> Error {
+    Error::unclear(format!("line {line}: {cause}"), remedies)
+}
 
-    /// The same for [`Reader::placements`].
-    ///
-    /// ```
-    /// assert_eq!(queens::Board::parse_placements(b"3 1 1 1")?[0].size(), 4);
-    /// # Ok::<(), queens::Error>(())
-    /// ```
-    pub fn parse_placements(bytes: &[u8]) -> Result<Vec<Board>> {
-        Ok(Reader::new().placements().read(bytes)?.boards)
-    }
+fn past_limit(most: usize, what: &str) -> Error {
+    Error::Limit(format!("a board file may have at most {most} {what}"))
 }

@@ -1,196 +1,297 @@
-//! Lets decoration group cells into pieces.
+//! Groups the tokens of a line into pieces of boards.
 //!
-//! Separators are tried from the strongest down. One that has a single cell between each two of its
-//! kind only parts the cells of one piece; otherwise it parts pieces.
+//! ```text
+//! line  = group, group, …       with any brackets and separators between them
+//! group = field, field, …       all numbers, all signs of a grid, all squares, or all FEN
+//! ```
+//!
+//! Brackets part groups. So does a separator that is stronger than the one between the fields:
+//! a space is the weakest, and a semicolon the strongest. Anything else is a **stray**, and the
+//! whole line is then not understood.
 
-use super::found::error_at;
-use super::row::{self, Fields, Row};
-use super::tokens::{Kind, Token, cells};
-use crate::Result;
-use crate::text::excerpt;
+use super::tokens::{Sign, Token, is_digits, is_signs, number, sign, tokens};
+use crate::board::Board;
 
-pub(super) struct Piece<'a> {
-    pub(super) line: u32,
-    pub(super) content: Content<'a>,
-}
-
-pub(super) enum Content<'a> {
-    /// Two or more, and whether a frame stands round them.
-    Numbers(Vec<i32>, bool),
-    /// A number alone: a size, one column of a list that runs downwards, or digits run together.
-    Single(Token<'a>),
+pub(super) enum Piece<'a> {
+    /// A number by itself. It may be a size, a count, a board in digits, or part of a list that
+    /// runs down the page.
+    Number(&'a str),
+    /// Two or more numbers, and whether they stood in brackets.
+    List(Vec<i32>, bool),
     Row(Row),
-    Fen(&'a str),
-    /// A name or a fact.
-    Square(Token<'a>),
-    /// `[]`: the one placement of no queens.
-    Nothing,
+    /// The rows of a whole grid that stood on one line.
+    Grid(Vec<Row>, super::Form),
+    Square(Name),
+    /// Brackets around some squares have closed.
+    EndOfSquares,
 }
 
-/// Such as `0100`, which no number is written as.
-fn is_matrix_row(token: &Token) -> bool {
-    token.text.len() > 2 && token.text.starts_with('0') && token.is_bits()
+/// One row of a grid.
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    pub(super) width: usize,
+    /// The columns that are not free, each with its character.
+    pub(super) marks: Vec<(usize, char)>,
+    /// The character of its free squares, or `None` if they are empty fields or there is none.
+    pub(super) free: Option<char>,
 }
 
-/// Whether some tokens are more than one cell of a row or a list.
-fn is_several(tokens: &[Token]) -> bool {
-    let has_fields = || {
-        let is_field_end = |token: &&Token| (Kind::Semicolon..=Kind::Comma).contains(&token.kind);
-        cells(tokens).any(|token| token.kind == Kind::Signs)
-            && tokens.iter().filter(is_field_end).count() > 2
-            && tokens.iter().all(|token| token.kind >= Kind::Semicolon)
-    };
-    has_fields()
-        || cells(tokens).nth(1).is_some()
-        || cells(tokens).any(|token| token.width() > 1 || is_matrix_row(token))
+/// A square as it was written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Name {
+    /// `b4`. Both are numbered from 1, and rank 1 is the bottom row.
+    Chess { file: i32, rank: i32 },
+    /// `(5, 2)` or `5:2`: a row and a column.
+    Pair([i32; 2]),
 }
 
-/// Adds the pieces of a stretch of a line that holds no word.
-pub(super) fn split<'a>(tokens: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<()> {
-    split_from(0, tokens, pieces)
-}
+/// What keeps a line from being understood. It is empty for an empty field.
+pub(super) type Stray<'a> = &'a str;
 
-/// The strongest first. `Close` stands for either bracket.
-const SEPARATORS: [Kind; 7] =
-    [Kind::Close, Kind::Newline, Kind::Quote, Kind::Semicolon, Kind::Bar, Kind::Tab, Kind::Comma];
+/// These words may stand before an opening bracket, and add nothing to it.
+const CONSTRUCTORS: [&str; 4] = ["queen", "q", "array", "FEN"];
 
-/// Splits at the separators from this rank on.
-fn split_from<'a>(rank: usize, tokens: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<()> {
-    let level_of = |token: &Token| token.kind.max(Kind::Close);
-    let is_present = |&rank: &usize| tokens.iter().any(|token| level_of(token) == SEPARATORS[rank]);
-    let Some(rank) = (rank..SEPARATORS.len()).find(is_present) else {
-        return split_at_spaces(tokens, pieces);
-    };
-    let level = SEPARATORS[rank];
-    let parts = || {
-        let has_content = move |part: &&[Token]| {
-            cells(part).next().is_some() || level <= Kind::Newline && is_empty_row(part)
-        };
-        tokens.split(move |token| level_of(token) == level).filter(has_content)
-    };
-    if !parts().any(|part| is_several(part) || is_empty_row(part)) {
-        return add_piece(tokens, pieces);
+pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
+    let (mut pieces, mut stretch, mut before) = (Vec::new(), Vec::new(), None);
+    // A stretch is the tokens between two brackets, or between a bracket and an end of the line.
+    for token in tokens(text).map(Some).chain([None]) {
+        if let Some(token @ (Token::Field(_) | Token::Separator(_))) = token {
+            if stretch.len() > 2 * Board::MAX_SIZE {
+                return Err(text);
+            }
+            stretch.push(token);
+            continue;
+        }
+        if let (Some(Token::Open), Some(Token::Field(word))) = (token, stretch.last())
+            && CONSTRUCTORS.contains(word)
+        {
+            stretch.pop();
+        }
+        match (before, &stretch[..], token) {
+            (Some(Token::Open), _, Some(Token::Close)) => add_groups(&stretch, true, &mut pieces)?,
+            (None, _, None) => add_groups(&stretch, false, &mut pieces)?,
+            (Some(Token::Close), [], Some(Token::Close)) => pieces.push(Piece::EndOfSquares),
+            (_, [], _) | (Some(Token::Close), [Token::Field(".")], None | Some(Token::Open)) => {}
+            (Some(Token::Close), [Token::Separator(_)], None | Some(Token::Open)) => {}
+            (None, tabs, _) if tabs.iter().all(|&it| it == Token::Separator('\t')) => {}
+            _ => return Err(fields(&stretch).next().unwrap_or("")),
+        }
+        stretch.clear();
+        before = token;
     }
-    let is_one_piece = match level {
-        Kind::Close => false,
-        Kind::Bar | Kind::Tab | Kind::Comma if is_numbered_row(parts()) => true,
-        // Long lists are wrapped, and rows are not.
-        Kind::Newline => parts().nth(1).is_some() && is_wrapped_list(parts()),
-        Kind::Bar => {
-            parts().nth(1).is_some()
-                && !parts().all(is_several)
-                && cells(tokens).any(|token| token.kind == Kind::Signs)
+    let is_lone_number = |piece: &Piece| matches!(piece, Piece::Number(_));
+    match pieces.iter().find(|piece| is_lone_number(piece)) {
+        Some(Piece::Number(text))
+            if pieces.iter().filter(|it| !matches!(it, Piece::EndOfSquares)).count() > 1 =>
+        {
+            Err(text)
         }
-        Kind::Comma => {
-            !parts().all(is_several) && cells(tokens).all(|token| token.kind == Kind::Number)
-        }
-        _ => false,
-    };
-    if is_one_piece {
-        return add_piece(tokens, pieces);
+        _ => Ok(pieces),
     }
-    let first = pieces.len();
-    parts().try_for_each(|part| split_from(rank + 1, part, pieces))?;
-    for piece in &mut pieces[first..] {
-        if let Content::Numbers(_, is_framed) = &mut piece.content {
-            *is_framed |= level == Kind::Bar;
+}
+
+fn fields<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    tokens
+        .iter()
+        .filter_map(|token| if let Token::Field(text) = token { Some(*text) } else { None })
+}
+
+fn add_groups<'a>(
+    stretch: &[Token<'a>],
+    is_in_brackets: bool,
+    pieces: &mut Vec<Piece<'a>>,
+) -> Result<(), Stray<'a>> {
+    if stretch.is_empty() {
+        return if is_in_brackets { Err("[]") } else { Ok(()) };
+    }
+    if let Some(squares) = fields(stretch).next().filter(|first| names(first).is_some()) {
+        return add_squares(stretch, pieces).ok_or_else(|| {
+            fields(stretch).find(|it| names(it).is_none()).unwrap_or(&squares[..0])
+        });
+    }
+    let has_spaces = stretch.windows(2).any(|it| matches!(it, [Token::Field(_), Token::Field(_)]));
+    let inner = match stretch {
+        [Token::Separator(';'), inner @ ..] | [inner @ .., Token::Separator(';')] => inner,
+        _ => stretch,
+    };
+    let weakest =
+        ['\t', ',', '|', ';'].into_iter().find(|&it| inner.contains(&Token::Separator(it)));
+    let separator = weakest.filter(|_| !has_spaces);
+    let is_stronger = |it: &Token| matches!(it, Token::Separator(c) if Some(*c) != separator);
+    let (first, mut rows) = (pieces.len(), Vec::new());
+    for group in stretch.split(is_stronger).filter(|group| !group.is_empty()) {
+        add_group(&split_fields(group, separator), is_in_brackets, pieces, &mut rows)?;
+    }
+    // Several rows on a line could as well be one row each of several grids side by side.
+    match rows.len() {
+        0 => {}
+        1 => pieces.push(Piece::Row(rows.remove(0))),
+        _ if is_in_brackets || separator == Some(',') => {
+            pieces.push(Piece::Grid(rows, super::Form::Grid))
         }
+        _ => return Err(fields(stretch).nth(1).unwrap_or("")),
+    }
+    // A number that a bar or a tab sets apart from a row is that row's coordinate.
+    if let [Piece::Number(_), .., Piece::Row(_)] = pieces[first..] {
+        let is_last = pieces.len() - 1;
+        pieces.drain(first..is_last.min(first + 2));
     }
     Ok(())
 }
 
-/// Nothing but several separators of one kind, as a spreadsheet saves a row without a queen.
-fn is_empty_row(tokens: &[Token]) -> bool {
-    tokens.len() > 1
-        && matches!(tokens[0].kind, Kind::Bar | Kind::Comma)
-        && tokens.iter().all(|token| token.kind == tokens[0].kind)
-}
-
-/// `4 .,Q,.,.`: the number shares the first field.
-fn is_numbered_row<'a: 'b, 'b>(mut fields: impl Iterator<Item = &'b [Token<'a>]>) -> bool {
-    let is_square = |token: &Token| token.kind == Kind::Signs && token.width() == 1;
-    matches!(fields.next(), Some([label, first]) if label.kind == Kind::Number && is_square(first))
-        && fields.all(|field| !is_several(field))
-}
-
-fn is_wrapped_list<'a: 'b, 'b>(mut lines: impl Iterator<Item = &'b [Token<'a>]>) -> bool {
-    let mut len = None;
-    lines.any(|line| {
-        let count = cells(line).count();
-        let is_numbers = cells(line).all(|token| token.kind == Kind::Number);
-        is_numbers
-            && (*len.get_or_insert(count) != count
-                || count > 2 && cells(line).any(|token| token.value() > count as i32))
-    })
-}
-
-/// Spaces part the rows of whole grids, as in `.Q.. ...Q Q... ..Q.`, and otherwise only cells.
-fn split_at_spaces<'a>(tokens: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<()> {
-    let len = tokens.first().map_or(0, Token::width);
-    if len > 2
-        && tokens.len().is_multiple_of(len)
-        && tokens.iter().all(|token| token.width() == len)
+/// The fields of a group, with the empty ones, and without a frame of bars around it.
+fn split_fields<'a>(group: &[Token<'a>], separator: Option<char>) -> Vec<&'a str> {
+    if separator.is_none() {
+        return fields(group).collect();
+    }
+    let between = group.split(|token| matches!(token, Token::Separator(_)));
+    let mut all: Vec<&str> = between.map(|field| fields(field).next().unwrap_or("")).collect();
+    let has_signs =
+        all.iter().all(|field| is_signs(field)) || all[1..].iter().any(|it| is_signs(it));
+    let is_outside = |field: &str| field.is_empty() || has_signs && is_digits(field);
+    if separator == Some('|')
+        && all.len() > 2
+        && is_outside(all[0])
+        && is_outside(all[all.len() - 1])
     {
-        return tokens.chunks(1).try_for_each(|row| add_piece(row, pieces));
+        all.pop();
+        all.remove(0);
     }
-    add_piece(tokens, pieces)
+    all
 }
 
-/// The tokens hold cells of one list or row, or things that each stand alone.
-fn add_piece<'a>(tokens: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<()> {
-    let Some(line) = cells(tokens).next().or(tokens.first()).map(|token| token.line) else {
+fn add_group<'a>(
+    fields: &[&'a str],
+    is_in_brackets: bool,
+    pieces: &mut Vec<Piece<'a>>,
+    rows: &mut Vec<Row>,
+) -> Result<(), Stray<'a>> {
+    if let Some(numbers) = fields.iter().map(|it| number(it)).collect::<Option<Vec<i32>>>() {
+        // "1. 2 4 1 3" is a numbered list.
+        if fields.len() > 1 && fields[0].ends_with('.') && !fields[1].contains('.') {
+            return Err(fields[0]);
+        }
+        pieces.push(match fields {
+            [number] => Piece::Number(number),
+            _ => Piece::List(numbers, is_in_brackets),
+        });
         return Ok(());
-    };
-    let has = |kinds: &[Kind]| cells(tokens).any(|token| kinds.contains(&token.kind));
-    // Columns of four digits would need a list of a thousand.
-    let is_run_together = |token: &Token| {
-        token.kind == Kind::Number && token.text.len() > 3 && !token.text.contains('.')
-    };
-    let has_bits = cells(tokens).count() == 2 && cells(tokens).any(is_matrix_row);
-    let are_boards = has_bits
-        || (2..1000).contains(&cells(tokens).count()) && cells(tokens).all(is_run_together);
-    if are_boards || has(&[Kind::Fen, Kind::Name, Kind::Fact]) {
-        for token in cells(tokens) {
-            let content = match token.kind {
-                Kind::Fen => Content::Fen(token.text),
-                Kind::Name | Kind::Fact => Content::Square(*token),
-                Kind::Number => Content::Single(*token),
-                _ if token.text == "-" || token.text == "." => continue,
-                _ => {
-                    return Err(error_at(
-                        token.line,
-                        format!("{} is no square and no FEN", excerpt(token.text)),
-                    ));
-                }
-            };
-            pieces.push(Piece { line: token.line, content });
+    }
+    if fields[0].contains('/') {
+        // A chess program adds the side to move, castling, en passant and two counters.
+        let is_of_game =
+            matches!(fields, [_, "w" | "b", "-", "-"] | [_, "w" | "b", "-", "-", _, _]);
+        for field in &fields[..if is_of_game { 1 } else { fields.len() }] {
+            pieces.push(Piece::Grid(fen_rows(field).ok_or(*field)?, super::Form::Fen));
         }
         return Ok(());
     }
-    if let Some(token) = cells(tokens).find(|token| token.kind == Kind::Fraction) {
-        return Err(not_a_column(token));
+    // A row may have its number before and after it.
+    let mut cells = fields;
+    if let [first, rest @ ..] = cells
+        && is_digits(first)
+    {
+        cells = rest;
     }
-    let fields = Fields::of(tokens);
-    let is_ones = tokens.len() > 2 && cells(tokens).all(|token| token.text == "1");
-    let content = match cells(tokens).count() {
-        0 if matches!(tokens, [_, close] if close.text == "]") => Content::Nothing,
-        0 if fields.is_none() => return Ok(()),
-        count if count == 0 || has(&[Kind::Signs]) || fields.is_some() && is_ones => {
-            Content::Row(row::read(tokens, fields)?)
+    if let [rest @ .., last] = cells
+        && is_digits(last)
+    {
+        cells = rest;
+    }
+    if cells.len() < fields.len() && cells.iter().all(|cell| cell.is_empty())
+        || !cells.iter().all(|it| is_signs(it))
+    {
+        let is_like_first = |it: &str| {
+            if is_digits(fields[0]) && fields.iter().filter(|it| is_digits(it)).count() > 1 {
+                number(it).is_some()
+            } else {
+                is_signs(it)
+            }
+        };
+        return Err(fields.iter().copied().find(|it| !is_like_first(it)).unwrap_or(""));
+    }
+    if cells.iter().any(|cell| cell.chars().nth(1).is_some()) {
+        rows.extend(cells.iter().filter(|it| !it.is_empty()).map(|it| row(it.chars().map(Some))));
+        return Ok(());
+    }
+    // Where free squares have a sign, empty fields are a spreadsheet's padding, and only at the ends.
+    if cells.iter().any(|cell| cell.chars().next().and_then(sign) == Some(Sign::Free)) {
+        while let ["", rest @ ..] | [rest @ .., ""] = cells {
+            cells = rest;
         }
-        1 => Content::Single(*cells(tokens).next().expect("one cell")),
-        _ if fields.is_some_and(|fields| fields.has_gap(tokens)) => {
-            return Err(error_at(line, "a field of this list is empty; write 0 for an open row"));
+        if cells.contains(&"") {
+            return Err("");
         }
-        _ => Content::Numbers(
-            cells(tokens).map(Token::value).collect(),
-            tokens.iter().any(|token| token.kind == Kind::Bar),
-        ),
-    };
-    pieces.push(Piece { line, content });
+    }
+    rows.push(row(cells.iter().map(|cell| cell.chars().next())));
     Ok(())
 }
 
-pub(super) fn not_a_column(token: &Token) -> crate::Error {
-    error_at(token.line, format!("{} is not a column", excerpt(token.text)))
+/// `None` is an empty field.
+fn row(cells: impl Iterator<Item = Option<char>>) -> Row {
+    let mut row = Row::default();
+    for cell in cells {
+        match cell {
+            Some(c) if sign(c) != Some(Sign::Free) => row.marks.push((row.width, c)),
+            _ => row.free = cell,
+        }
+        row.width += 1;
+    }
+    row
+}
+
+/// Returns `None` unless the text has a queen, or is plainly an empty board and no date or fraction.
+fn fen_rows(text: &str) -> Option<Vec<Row>> {
+    let read_row = |text: &str| {
+        let mut row = Row::default();
+        for free in text.split(['Q', 'q']) {
+            let free =
+                if free.is_empty() { 0 } else { is_digits(free).then(|| number(free))?? };
+            row.marks.push((row.width + free as usize, 'Q'));
+            row.width += free as usize + 1;
+        }
+        // No queen follows the last run of free squares.
+        row.marks.pop();
+        row.width -= 1;
+        Some(row)
+    };
+    let rows: Vec<Row> = text.split('/').map(read_row).collect::<Option<_>>()?;
+    let is_square = rows.len() > 2 && rows.iter().all(|row| row.width == rows.len());
+    (is_square || text.contains(['Q', 'q']) && rows.len() > 1).then_some(rows)
+}
+
+fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Option<()> {
+    let has_empty_field =
+        stretch.windows(2).any(|it| matches!(it, [Token::Separator(_), Token::Separator(_)]))
+            || matches!(stretch, [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')]);
+    for field in fields(stretch) {
+        pieces.extend(names(field)?.into_iter().map(Piece::Square));
+    }
+    (!has_empty_field).then_some(())
+}
+
+/// The squares in a field such as `5:2`, `b4` or `a4b7c5`. The files after `z` are `aa`, `ab` and so
+/// on; a longer run of letters is a word.
+pub(super) fn names(field: &str) -> Option<Vec<Name>> {
+    if let Some((row, column)) = field.split_once(':') {
+        return (is_digits(row) && is_digits(column))
+            .then(|| Some(vec![Name::Pair([number(row)?, number(column)?])]))?;
+    }
+    let (mut names, mut rest) = (Vec::new(), field);
+    while !rest.is_empty() {
+        let rank = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let after = rank.trim_start_matches(|c: char| c.is_ascii_digit());
+        let (letters, rank) = (&rest[..rest.len() - rank.len()], &rank[..rank.len() - after.len()]);
+        if !(1..=2).contains(&letters.len()) || rank.is_empty() {
+            return None;
+        }
+        let letters =
+            letters.bytes().map(|letter| i32::from(letter.to_ascii_lowercase() - b'a') + 1);
+        names.push(Name::Chess {
+            file: letters.fold(0, |file, next| 26 * file + next),
+            rank: number(rank)?,
+        });
+        rest = after;
+    }
+    Some(names)
 }

@@ -1,0 +1,260 @@
+//! Judges the text that was not read as a board: prose, labels and comments.
+//!
+//! It does not ask what form that text is in. It asks only whether there is enough in it to be a
+//! board of about the size that was found, however that might be written. The tests are blunt on
+//! purpose: a needless refusal costs the user one `grep`, and a board that is dropped costs a wrong
+//! verdict.
+
+use std::collections::BTreeSet;
+
+use super::doubt_at;
+use super::pieces::{Name, names};
+use super::stack::complaint;
+use super::tokens::{Sign, sign};
+use crate::board::Board;
+use crate::error::{Error, Remedy, Result};
+use crate::text::excerpt;
+
+/// No smaller board has a solution to hide, and at such sizes every title would look like one.
+const SMALLEST_JUDGED: usize = 4;
+
+/// What is left over of one line.
+struct Leftover<'a> {
+    line: usize,
+    /// Its prose, or its label.
+    words: &'a str,
+    comment: &'a str,
+    /// For prose, the first token that was not understood.
+    stray: Option<&'a str>,
+    is_whole_line: bool,
+    /// The lines between two boards have the same number here.
+    gap: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Leftovers<'a> {
+    all: Vec<Leftover<'a>>,
+    lines_with_boards: usize,
+    /// The lines and the values of the numbers after the last board.
+    totals: Vec<(usize, usize)>,
+}
+
+impl<'a> Leftovers<'a> {
+    pub(super) fn add_prose(&mut self, line: usize, words: &'a str, stray: &'a str) {
+        let gap = self.lines_with_boards;
+        self.all.push(Leftover {
+            line,
+            words,
+            comment: "",
+            stray: Some(stray),
+            is_whole_line: true,
+            gap,
+        });
+    }
+
+    pub(super) fn add_comment(&mut self, line: usize, comment: &'a str) {
+        let gap = self.lines_with_boards;
+        self.all.push(Leftover { line, words: "", comment, stray: None, is_whole_line: true, gap });
+    }
+
+    pub(super) fn add_beside_board(&mut self, line: usize, words: &'a str, comment: &'a str) {
+        self.lines_with_boards += 1;
+        if !words.trim().is_empty() || !comment.is_empty() {
+            self.all.push(Leftover {
+                line,
+                words,
+                comment,
+                stray: None,
+                is_whole_line: false,
+                gap: usize::MAX - line,
+            });
+        }
+    }
+
+    pub(super) fn add_total(&mut self, line: usize, value: usize) {
+        self.totals.push((line, value));
+    }
+
+    pub(super) fn skipped_lines(&self) -> usize {
+        self.all.iter().filter(|it| it.is_whole_line).count()
+    }
+
+    /// The error for a file without any board. It names the line that looks most like one.
+    pub(super) fn why_no_board(&self) -> Error {
+        let likeness = |it: &&Leftover| {
+            it.words
+                .chars()
+                .filter(|&c| c.is_ascii_digit() || sign(c).is_some() || "[\u{FFFD}".contains(c))
+                .count()
+        };
+        match self.all.iter().rev().max_by_key(likeness).filter(|it| likeness(it) > 0) {
+            Some(it) => super::error_at(it.line, complaint(it.stray.unwrap_or(it.words))),
+            None => Error::Invalid(
+                "no board found; write rows of . Q and *, or the column of each row's queen".into(),
+            ),
+        }
+    }
+
+    /// Fails if what is left over could be another board like these, or could change their meaning.
+    pub(super) fn judge(
+        &self,
+        boards: &[Board],
+        are_squares: bool,
+        are_partial_squares: bool,
+    ) -> Result<()> {
+        let sizes = || boards.iter().map(Board::size);
+        let n = sizes().min().unwrap_or(0).max(SMALLEST_JUDGED);
+        let largest = sizes().max().unwrap_or(0).max(SMALLEST_JUDGED);
+        let refuse = |it: &Leftover, what: &str| {
+            let text = excerpt(format!("{}{}", it.words, it.comment).trim());
+            let why =
+                it.stray.map(|stray| format!(", but {}", complaint(stray))).unwrap_or_default();
+            Err(doubt_at(
+                it.line,
+                format!("{text} {what}{why}; mend the line or remove it"),
+                &[Remedy::GiveForm],
+            ))
+        };
+        if let Some(&(line, _)) = self
+            .totals
+            .get(2)
+            .or(self.totals.iter().find(|(_, total)| total.to_string().len() >= n))
+        {
+            return Err(doubt_at(
+                line,
+                "this may be a total, or part of another board; remove it",
+                &[Remedy::GiveForm],
+            ));
+        }
+        for it in &self.all {
+            let text = format!("{} {}", it.words, it.comment);
+            if are_partial_squares && !it.words.trim().is_empty() && !is_harmless(it.words) {
+                let words = excerpt(it.words.trim());
+                return Err(super::error_at(
+                    it.line,
+                    format!(
+                        "{words} could change what the squares mean; remove it, or begin it with #"
+                    ),
+                ));
+            }
+            if small_numbers(&text, largest) >= n - 1
+                || digit_runs(&text).any(|run| run.len() >= n)
+                || has_grid(&text, n)
+            {
+                return refuse(it, "could be a board");
+            }
+            if are_squares && names_square(&text, largest) {
+                return refuse(it, "names a square");
+            }
+        }
+        for gap in self.all.chunk_by(|a, b| a.gap == b.gap) {
+            let texts: Vec<_> = gap
+                .iter()
+                .filter(|it| !is_harmless(it.words))
+                .map(|it| (it, format!("{}{}", it.words, it.comment)))
+                .collect();
+            for lines in
+                texts.chunk_by(|a, b| [a, b].iter().all(|it| small_numbers(&it.1, largest) > 0))
+            {
+                if lines.len() > 1
+                    && lines.iter().map(|it| small_numbers(&it.1, largest)).sum::<usize>() >= n
+                {
+                    return refuse(lines[0].0, "and the lines below it could be a board");
+                }
+            }
+            for lines in texts.chunk_by(|a, b| could_be_rows(&a.1, &b.1, n)) {
+                if lines.len() >= n - 1 {
+                    return refuse(lines[0].0, "and the lines below it could be a grid");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `solve` prints these for a board without a solution, and Markdown fences its code.
+fn is_harmless(text: &str) -> bool {
+    ["none", "null"].contains(&text.trim())
+        || text.trim().strip_prefix("```").is_some_and(|it| it.chars().all(char::is_alphabetic))
+}
+
+/// The runs of digits in a text, but for those of a short time such as 0.004.
+fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
+    let decimals = text.split(|c: char| !c.is_ascii_digit() && c != '.');
+    let is_time = |it: &str| it.strip_prefix("0.0").is_some_and(super::tokens::is_digits);
+    decimals
+        .filter(move |it| !is_time(it))
+        .flat_map(|it| it.split('.'))
+        .filter(|run| !run.is_empty())
+}
+
+/// How many numbers from 0 to `n` a text holds, whatever stands between them.
+fn small_numbers(text: &str, n: usize) -> usize {
+    digit_runs(text).filter(|run| run.parse().is_ok_and(|value: usize| value <= n)).count()
+}
+
+fn grid_signs(text: &str) -> usize {
+    text.chars().filter(|&c| sign(c).is_some()).count()
+}
+
+/// Whether two texts could be rows of one grid: both have plenty of the signs that we know, or they
+/// are alike in length and made of the same few signs.
+fn could_be_rows(a: &str, b: &str, n: usize) -> bool {
+    let signs = |text: &str| -> BTreeSet<char> {
+        text.chars().filter(|c| !c.is_whitespace() && !c.is_ascii_digit()).collect()
+    };
+    let [len_a, len_b] = [a, b].map(|text| text.trim().chars().count());
+    let (shorter, longer) = (len_a.min(len_b), len_a.max(len_b));
+    let is_alike = || {
+        let (of_a, of_b) = (signs(a), signs(b));
+        let (common, all) = (of_a.intersection(&of_b).count(), of_a.union(&of_b).count());
+        // In a row, the sign of a free square comes again and again.
+        let repeats = |text: &str| of_a.iter().take(32).any(|&c| text.matches(c).count() >= n - 2);
+        2 * common >= all
+            && (all - common <= 1 || 4 * common >= 3 * all)
+            && repeats(a)
+            && repeats(b)
+    };
+    [a, b].iter().all(|text| grid_signs(text) >= n)
+        || shorter >= n - 1 && 3 * shorter >= 2 * longer && is_alike()
+}
+
+/// Whether one line could hold a whole grid: as like groups of signs, or as a few signs or words
+/// of which one comes once for each free square.
+fn has_grid(text: &str, n: usize) -> bool {
+    let queens = text.chars().filter(|&c| sign(c) == Some(Sign::Queen)).count();
+    let groups: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || ",;/|\"'[](){}<>&".contains(c))
+        .filter(|it| !it.is_empty())
+        .collect();
+    let sorted_signs = |group: &str| {
+        let mut signs: Vec<char> = group.chars().collect();
+        signs.sort_unstable();
+        signs
+    };
+    let mut kinds: Vec<Vec<char>> = groups.iter().map(|group| sorted_signs(group)).collect();
+    kinds.sort_unstable();
+    let has_repeats = |signs: &[char]| {
+        signs.chunk_by(|a, b| a == b).any(|same| same.len() >= n - 1)
+            && signs[0] != signs[signs.len() - 1]
+    };
+    let are_rows =
+        kinds.chunk_by(|a, b| a == b).any(|same| same.len() >= n - 1 && has_repeats(&same[0]));
+    let free_squares = (n - 1).saturating_mul(n - 1);
+    let are_cells = kinds.len() / n >= n
+        && kinds.chunk_by(|a, b| a == b).any(|same| same.len() >= free_squares)
+        && kinds[0] != kinds[kinds.len() - 1];
+    are_rows || are_cells || queens >= n - 1 && grid_signs(text) >= free_squares
+}
+
+/// Whether a text has a chess name, a `row:column` or a `row,column` that lies on a board of size `n`.
+fn names_square(text: &str, n: usize) -> bool {
+    let text = text.replace(", ", ",").replace(',', ":");
+    let fields = text.split(|c: char| !c.is_ascii_alphanumeric() && c != ':');
+    let is_on_board = |name: &Name| {
+        let (Name::Chess { file: a, rank: b } | Name::Pair([a, b])) = *name;
+        a.max(b) as usize <= n
+    };
+    let mut candidates = fields.flat_map(|field| field.split(':').chain([field.trim_matches(':')]));
+    candidates.any(|field| names(field).is_some_and(|names| names.iter().any(is_on_board)))
+}

@@ -1,0 +1,125 @@
+//! Adds up checkpoint files, and finds what they lack.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::coverage::Coverage;
+use super::{Deal, Files, RunNote, Shard};
+use crate::engine::{Interval, cut};
+use crate::error::Result;
+use crate::methods::Method;
+use crate::problem::Problem;
+
+/// What some checkpoint files hold together.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// What was counted.
+    pub problem: Problem,
+    /// The method that the files were counted by.
+    pub method: Method,
+    /// The count, if the files cover all of it.
+    pub total: Option<u128>,
+    /// As in [`Count::classes`](crate::Count::classes).
+    pub classes: Option<[u128; 4]>,
+    /// The work that would complete the files.
+    pub missing: Vec<Missing>,
+    /// The share of the expected work that is done, from 0 to 1.
+    pub fraction: f64,
+    /// The number of intact records, repeats included.
+    pub records: usize,
+    /// The number of lines that were torn or damaged, and left out.
+    pub damaged_lines: usize,
+    /// The files that were left out because they were counted by another method, with that method.
+    pub set_aside: Vec<(PathBuf, Method)>,
+    /// The runs that wrote the files, the earliest first. `None` stands for the work in one file
+    /// of ColorSplit, or of a release that left no notes.
+    pub runs: Vec<Option<RunNote>>,
+    /// For the plain count by the colour method, the sum of each chunk that is complete.
+    pub chunk_sums: Vec<Option<u128>>,
+}
+
+/// Work that the files of a merge lack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Missing {
+    /// A shard is unfinished in this file, or has no file. Shard 1/1 is the whole count.
+    Shard(Shard, Option<PathBuf>),
+    /// These chunks of the colour method are absent or unfinished.
+    Chunks(Vec<usize>),
+}
+
+/// Adds up checkpoints of one problem, ours or ColorSplit's. Work that several hold counts once;
+/// records that disagree are an [`Error::Mismatch`](crate::Error::Mismatch).
+///
+/// `size` is N, for when neither a file nor its name gives it.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// let problem = queens::Problem::Solutions(queens::Board::new(12)?);
+/// let files = ["1.ckpt", "2.ckpt"].map(|name| folder.path().join(name));
+/// queens::Counter::new().count_recorded(&problem, Some("1/2".parse()?), &files[0])?;
+/// assert_eq!(queens::merge(&files[..1], None)?.total, None);
+/// queens::Counter::new().count_recorded(&problem, Some("2/2".parse()?), &files[1])?;
+/// assert_eq!(queens::merge(&files, None)?.total, Some(14_200));
+/// # Ok::<(), queens::Error>(())
+/// ```
+pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> {
+    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
+    let files = Files::read(&paths, size)?;
+    let (plan, coverage) = (&files.plan, Coverage::new(&files.records, &paths)?);
+    let (mut sums, mut gaps) = (Vec::new(), Vec::new());
+    for section in plan.sections() {
+        let (sum, its_gaps) = coverage.within(section)?;
+        sums.push(sum);
+        gaps.extend(its_gaps);
+    }
+    let total = gaps.is_empty().then(|| plan.total(&sums)).transpose()?;
+    let chunks = plan.chunk_width().into_iter().flat_map(|width| cut(plan.whole(), width));
+    let sum_if_whole =
+        |chunk| coverage.within(chunk).map(|(sum, gaps)| gaps.is_empty().then_some(sum));
+    Ok(Merged {
+        problem: plan.problem.clone(),
+        method: plan.method,
+        total: total.map(|total| total.value),
+        classes: total.and_then(|total| total.classes),
+        missing: if gaps.is_empty() { Vec::new() } else { missing(&files, &paths, &gaps)? },
+        fraction: plan.finished_share(&[plan.whole()], &gaps),
+        records: files.records.len(),
+        damaged_lines: files.damaged_lines,
+        set_aside: files.set_aside.iter().map(|&(file, by)| (paths[file].into(), by)).collect(),
+        chunk_sums: chunks.map(sum_if_whole).collect::<Result<_>>()?,
+        runs: latest_notes(files.runs),
+    })
+}
+
+/// Keeps the last copy of each run's note, which has the most CPU time.
+fn latest_notes(mut runs: Vec<Option<RunNote>>) -> Vec<Option<RunNote>> {
+    let order = |it: &RunNote| (it.date.clone(), it.id, u64::MAX - it.cpu_seconds.to_bits());
+    runs.sort_by_cached_key(|run| run.as_ref().map(order));
+    runs.dedup_by(|a, b| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.id == b.id));
+    runs
+}
+
+/// Names the gaps in the terms in which the files were made: as shards, or as chunks.
+fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Missing>> {
+    let file_of: BTreeMap<Shard, usize> = files.shards.iter().rev().copied().collect();
+    let shards = file_of.keys().map(|shard| shard.of()).max().unwrap_or(1);
+    let is_one_checkpoint = paths.len() == 1 && files.shards.len() == 1;
+    if let Some(width) = files.plan.chunk_width().filter(|_| shards == 1 && !is_one_checkpoint) {
+        let touched = gaps.iter().flat_map(|gap| gap.start / width..gap.end.div_ceil(width));
+        let chunks: BTreeSet<usize> = touched.map(|chunk| chunk as usize).collect();
+        return Ok(vec![Missing::Chunks(chunks.into_iter().collect())]);
+    }
+    let has_gap = |stripe: &Interval| {
+        let next = gaps.get(gaps.partition_point(|gap| gap.end <= stripe.start));
+        next.is_some_and(|gap| gap.start < stripe.end)
+    };
+    let deal = Deal::new(&files.plan, shards);
+    let unfinished: BTreeSet<usize> =
+        deal.stripes().filter(|(stripe, _)| has_gap(stripe)).map(|(_, owner)| owner).collect();
+    let named = unfinished.into_iter().map(|index| {
+        let shard = Shard::new(index, shards)?;
+        Ok(Missing::Shard(shard, file_of.get(&shard).map(|&file| paths[file].into())))
+    });
+    named.collect()
+}

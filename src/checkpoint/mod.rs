@@ -1,0 +1,43 @@
+//! Keeps finished work in files, so that a count can be resumed, or shared among machines.
+//!
+//! A checkpoint is a text file that is only ever appended to. Its first line, the **header**, says
+//! what is counted and by which method. Each other line is a **record**: an interval of positions
+//! and its sum. To resume is to count the positions that no record covers. A **shard** is a fixed
+//! share of the positions, counted into a file of its own, and to **merge** is to add such files up.
+//! `docs/checkpoint-format.md` has the format.
+//!
+//! | file | its job |
+//! |---|---|
+//! | `storage.rs` | wraps a checkpoint around a run of the engine |
+//! | `autosave.rs` | the checkpoint that a long count begins by itself |
+//! | `open_file.rs`, `journal.rs`, `lock.rs` | write one file safely |
+//! | `format.rs`, `run_note.rs`, `colorsplit.rs` | the lines of a file |
+//! | `contents.rs`, `files.rs` | read one file, and several |
+//! | `coverage.rs` | what overlapping records say together |
+//! | `merge.rs` | the total of some files, or what they lack |
+//! | `shard.rs` | the name of a shard |
+//! | `frozen.rs` | which positions and which method a shard gets; it may never change |
+
+mod autosave;
+mod colorsplit;
+mod contents;
+mod coverage;
+mod files;
+mod format;
+mod frozen;
+mod journal;
+mod lock;
+mod merge;
+mod open_file;
+mod run_note;
+mod shard;
+mod storage;
+
+pub(crate) use coverage::Record;
+pub(crate) use files::Files;
+pub(crate) use frozen::{Deal, shard_method};
+pub use merge::{Merged, Missing, merge};
+pub use run_note::RunNote;
+pub use shard::Shard;
+pub use storage::Checkpoint;
+pub(crate) use storage::Storage;

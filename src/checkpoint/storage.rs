@@ -1,0 +1,173 @@
+//! Wraps a checkpoint around a run of the engine: it leaves out the work that the checkpoint holds,
+//! records the rest as it finishes, and adds the two together.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::autosave::Autosave;
+use super::contents::method_of_file;
+use super::format::Header;
+use super::journal::Journal;
+use super::open_file::{EarlierWork, OpenFile};
+use super::run_note::RunStart;
+use super::{Shard, shard_method};
+use crate::engine::{Engine, Interval, Recorder, lock};
+use crate::error::{Error, Result, add, add_all};
+use crate::methods::Method;
+use crate::notice::Notice;
+use crate::plan::{Plan, check_method, fastest_method};
+use crate::problem::Problem;
+
+/// A job that was requeued may start while the killed one is still saving its work.
+const LOCK_WAIT: Duration = Duration::from_secs(8);
+
+/// Where a count keeps its finished work. Any path converts into [`Checkpoint::File`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Checkpoint {
+    /// Nowhere.
+    Off,
+    /// In this file, which stays. A call that makes several counts keeps the second in `FILE.2`,
+    /// and so on.
+    File(PathBuf),
+    /// In a file that the count names itself, begins only if it runs long, and deletes at its end.
+    /// If that file cannot be kept, there is a [`Notice`], and the count goes on.
+    Automatic {
+        /// The folder for such files. It is created when it is needed.
+        folder: PathBuf,
+        /// How long a count runs before it begins its file.
+        after: Duration,
+    },
+}
+
+impl<P: AsRef<Path>> From<P> for Checkpoint {
+    fn from(file: P) -> Checkpoint {
+        Checkpoint::File(file.as_ref().into())
+    }
+}
+
+/// The checkpoints of one call, which makes one count or several in turn.
+pub(crate) enum Storage {
+    Off,
+    Files { first: PathBuf, used: usize },
+    Automatic(Mutex<Autosave>),
+}
+
+/// It is told the sums of the leading intervals that are complete; see [`Engine::run`].
+type OnFinished<'a> = &'a mut dyn FnMut(&[u128]) -> Result<()>;
+
+impl Storage {
+    pub(crate) fn new(checkpoint: Checkpoint) -> Storage {
+        match checkpoint {
+            Checkpoint::Off => Storage::Off,
+            Checkpoint::File(first) => Storage::Files { first, used: 0 },
+            Checkpoint::Automatic { folder, after } => {
+                Storage::Automatic(Autosave::new(&folder, after).into())
+            }
+        }
+    }
+
+    /// The method of the next count. A file that has been started keeps its own, if `asked` allows.
+    pub(crate) fn method(
+        &self,
+        problem: &Problem,
+        asked: Method,
+        is_shard: bool,
+    ) -> Result<Method> {
+        let Some(file) = self.next_file() else {
+            return match is_shard {
+                true => Err(Error::Invalid("a shard needs a checkpoint file that stays".into())),
+                false => fastest_method(problem, asked),
+            };
+        };
+        if let Some(kept) = method_of_file(&file).filter(|&it| check_method(problem, it).is_ok()) {
+            let is_search = matches!(kept, Method::Rows | Method::Tightest);
+            let may_give_way = asked == Method::Rows
+                || asked == Method::Colour && fastest_method(problem, asked)? != asked;
+            if asked == Method::Auto || asked == kept || is_search && may_give_way {
+                return Ok(kept);
+            }
+        }
+        // A plain count takes the shards' method too, so that its file can be merged with theirs.
+        if is_shard || problem.is_plain() {
+            return Ok(shard_method(problem, asked));
+        }
+        fastest_method(problem, asked)
+    }
+
+    fn next_file(&self) -> Option<PathBuf> {
+        match self {
+            Storage::Files { first, used: 0 } => Some(first.clone()),
+            Storage::Files { first, used } => {
+                Some(first.with_added_extension((used + 1).to_string()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Does what [`Plan::run`] does, with the next checkpoint.
+    pub(crate) fn run(
+        &mut self,
+        engine: &mut Engine,
+        plan: &Plan,
+        shard: Shard,
+        intervals: &[Interval],
+        on_finished: OnFinished,
+    ) -> Result<Vec<u128>> {
+        let (header, run) = (Header::of(plan, shard), RunStart::now(plan.kernel, engine.threads()));
+        match (self.next_file(), self) {
+            (Some(path), Storage::Files { used, .. }) => {
+                *used += 1;
+                let journal = Journal::open(&path, LOCK_WAIT, &engine.cancel, engine.notices)?;
+                let (file, earlier) = OpenFile::new(journal, &header, run, engine.notices)?;
+                let file = Mutex::new(file);
+                let sums = resume(engine, plan, intervals, &earlier, &file, on_finished);
+                let file = file.into_inner().unwrap_or_else(PoisonError::into_inner);
+                file.close(engine.threads_used(), engine.notices).and(sums)
+            }
+            (_, Storage::Automatic(autosave)) => {
+                let earlier = lock(autosave).begin(header, intervals, run, engine.notices);
+                let sums = resume(engine, plan, intervals, &earlier, autosave, on_finished);
+                lock(autosave).end(engine.threads_used(), engine.notices);
+                sums
+            }
+            _ => engine.run(intervals, &plan.waves(intervals), &(), on_finished),
+        }
+    }
+
+    /// Deletes the automatic checkpoints, once every count of the call has ended.
+    pub(crate) fn finish(self) {
+        if let Storage::Automatic(autosave) = self {
+            autosave.into_inner().unwrap_or_else(PoisonError::into_inner).delete();
+        }
+    }
+}
+
+/// Counts what the earlier work lacks of some intervals, and returns their whole sums.
+fn resume(
+    engine: &mut Engine,
+    plan: &Plan,
+    intervals: &[Interval],
+    &EarlierWork { ref coverage, records, damaged_lines }: &EarlierWork,
+    recorder: &dyn Recorder,
+    on_finished: OnFinished,
+) -> Result<Vec<u128>> {
+    // For each interval: the sum that is known, and which of all the gaps are its own.
+    let (mut known, mut gaps) = (Vec::new(), Vec::new());
+    for interval in intervals {
+        let (sum, its_gaps) = coverage.within(interval.clone())?;
+        known.push((sum, gaps.len()..gaps.len() + its_gaps.len()));
+        gaps.extend(its_gaps);
+    }
+    engine.resumed = 0.0;
+    if records + damaged_lines > 0 {
+        engine.resumed = plan.finished_share(intervals, &gaps);
+        (engine.notices)(Notice::Resumed { records, damaged_lines, fraction: engine.resumed });
+    }
+    let with_known = |gap_sums: &[u128]| -> Result<Vec<u128>> {
+        let complete = known.iter().map_while(|(sum, own)| Some((sum, gap_sums.get(own.clone())?)));
+        complete.map(|(&sum, of_gaps)| add(sum, add_all(of_gaps)?)).collect()
+    };
+    let mut pass_on = |gap_sums: &[u128]| on_finished(&with_known(gap_sums)?);
+    with_known(&engine.run(&gaps, &plan.waves(&gaps), recorder, &mut pass_on)?)
+}

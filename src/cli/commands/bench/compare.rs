@@ -1,0 +1,248 @@
+//! `queens bench --compare`: shows the ranking of saved results, and two of them figure by figure.
+
+use std::iter::once;
+use std::path::PathBuf;
+
+use queens::Result;
+use serde::Serialize;
+
+use super::league::{
+    Entry, LEAGUE_PROPERTIES, ON_ALL_THREADS, ON_ONE_THREAD, OVERLAP, Property, Standing, UNLIKE,
+    leagues,
+};
+use super::report::{ResultFields, origin, quoted, rounded, threads};
+use crate::cli::output::chart::{self, Bar};
+use crate::cli::output::human::{percent, printable, time};
+use crate::cli::output::results::{Format, Results};
+use crate::cli::output::streams::{note, print_line};
+use crate::cli::output::table::Column::{Left, Right};
+use crate::cli::output::table::table;
+
+/// Differences that leave the verdict standing, but are warned of, each with its effect.
+const CAVEATS: [(Property, &str); 2] = [
+    (
+        ("program versions", |it| it.machine.program_version.clone()),
+        "a ratio may come from the program; run one release on all",
+    ),
+    (("compilers", |it| it.machine.compiler.clone()), "a few per cent may come from that"),
+];
+
+/// Prints the comparison, and returns its chart.
+pub fn run(files: &[PathBuf], format: Format) -> Result<String> {
+    let entries = Entry::read_all(files)?;
+    let [on_all, on_one] =
+        [ON_ALL_THREADS, ON_ONE_THREAD].map(|measure| leagues(&entries, measure));
+    let all_tables = on_all.iter().map(|league| (title(league, "All"), league));
+    let tables: Vec<_> =
+        all_tables.chain(on_one.iter().map(|league| (title(league, "One"), league))).collect();
+    match (&entries[..], format) {
+        (_, Format::Text) => print_line(
+            tables
+                .iter()
+                .map(|(title, it)| league_table(title, it))
+                .collect::<Vec<_>>()
+                .join("\n\n"),
+        ),
+        // The rows of two results, in JSON and CSV, are the figures and not the results.
+        ([_, _], _) => {}
+        _ => print_rows(&on_all, &on_one, format),
+    }
+    if let [a, b] = &entries[..] {
+        print_pair(a, b, format);
+    }
+    for caveat in caveats(&entries).map(|text| format!("warning: {}", printable(&text))) {
+        if format == Format::Text { print_line(caveat) } else { note(caveat) }
+    }
+    let differences = LEAGUE_PROPERTIES
+        .iter()
+        .filter_map(|it| Some(format!("{} ({})", it.0, differing(&entries, it)?)));
+    if let Some(all) = differences.reduce(|all, next| format!("{all}, {next}")) {
+        note(format_args!("warning: there is no verdict between runs that differ in {all}"));
+    }
+    let panels: Vec<_> = tables
+        .into_iter()
+        .map(|(title, league)| (title, league.iter().map(bar).collect()))
+        .collect();
+    Ok(chart::bars(&panels))
+}
+
+/// `which` is "All" or "One".
+fn title(league: &[Standing], which: &str) -> String {
+    let outcome = &league[0].entry.outcome;
+    let what = match (&outcome.whole, &outcome.burn_in) {
+        (Some(whole), _) => format!("Speed of counting N = {}", whole.size),
+        (None, Some(_)) => "Solutions a second at the end of a burn-in".into(),
+        (None, None) => format!("{which}-thread score"),
+    };
+    format!("{what}, benchmark version {}", outcome.benchmark_version())
+}
+
+fn figure_text(Standing { entry, figure, .. }: &Standing) -> String {
+    let as_time = |seconds: f64| format!("{} ±{}", time(seconds), percent(figure.margin()));
+    entry.outcome.whole.as_ref().map_or_else(|| quoted(*figure), |whole| as_time(whole.seconds))
+}
+
+fn league_table(title: &str, league: &[Standing]) -> String {
+    const MOST_NAMED: usize = 3;
+    let rows = league.iter().map(|standing| {
+        let Entry { label, file, outcome } = standing.entry;
+        [
+            standing.rank.map_or("-".into(), |rank| rank.to_string()),
+            format!("{label}: {file}"),
+            outcome.machine.cpu.clone(),
+            outcome.kernel.clone(),
+            threads(outcome),
+            figure_text(standing),
+            standing.verdict(MOST_NAMED),
+        ]
+    });
+    let heading = ["rank", "result", "cpu", "kernel", "run with", "figure", ""].map(String::from);
+    format!(
+        "{title}\n{}",
+        table(&[Right, Left, Left, Left, Left, Right, Left], once(heading).chain(rows))
+    )
+}
+
+fn bar(standing: &Standing) -> Bar {
+    let Entry { file, outcome, .. } = standing.entry;
+    let (name, other) = outcome
+        .label
+        .as_ref()
+        .map_or((&outcome.machine.cpu, file), |it| (it, &outcome.machine.cpu));
+    Bar {
+        name: name.clone(),
+        detail: format!("{}, {}, {other}", threads(outcome), outcome.kernel),
+        value: standing.figure.value(),
+        interval: standing.figure.interval(),
+        value_text: figure_text(standing),
+    }
+}
+
+/// The first few fields are about the ranking on all threads.
+#[derive(Serialize)]
+struct RankFields<'a> {
+    rank: Option<usize>,
+    label: &'a str,
+    file: &'a str,
+    verdict: String,
+    margin: f64,
+    kernel: &'a str,
+    threads: usize,
+    #[serde(flatten)]
+    result: ResultFields<'a>,
+    one_thread_rank: Option<usize>,
+    one_thread_verdict: Option<String>,
+    one_thread_margin: Option<f64>,
+    fewer_threads: bool,
+}
+
+fn print_rows(on_all: &[Vec<Standing>], on_one: &[Vec<Standing>], format: Format) {
+    let mut results = Results::new(format);
+    for standing in on_all.iter().flatten() {
+        let Entry { label, file, outcome } = standing.entry;
+        let alone = on_one.iter().flatten().find(|it| std::ptr::eq(it.entry, standing.entry));
+        let fields = RankFields {
+            rank: standing.rank,
+            label,
+            file,
+            verdict: standing.verdict(usize::MAX),
+            margin: standing.figure.margin(),
+            kernel: &outcome.kernel,
+            threads: outcome.threads,
+            result: ResultFields::of(outcome),
+            one_thread_rank: alone.and_then(|it| it.rank),
+            one_thread_verdict: alone.map(|it| it.verdict(usize::MAX)),
+            one_thread_margin: alone.map(|it| it.figure.margin()),
+            fewer_threads: outcome.is_on_fewer_threads(),
+        };
+        results.print("", &fields);
+    }
+}
+
+#[derive(Serialize)]
+struct PairFields<'a> {
+    measure: &'a str,
+    a: f64,
+    b: f64,
+    ratio: Option<f64>,
+    noise: Option<f64>,
+    verdict: &'a str,
+    a_cpu: &'a str,
+    b_cpu: &'a str,
+    a_label: &'a str,
+    b_label: &'a str,
+    a_fewer_threads: bool,
+    b_fewer_threads: bool,
+}
+
+fn print_pair(first: &Entry, second: &Entry, format: Format) {
+    let (of_first, of_second) = (first.outcome.figures(), second.outcome.figures());
+    // Scores, counts of different boards and burn-ins are in different units, and have no ratio.
+    let has_same_units = first.league()[2] == second.league()[2];
+    let in_both = of_first.iter().filter_map(|(name, a)| {
+        Some((&name[..], *a, of_second.iter().find(|it| it.0 == *name)?.1))
+    });
+    let pairs = match has_same_units {
+        true => in_both.collect(),
+        false => vec![("all threads", first.outcome.headline(), second.outcome.headline())],
+    };
+    let (mut results, mut rows) = (Results::new(format), Vec::new());
+    for (measure, a, b) in pairs {
+        let (ratio, noise) = (b.value() / a.value(), a.margin() + b.margin());
+        let verdict = match (b.beats(&a), a.beats(&b)) {
+            _ if first.league() != second.league() => UNLIKE,
+            (true, _) => "B is faster",
+            (_, true) => "A is faster",
+            _ => OVERLAP,
+        };
+        let fields = PairFields {
+            measure,
+            a: a.value(),
+            b: b.value(),
+            ratio: has_same_units.then_some(ratio),
+            noise: has_same_units.then_some(noise),
+            verdict,
+            a_cpu: &first.outcome.machine.cpu,
+            b_cpu: &second.outcome.machine.cpu,
+            a_label: &first.label,
+            b_label: &second.label,
+            a_fewer_threads: first.outcome.is_on_fewer_threads(),
+            b_fewer_threads: second.outcome.is_on_fewer_threads(),
+        };
+        results.print("", &fields);
+        let (ratio, noise) = (format!("{ratio:.2}"), format!("±{}", percent(noise)));
+        rows.push([
+            measure.into(),
+            rounded(a.value()),
+            rounded(b.value()),
+            ratio,
+            noise,
+            verdict.into(),
+        ]);
+    }
+    if format == Format::Text && has_same_units {
+        let [a, b] = [first, second].map(|entry| origin(&entry.outcome).join("\n   "));
+        let heading = ["", "A", "B", "B/A", "noise", ""].map(String::from);
+        let figures = table(&[Left, Right, Right, Right, Right, Left], once(heading).chain(rows));
+        print_line(format_args!("\nA: {a}\nB: {b}\n\n{figures}"));
+    }
+}
+
+/// The values of a property, if there are several.
+fn differing(entries: &[Entry], (_, value): &Property) -> Option<String> {
+    let mut values = Vec::new();
+    for value in entries.iter().map(|entry| value(&entry.outcome)) {
+        values.extend((!values.contains(&value)).then_some(value));
+    }
+    (values.len() > 1).then(|| values.join(" and "))
+}
+
+fn caveats(entries: &[Entry]) -> impl Iterator<Item = String> {
+    let differences = CAVEATS.iter().filter_map(|(it, effect)| {
+        Some(format!("the {} differ ({}), so {effect}", it.0, differing(entries, it)?))
+    });
+    let warned = entries.iter().flat_map(|Entry { label, outcome, .. }| {
+        outcome.warnings.iter().map(move |warning| format!("when {label} was run, {warning}"))
+    });
+    differences.chain(warned)
+}

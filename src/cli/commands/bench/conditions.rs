@@ -1,0 +1,46 @@
+//! Notices what would make a result unfit to quote.
+
+use std::time::Duration;
+
+use sysinfo::System;
+
+const WIDE_MARGIN: f64 = 0.05;
+
+pub fn before_the_run() -> Vec<String> {
+    debug_build().into_iter().chain(busy_machine()).collect()
+}
+
+fn debug_build() -> Option<String> {
+    let is_debug = cfg!(debug_assertions) || env!("QUEENS_OPT_LEVEL") != "3";
+    is_debug.then(|| {
+        "this is a debug build, so its scores are too low; build with `cargo build --release`"
+            .into()
+    })
+}
+
+fn busy_machine() -> Option<String> {
+    let mut system = System::new();
+    system.refresh_cpu_usage();
+    std::thread::sleep(sysinfo::MINIMUM_CPU_UPDATE_INTERVAL.max(Duration::from_millis(300)));
+    system.refresh_cpu_usage();
+    let (percent, cpus) = (system.global_cpu_usage(), system.cpus().len() as f32);
+    let is_busy = percent > 5.0 && percent * cpus > 25.0;
+    is_busy.then(|| format!("the machine is busy: other programs use {percent:.0}% of its CPUs; stop them and run again"))
+}
+
+pub fn wide_interval(margin: f64) -> Option<String> {
+    const REMEDY: &str =
+        "use an idle machine whose cores are not shared, on mains power, and run again";
+    (margin > WIDE_MARGIN)
+        .then(|| format!("the interval is wide (±{:.0}%); {REMEDY}", 100.0 * margin))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_wide_interval_is_warned_of() {
+        assert!(wide_interval(0.04).is_none() && wide_interval(0.06).is_some());
+    }
+}

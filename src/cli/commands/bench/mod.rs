@@ -1,0 +1,111 @@
+//! `queens bench`.
+//!
+//! | file | its job |
+//! |---|---|
+//! | `measure.rs` | times the workloads, or whole counts of one board |
+//! | `burn_in.rs` | holds all threads under load, and records the rate |
+//! | `figure.rs` | turns repeated timings into one number with an interval |
+//! | `conditions.rs` | notices what would make a result unfit to quote |
+//! | `outcome.rs`, `report.rs` | a result as a file, and as a table or a chart |
+//! | `league.rs`, `compare.rs` | rank saved results, and show the ranking |
+
+mod burn_in;
+mod compare;
+mod conditions;
+mod figure;
+mod league;
+mod measure;
+mod outcome;
+mod report;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use queens::Result;
+
+use crate::cli::options::{Hardware, Report, values};
+use crate::cli::output::files::Output;
+use crate::cli::output::results::Format;
+use crate::cli::output::streams::print_line;
+use crate::cli::process::Exit;
+use crate::cli::session::Session;
+use outcome::Outcome;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("drawn").args(["scaling", "duration", "compare"]))]
+pub struct Args {
+    /// Time whole counts of this board, and check them, instead of scoring the workloads
+    #[arg(long, value_name = "N", value_parser = values::count_size, allow_negative_numbers = true)]
+    size: Option<usize>,
+    /// Take some 12 seconds instead of 50; with --size, 2 instead of 10
+    #[arg(long)]
+    quick: bool,
+    /// Sweep over thread counts, and give speed-up and efficiency
+    #[arg(long)]
+    scaling: bool,
+    /// Burn in: hold all threads under load for this long, and show how the rate holds up
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, conflicts_with_all = ["size", "quick"])]
+    duration: Option<Duration>,
+    /// A name for the result, in its file and in tables and charts
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    label: Option<String>,
+    /// Also save the result, as JSON
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw the sweep, the burn-in or the ranking
+    #[arg(long, value_name = "FILE.svg", requires = "drawn")]
+    chart: Option<PathBuf>,
+    /// Rank saved results, instead of measuring; two are also shown figure by figure
+    #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["size", "quick", "label", "output"])]
+    compare: Option<Vec<PathBuf>>,
+    #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
+    report: Report,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let result_file = args.output.as_deref().map(|path| Output {
+        path,
+        kind: "a benchmark result",
+        is_of_kind: Outcome::is_one,
+    });
+    let chart_file = args.chart.as_deref().map(|path| Output {
+        path,
+        kind: "an SVG picture",
+        is_of_kind: is_svg,
+    });
+    Output::check_all(&result_file.iter().chain(&chart_file).collect::<Vec<_>>())?;
+    if let Some(files) = &args.compare {
+        let chart = compare::run(files, args.report.format)?;
+        return chart_file.map_or(Ok(()), |file| file.write(&chart)).map(|()| Exit::Done);
+    }
+    let session = Session::new(args.hardware, args.report.quiet);
+    let bench = measure::Bench { session: &session, quick: args.quick, scaling: args.scaling };
+    let measured = match (args.duration, args.size) {
+        (Some(duration), _) => burn_in::run(duration, &session),
+        (None, Some(size)) => bench.whole_counts(size),
+        (None, None) => bench.workloads(),
+    };
+    session.clear_progress();
+    let outcome = Outcome { label: args.label.clone(), ..measured? };
+    let json = serde_json::to_value(&outcome).expect("an outcome is plain data");
+    // The result is shown even if saving it fails.
+    let saved = [
+        result_file.map(|file| file.write(&format!("{json:#}\n"))),
+        chart_file.map(|file| file.write(&report::chart(&outcome))),
+    ];
+    match args.report.format {
+        Format::Json => print_line(json),
+        Format::Csv => report::print_csv(&outcome),
+        Format::Text => report::print_text(&outcome),
+    }
+    outcome.warnings.iter().for_each(|warning| session.warn(format_args!("warning: {warning}")));
+    saved.into_iter().flatten().collect::<Result<()>>().map(|()| Exit::Done)
+}
+
+fn is_svg(text: &str) -> bool {
+    let is_preamble = |tag: &&str| tag.starts_with(['?', '!']);
+    let first_element = text.split('<').skip(1).find(|tag| !is_preamble(tag));
+    text.trim_start().starts_with('<') && first_element.is_some_and(|tag| tag.starts_with("svg"))
+}

@@ -1,0 +1,196 @@
+//! A benchmark result, and its file. Fields are only ever added, so the format is still version 1.
+
+use std::path::Path;
+
+use queens::{Kernel, Result, Workload};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::figure::{Figure, SCORE_VERSION};
+use crate::cli::commands::info::Machine;
+use crate::cli::output::files::read_text;
+use crate::cli::process::refuse;
+
+const FORMAT_VERSION: u64 = 1;
+const MOST_BYTES: usize = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub format_version: u64,
+    pub workload_version: u32,
+    pub signature: String,
+    #[serde(flatten)]
+    pub machine: Machine,
+    pub kernel: String,
+    pub threads: usize,
+    pub quick: bool,
+    /// Whole counts and burn-ins have no scores.
+    pub one_thread_score: Option<Figure>,
+    pub all_thread_score: Option<Figure>,
+    pub workloads: Vec<WorkloadOutcome>,
+    pub warnings: Vec<String>,
+    #[serde(default = "first_score_version")]
+    pub score_version: u32,
+    #[serde(flatten)]
+    pub whole: Option<WholeCount>,
+    #[serde(default)]
+    pub label: Option<String>,
+    #[serde(flatten)]
+    pub burn_in: Option<BurnIn>,
+}
+
+fn first_score_version() -> u32 {
+    1
+}
+
+/// What `--size` adds.
+#[derive(Serialize, Deserialize)]
+pub struct WholeCount {
+    pub size: usize,
+    pub count: String,
+    /// The best time on all threads, and its interval.
+    pub seconds: f64,
+    pub low_seconds: f64,
+    pub high_seconds: f64,
+}
+
+/// What `--duration` adds. All the rates are solutions a second, on all threads together.
+#[derive(Serialize, Deserialize)]
+pub struct BurnIn {
+    /// The seconds that it really ran.
+    pub duration: f64,
+    /// The mean rates of its first and of its last tenth.
+    pub first_tenth: f64,
+    pub last_tenth: f64,
+    /// The rate in each of some equal stretches of the time, and the second at which each ended.
+    pub rates: Vec<f64>,
+    pub rate_seconds: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WorkloadOutcome {
+    pub name: String,
+    pub kernel: String,
+    /// Its rate on each number of threads that was timed, ascending.
+    pub runs: Vec<Rate>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rate {
+    pub threads: usize,
+    pub solutions_per_second: Figure,
+    /// The time of one count, at the rate that is quoted.
+    pub batch_seconds: f64,
+    /// It is `None` unless one thread was timed too.
+    pub speed_up: Option<f64>,
+    pub efficiency: Option<f64>,
+    /// The rate of each repeat.
+    pub repeats: Vec<f64>,
+}
+
+impl Outcome {
+    /// A result of this machine without scores. There is at least one workload.
+    pub fn new(workloads: Vec<WorkloadOutcome>, signature: u32, warnings: Vec<String>) -> Outcome {
+        let last = &workloads[workloads.len() - 1];
+        Outcome {
+            format_version: FORMAT_VERSION,
+            workload_version: Workload::VERSION,
+            signature: format!("{signature:08x}"),
+            machine: Machine::this(),
+            kernel: last.kernel.clone(),
+            threads: last.runs[last.runs.len() - 1].threads,
+            quick: false,
+            one_thread_score: None,
+            all_thread_score: None,
+            workloads,
+            warnings,
+            score_version: SCORE_VERSION,
+            whole: None,
+            label: None,
+            burn_in: None,
+        }
+    }
+
+    /// Whether a text is a result, of any format version.
+    pub fn is_one(text: &str) -> bool {
+        let has_versions =
+            |json: Value| json["format_version"].is_u64() && json["workload_version"].is_u64();
+        serde_json::from_str(text).is_ok_and(has_versions)
+    }
+
+    /// The one mark to quote. Results compare only if they have the same.
+    pub fn benchmark_version(&self) -> String {
+        format!("{}.{}", self.workload_version, self.score_version)
+    }
+
+    pub fn is_on_fewer_threads(&self) -> bool {
+        self.threads < self.machine.logical_cores
+    }
+
+    pub fn read(path: &Path) -> Result<Outcome> {
+        let refuse = |cause: String| {
+            refuse(format!(
+                "{} is not a result of `queens bench --output`: {cause}",
+                path.display()
+            ))
+        };
+        let json: Value = match serde_json::from_str(&read_text(path, MOST_BYTES)?) {
+            Ok(json) => json,
+            Err(error) => return refuse(error.to_string()),
+        };
+        match json["format_version"].as_u64() {
+            Some(FORMAT_VERSION) => {}
+            Some(version) => {
+                return refuse(format!(
+                    "its format version is {version}, and this release reads {FORMAT_VERSION}; use a newer queens"
+                ));
+            }
+            None => return refuse("it has no format_version".into()),
+        }
+        match serde_json::from_value::<Outcome>(json) {
+            Ok(outcome) if outcome.is_sound() => Ok(outcome),
+            Ok(_) => refuse("a score or a run is missing, or a rate is not positive".into()),
+            Err(error) => refuse(error.to_string()),
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.workloads.iter().all(|workload| !workload.runs.is_empty())
+            && (self.all_thread_score.is_some()
+                || (self.whole.is_some() || self.burn_in.is_some()) && !self.workloads.is_empty())
+            && self.figures().iter().all(|(_, figure)| figure.is_sound())
+    }
+
+    /// Its main figure, on all its threads.
+    pub fn headline(&self) -> Figure {
+        self.all_thread_score.unwrap_or_else(|| self.workloads[0].on_all_threads())
+    }
+
+    /// The scores, and each workload's rates on one thread and on all, with their names.
+    pub fn figures(&self) -> Vec<(String, Figure)> {
+        let mut figures = vec![
+            ("one-thread score".into(), self.one_thread_score),
+            ("all-thread score".into(), self.all_thread_score),
+        ];
+        for workload in &self.workloads {
+            let alone = Some(&workload.runs[0]).filter(|run| run.threads == 1);
+            figures.push((
+                format!("{}, one thread", workload.name),
+                alone.map(|it| it.solutions_per_second),
+            ));
+            figures
+                .push((format!("{}, all threads", workload.name), Some(workload.on_all_threads())));
+        }
+        figures.into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect()
+    }
+}
+
+impl WorkloadOutcome {
+    pub fn new(name: String, kernel: Kernel, runs: Vec<Rate>) -> Self {
+        WorkloadOutcome { name, kernel: kernel.to_string(), runs }
+    }
+
+    fn on_all_threads(&self) -> Figure {
+        self.runs[self.runs.len() - 1].solutions_per_second
+    }
+}

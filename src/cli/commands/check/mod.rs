@@ -1,0 +1,212 @@
+//! `queens check`.
+
+mod complete_list;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use queens::{Board, Reader, Result, Sheet, Square};
+use serde::Serialize;
+
+use crate::cli::options::boards::{BoardOptions, Boards};
+use crate::cli::options::{Hardware, Quiet, values};
+use crate::cli::output::files::{input_name, read_bytes};
+use crate::cli::output::human::grouped;
+use crate::cli::output::results::{Format, Results};
+use crate::cli::output::solutions::require_room_on_sheet;
+use crate::cli::output::streams::print;
+use crate::cli::process::{Exit, refuse};
+use crate::cli::session::Session;
+
+const MOST_FAULTS: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum CheckFormat {
+    Text,
+    Json,
+    Csv,
+    /// A picture, with the queens that attack each other joined in red
+    Svg,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The column of each row's queen (2 4 1 3), the squares (b4 d3 a2 c1), or a file of boards (-
+    /// is standard input). N may stand before squares or a file
+    #[arg(value_name = "QUEEN", allow_negative_numbers = true)]
+    placement: Vec<String>,
+    /// Exit 0 only if the boards are every solution, each exactly once
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    board: BoardOptions,
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    format: CheckFormat,
+    #[command(flatten)]
+    quiet: Quiet,
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    board: usize,
+    solution: bool,
+    /// The first few of them.
+    faults: Vec<String>,
+    fault_count: u64,
+    /// The first board with the same queens, if this is a solution and that is an earlier one.
+    repeats: Option<usize>,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let (size, Boards { boards, source, first_number }) = args.placements()?;
+    let with_torus = |board: Board| if args.board.torus { board.with_torus(true) } else { board };
+    let boards: Vec<Board> = boards.into_iter().map(with_torus).collect();
+    // `--queens` and `--blocked` are conditions to meet. One that is off a board is refused at once.
+    let mut conditions = HashMap::new();
+    for n in boards.iter().map(Board::size).chain(size) {
+        if !conditions.contains_key(&n) {
+            conditions.insert(n, args.board.apply_to(Board::new(n)?)?);
+        }
+    }
+    let puzzle = args.all.then(|| complete_list::puzzle(&boards, &conditions)).transpose()?;
+    let mut results = match args.format {
+        CheckFormat::Text => Some(Results::in_blocks(Format::Text)),
+        CheckFormat::Json => Some(Results::in_blocks(Format::Json)),
+        CheckFormat::Csv => Some(Results::in_blocks(Format::Csv)),
+        CheckFormat::Svg => draw(&boards, first_number).map(|()| None)?,
+    };
+    let (mut first_with, mut repeats) = (HashMap::new(), Vec::new());
+    for (number, board) in (1..).zip(&boards) {
+        let mut verdict = judge(number, board, &conditions[&board.size()], first_number);
+        if verdict.solution {
+            let first = *first_with.entry(board.queens()).or_insert(number);
+            verdict.repeats = (first < number).then_some(first);
+            repeats.extend(verdict.repeats.map(|first| (number, first)));
+        }
+        results.iter_mut().for_each(|results| results.print(verdict.text(boards.len()), &verdict));
+    }
+    drop(results);
+    let (session, distinct) = (Session::new(Hardware::default(), args.quiet), first_with.len());
+    let solutions = distinct + repeats.len();
+    session.say(match (solutions, boards.len()) {
+        (0, 1) => format!("not a solution{source}"),
+        (1, 1) => format!("a solution{source}"),
+        (_, all) => {
+            format!("{solutions} of {all} boards are solutions, {distinct} distinct{source}")
+        }
+    });
+    let is_complete = match puzzle {
+        Some(puzzle) => {
+            complete_list::grade(&puzzle, &first_with, &repeats, first_number, &session)?
+        }
+        None => true,
+    };
+    Ok(Exit::done_if(solutions == boards.len() && is_complete))
+}
+
+impl Args {
+    /// Returns N, if the user gave it, and the boards.
+    fn placements(&self) -> Result<(Option<usize>, Boards)> {
+        let is_number = |word: &str| {
+            word.chars().all(|c| c.is_ascii_digit() || "-, ".contains(c)) && word != "-"
+        };
+        let (size, words) = match &self.placement[..] {
+            [n] if self.board.board.is_some() => (Some(n), &[][..]),
+            [n, rest @ ..]
+                if n.parse::<usize>().is_ok() && rest.first().is_some_and(|it| !is_number(it)) =>
+            {
+                (Some(n), rest)
+            }
+            words => (None, words),
+        };
+        let size = size.map(|n| {
+            values::board_size(n).or_else(|cause| refuse(format!("N is not valid: {cause}")))
+        });
+        let size = size.transpose()?;
+        let reader = self.board.reader(size).placements();
+        let typed = || Boards::parse(words.join(" ").as_bytes(), "", reader);
+        let boards = match (&self.board.board, words) {
+            (Some(path), []) => self.read(path, size, reader),
+            (Some(_), _) => refuse("give a placement or --board, not both"),
+            (None, []) => refuse("give a placement, such as `queens check 2 4 1 3`, or a file"),
+            (None, [word]) if word == "-" || Path::new(word).exists() => match typed() {
+                Ok(_) => refuse(format!(
+                    "{word} is a placement and the name of a file; write ./{word} for the file"
+                )),
+                Err(_) => self.read(word.as_ref(), size, reader),
+            },
+            (None, _) => typed().or_else(|error| {
+                let cause = error.to_string().replace("line 1: ", "");
+                refuse(if let [word] = words {
+                    format!("there is no file {word}, and as a placement: {cause}")
+                } else {
+                    cause
+                })
+            }),
+        };
+        Ok((size, boards?))
+    }
+
+    fn read(&self, path: &Path, size: Option<usize>, reader: Reader) -> Result<Boards> {
+        let bytes = read_bytes(path, Reader::MAX_BYTES)?;
+        // A solver that prints nothing is right about a board without solutions.
+        if self.all && size.is_some() && bytes.trim_ascii().is_empty() {
+            return Ok(Boards {
+                boards: Vec::new(),
+                source: String::new(),
+                first_number: self.board.first_number(),
+            });
+        }
+        Boards::parse(&bytes, &format!("{}: ", input_name(path)), reader)
+    }
+}
+
+fn draw(boards: &[Board], first_number: usize) -> Result<()> {
+    require_room_on_sheet(boards.len())?;
+    let mut sheet = Sheet::new(first_number);
+    boards.iter().try_for_each(|board| sheet.add_placement(board))?;
+    print(sheet);
+    Ok(())
+}
+
+/// The placement must have the queens of `conditions`, and none on its blocked squares.
+fn judge(number: usize, board: &Board, conditions: &Board, first_number: usize) -> Verdict {
+    let has_queen = |square: &&Square| board.queens().binary_search(square).is_ok();
+    let absent = conditions.queens().iter().filter(|square| !has_queen(square));
+    let absent = absent
+        .map(|it| format!("the given queen on {} is missing", it.numbered_from(first_number)));
+    let misplaced = conditions.blocked().iter().filter(has_queen);
+    let misplaced = misplaced.map(|it| {
+        format!("the queen on {} stands on a blocked square", it.numbered_from(first_number))
+    });
+    let mut faults: Vec<String> =
+        board.faults(MOST_FAULTS).iter().map(|it| it.numbered_from(first_number)).collect();
+    let unlisted = if faults.len() < MOST_FAULTS {
+        0
+    } else {
+        board.fault_count() as u64 - MOST_FAULTS as u64
+    };
+    faults.extend(absent.chain(misplaced));
+    let fault_count = faults.len() as u64 + unlisted;
+    faults.truncate(MOST_FAULTS);
+    Verdict { board: number, solution: faults.is_empty(), faults, fault_count, repeats: None }
+}
+
+impl Verdict {
+    fn text(&self, boards: usize) -> String {
+        let more = match self.fault_count > self.faults.len() as u64 {
+            true => format!(
+                " (the first {} of {} faults)",
+                self.faults.len(),
+                grouped(self.fault_count.into())
+            ),
+            false => String::new(),
+        };
+        match boards {
+            1 => self.faults.join("\n") + &more,
+            _ if self.solution => format!("board {}: a solution", self.board),
+            _ => format!("board {}: {}{more}", self.board, self.faults.join("; ")),
+        }
+    }
+}

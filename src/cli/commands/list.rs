@@ -1,0 +1,170 @@
+//! `queens list` and `queens solve`.
+
+use std::cell::Cell;
+use std::io::IsTerminal;
+use std::time::Instant;
+
+use queens::{Board, Counter, Result, Solutions, Turn, is_first_of_class};
+
+use crate::cli::options::boards::{BoardOptions, Boards};
+use crate::cli::options::problems::require_plain;
+use crate::cli::options::{Hardware, Quiet, Threads, values};
+use crate::cli::output::human::{plural, time};
+use crate::cli::output::solutions::{BoardFormat, Printer, SHEET_BOARDS, require_room_on_sheet};
+use crate::cli::output::streams::CLOSED;
+use crate::cli::process::Exit;
+use crate::cli::session::Session;
+
+#[derive(clap::Args)]
+pub struct SolveArgs {
+    /// The size of the board
+    #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true)]
+    n: Option<usize>,
+    #[command(flatten)]
+    pub board: BoardOptions,
+    /// The form of a solution
+    #[arg(long, value_enum, default_value = "columns")]
+    pub format: BoardFormat,
+    #[command(flatten)]
+    quiet: Quiet,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    #[command(flatten)]
+    common: SolveArgs,
+    /// Stop after so many solutions of a board
+    #[arg(long, value_name = "K")]
+    limit: Option<usize>,
+    /// Only the first solution of each class under rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    /// Only the solutions that a turn leaves unchanged; N may be up to 128
+    #[arg(long, value_enum, value_name = "TURN")]
+    symmetry: Option<Turn>,
+}
+
+/// Shows the progress of a search between the solutions that it prints.
+pub struct Search {
+    pub session: Session,
+    shares_terminal: bool,
+    has_printed: Cell<bool>,
+    start: Instant,
+}
+
+impl Search {
+    pub fn counter(&self) -> Counter<'_> {
+        self.session.plain_counter().on_progress(|progress| {
+            // While solutions scroll by, they show life well enough.
+            if !self.has_printed.take() {
+                self.session.show(progress);
+            }
+        })
+    }
+
+    pub fn make_way_for_solution(&self) {
+        if self.shares_terminal {
+            self.session.clear_progress();
+            self.has_printed.set(true);
+        }
+    }
+
+    pub fn summarise(&self, outcome: &str, source: &str) {
+        self.session
+            .say(format_args!("{outcome}; {}{source}", time(self.start.elapsed().as_secs_f64())));
+    }
+}
+
+impl SolveArgs {
+    pub fn open(&self) -> Result<(Boards, Printer, Search)> {
+        let boards = self.board.boards(self.n)?;
+        let printer = Printer::new(self.format, self.board.first_number(), &boards.boards)?;
+        let search = Search {
+            session: Session::new(
+                Hardware { threads: self.threads, ..Hardware::default() },
+                self.quiet,
+            ),
+            shares_terminal: std::io::stdout().is_terminal(),
+            has_printed: Cell::new(false),
+            start: Instant::now(),
+        };
+        Ok((boards, printer, search))
+    }
+}
+
+impl ListArgs {
+    fn solutions(&self, board: &Board) -> Result<Solutions> {
+        self.symmetry.map_or_else(|| board.solutions(), |turn| turn.solutions(board.size()))
+    }
+}
+
+pub fn list(args: &ListArgs) -> Result<Exit> {
+    let (Boards { boards, source, .. }, mut printer, search) = args.common.open()?;
+    if args.unique || args.symmetry.is_some() {
+        boards.iter().try_for_each(|board| require_plain(board, "--unique and --symmetry"))?;
+    }
+    let (mut counter, mut listed) = (search.counter().cancel_on(&CLOSED), 0);
+    for (index, board) in boards.iter().enumerate() {
+        args.common.board.explain_attack(board, search.session.quiet);
+        if index > 0 {
+            printer.part_lists();
+        }
+        let (mut solutions, mut left) = (args.solutions(board)?, args.limit.unwrap_or(usize::MAX));
+        // The first of a class has its top queen in the left half.
+        let may_be_first =
+            |columns: &[usize]| columns.first().is_none_or(|&top| 2 * top < board.size());
+        while left > 0
+            && let Some(columns) = counter.next_solution(&mut solutions)?
+            && (!args.unique || may_be_first(&columns))
+        {
+            if args.unique && !is_first_of_class(&columns) {
+                continue;
+            }
+            search.make_way_for_solution();
+            if printer.is_full() {
+                search
+                    .session
+                    .say(format_args!("the sheet holds only the first {SHEET_BOARDS} solutions"));
+                break;
+            }
+            printer.print(board, &columns)?;
+            (listed, left) = (listed + 1, left - 1);
+        }
+    }
+    printer.finish();
+    search.summarise(&format!("{} listed", plural(listed, "solution")), &source);
+    Ok(Exit::Done)
+}
+
+pub fn solve(args: &SolveArgs) -> Result<Exit> {
+    let (Boards { boards, source, .. }, mut printer, search) = args.open()?;
+    if args.format == BoardFormat::Svg {
+        require_room_on_sheet(boards.len())?;
+    }
+    let (mut counter, mut solved) = (search.counter(), 0);
+    for board in &boards {
+        args.board.explain_attack(board, args.quiet);
+        let solution = counter.solve(board)?;
+        search.make_way_for_solution();
+        match solution {
+            Some(columns) => {
+                printer.print(board, &columns)?;
+                solved += 1;
+            }
+            None if boards.len() > 1 => printer.print_none(),
+            None => {}
+        }
+    }
+    if solved > 0 {
+        printer.finish();
+    }
+    let outcome = match (solved, boards.len()) {
+        (0, 1) => "no solution".into(),
+        (1, 1) => "solved".into(),
+        (_, all) => format!("{solved} of {all} boards solved"),
+    };
+    search.summarise(&outcome, &source);
+    Ok(Exit::done_if(solved == boards.len()))
+}

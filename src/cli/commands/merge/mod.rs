@@ -1,0 +1,118 @@
+//! `queens merge`: the total with its evidence, or else how far the count is and what it lacks.
+
+mod evidence;
+mod work_left;
+
+use std::path::PathBuf;
+
+use queens::{Merged, Method, Result};
+use serde::Serialize;
+
+use super::count::print_chunk;
+use crate::cli::counted::{Answer, AnswerFields, arguments};
+use crate::cli::options::values::{self, Chunks};
+use crate::cli::options::{Hardware, Report, with_size_option};
+use crate::cli::output::human::{damage, plural};
+use crate::cli::output::results::{Results, Text};
+use crate::cli::process::{Exit, refuse};
+use crate::cli::session::Session;
+use evidence::Evidence;
+use work_left::WorkLeft;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Checkpoints of one count, ours or ColorSplit's
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// N, where neither a file nor its name gives it
+    #[arg(long, value_name = "N", value_parser = values::count_size)]
+    size: Option<usize>,
+    /// Print the sums of these chunks in place of the total: `all`, or a list such as 0,16-19
+    #[arg(long, value_name = "LIST", value_parser = values::chunks)]
+    chunks: Option<Chunks>,
+    #[command(flatten)]
+    report: Report,
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    n: usize,
+    count: Option<Text<u128>>,
+    method: Text<Method>,
+    records: usize,
+    #[serde(flatten)]
+    answer: AnswerFields,
+    fraction: f64,
+    damaged_lines: usize,
+    #[serde(flatten)]
+    work_left: &'a WorkLeft,
+    #[serde(flatten)]
+    evidence: &'a Evidence,
+    problem: String,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let session = Session::new(Hardware::default(), args.report.quiet);
+    let merged = queens::merge(&args.files, args.size).map_err(with_size_option)?;
+    for (file, method) in &merged.set_aside {
+        session.warn(format_args!(
+            "warning: {} is left out: it is by the {method} method, and cannot be merged with files by the {} method",
+            file.display(),
+            merged.method
+        ));
+    }
+    let mut results = Results::new(args.report.format);
+    if let Some(chunks) = &args.chunks {
+        print_chunks(&merged, chunks, &mut results)?;
+    }
+    let answer =
+        Answer { problem: merged.problem.clone(), value: merged.total, classes: merged.classes };
+    let (work_left, evidence) = (WorkLeft::of(&merged), Evidence::of(&merged, &answer, &session)?);
+    if args.chunks.is_none() {
+        let fields = Fields {
+            n: merged.problem.size(),
+            count: merged.total.map(Text),
+            method: Text(merged.method),
+            records: merged.records,
+            answer: answer.fields(),
+            fraction: merged.fraction,
+            damaged_lines: merged.damaged_lines,
+            work_left: &work_left,
+            evidence: &evidence,
+            problem: arguments(&merged.problem),
+        };
+        results.print(merged.total.map(|total| total.to_string()).unwrap_or_default(), &fields);
+    }
+    let files = plural(args.files.len() - merged.set_aside.len(), "file");
+    let source =
+        format!("{} in {files}{}", plural(merged.records, "record"), damage(merged.damaged_lines));
+    if merged.total.is_none() {
+        session.warn(work_left.describe(&merged, &source));
+        return Ok(Exit::Incomplete);
+    }
+    let summary = format!("{}; {source}\n{}", answer.describe(), evidence.describe());
+    match evidence.has_failed() {
+        true => session.warn(format_args!("error: {summary}")),
+        false => session.say(summary),
+    }
+    Ok(Exit::done_if(!evidence.has_failed()))
+}
+
+/// Prints those of the chunks that are complete.
+fn print_chunks(merged: &Merged, chunks: &Chunks, results: &mut Results) -> Result<()> {
+    let (n, sums) = (merged.problem.size(), &merged.chunk_sums);
+    if sums.is_empty() {
+        return refuse("only the plain count by the colour method has chunks");
+    }
+    let chunks = chunks.of_size(n);
+    if let Some(chunk) = chunks.last().filter(|&&chunk| chunk >= sums.len()) {
+        return refuse(format!(
+            "there is no chunk {chunk}; those of N = {n} are 0 to {}",
+            sums.len() - 1
+        ));
+    }
+    for chunk in chunks {
+        sums[chunk].into_iter().for_each(|sum| print_chunk(results, n, chunk, sum));
+    }
+    Ok(())
+}

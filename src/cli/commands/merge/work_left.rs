@@ -1,0 +1,125 @@
+//! The work that some checkpoints lack, and the commands that supply it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use queens::{Counter, Merged, Missing};
+use serde::Serialize;
+
+use crate::cli::counted::command;
+use crate::cli::output::human::{figure, plural, ranges};
+
+/// With so many commands and the other lines, the status fits 15 lines.
+const MOST_COMMANDS: usize = 10;
+const LONGEST_LIST: usize = 500;
+
+#[derive(Default, Serialize)]
+pub struct WorkLeft {
+    core_hours_left: Option<f64>,
+    /// All the shards that are not finished, as `sbatch --array` takes them.
+    array: String,
+    /// The shards that have no file.
+    missing_shards: Vec<usize>,
+    unfinished_shards: Vec<usize>,
+    missing_chunks: Vec<usize>,
+    commands: Vec<String>,
+    #[serde(skip)]
+    shards: usize,
+}
+
+impl WorkLeft {
+    pub fn of(merged: &Merged) -> WorkLeft {
+        let mut left = WorkLeft { core_hours_left: core_hours_left(merged), ..WorkLeft::default() };
+        for missing in &merged.missing {
+            let (options, file) = match missing {
+                Missing::Shard(shard, file) => {
+                    let list = if file.is_some() {
+                        &mut left.unfinished_shards
+                    } else {
+                        &mut left.missing_shards
+                    };
+                    list.push(shard.index());
+                    left.shards = shard.of();
+                    let new = || new_file(merged, &format!("{}-of-{}", shard.index(), shard.of()));
+                    let option =
+                        if shard.of() > 1 { format!(" --shard {shard}") } else { String::new() };
+                    (option, file.clone().unwrap_or_else(new))
+                }
+                Missing::Chunks(chunks) => {
+                    left.missing_chunks.clone_from(chunks);
+                    (format!(" --chunks {}", ranges(chunks)), new_file(merged, "rest"))
+                }
+            };
+            left.commands.push(command(&merged.problem, merged.method, &options, &file));
+        }
+        let mut all = [&left.missing_shards[..], &left.unfinished_shards].concat();
+        all.sort_unstable();
+        WorkLeft { array: ranges(&all), ..left }
+    }
+
+    pub fn describe(&self, merged: &Merged, source: &str) -> String {
+        let done = (1000.0 * merged.fraction).floor() / 10.0;
+        let hours = self
+            .core_hours_left
+            .map(|it| format!(", roughly {} core-hours on this CPU", figure(it)));
+        let mut lines = vec![
+            format!("{} is incomplete: {done:.1}% is done, in {source}", merged.problem),
+            format!("work left: {:.1}%{}", 100.0 - done, hours.unwrap_or_default()),
+        ];
+        if self.shards > 1 {
+            let (missing, unfinished) = (self.missing_shards.len(), self.unfinished_shards.len());
+            let (shards, array) = (self.shards, shortened(&self.array));
+            lines.push(format!(
+                "of {shards} shards, {missing} missing and {unfinished} unfinished: --array={array}"
+            ));
+        }
+        if !self.missing_chunks.is_empty() {
+            let chunks = &self.missing_chunks;
+            lines.push(format!(
+                "{} missing: {}",
+                plural(chunks.len(), "chunk"),
+                shortened(&ranges(chunks))
+            ));
+        }
+        let is_short = |call: &&String| call.len() <= 2 * LONGEST_LIST;
+        let shown: Vec<&String> =
+            self.commands.iter().take(MOST_COMMANDS).filter(is_short).collect();
+        lines.push(match shown.len() {
+            0 => "`commands` in --format json has what to run; then merge again".into(),
+            all if all == self.commands.len() => {
+                "To supply what is missing, run these and merge again:".into()
+            }
+            some => {
+                format!("The first {some} of the commands that supply it; --format json has all:")
+            }
+        });
+        lines.extend(shown.iter().map(|call| format!("  {call}")));
+        lines.join("\n")
+    }
+}
+
+/// A name for a new checkpoint. It names the method if a file of another method may have the usual name.
+fn new_file(merged: &Merged, part: &str) -> PathBuf {
+    let (n, kind) = (merged.problem.size(), merged.problem.kind());
+    let kind = if kind == "solutions" { String::new() } else { format!("-{kind}") };
+    let method =
+        if merged.set_aside.is_empty() { String::new() } else { format!("-{}", merged.method) };
+    format!("q{n}{kind}{method}-{part}.ckpt").into()
+}
+
+/// Returns `None` if this machine cannot even run a sample.
+fn core_hours_left(merged: &Merged) -> Option<f64> {
+    if merged.total.is_some() {
+        return Some(0.0);
+    }
+    let mut counter = Counter::new().threads(1).method(merged.method);
+    let whole = counter.estimate(&merged.problem, Some(1), Duration::from_millis(300)).ok()?;
+    Some(whole.core_seconds * (1.0 - merged.fraction) / 3600.0)
+}
+
+fn shortened(list: &str) -> String {
+    match list.get(..LONGEST_LIST).and_then(|front| front.rsplit_once(',')) {
+        Some((front, _)) => format!("{front} and more, which --format json lists"),
+        None => list.into(),
+    }
+}

@@ -1,0 +1,138 @@
+//! The options that describe boards.
+
+use std::path::{Path, PathBuf};
+
+use queens::{Board, Fault, Form, Reader, Reading, Result, Square};
+
+use super::{Quiet, in_terms_of_options};
+use crate::cli::output::files::{input_name, read_bytes};
+use crate::cli::output::human::plural;
+use crate::cli::process::refuse;
+
+#[derive(clap::Args)]
+pub struct BoardOptions {
+    /// Read boards from a file (- for standard input): grids, lists, FEN, instance files and more
+    #[arg(long, value_name = "FILE")]
+    pub board: Option<PathBuf>,
+    /// Guess nothing: every line of the file that is not blank must be of this form
+    #[arg(long, value_enum)]
+    form: Option<Form>,
+    /// Queens that must stay: chess names (b4,d5; rank 1 at the bottom) or row:column (5:2,4:4)
+    #[arg(long, value_name = "SQUARES")]
+    queens: Vec<String>,
+    /// Squares that take no queen, named the same way; `diagonals` is both main diagonals
+    #[arg(long, value_name = "SQUARES")]
+    blocked: Vec<String>,
+    /// Let the diagonals wrap around the edges
+    #[arg(long)]
+    pub torus: bool,
+    /// The number of the first column and row, in what is read or printed [default: 1]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    from: Option<u8>,
+}
+
+impl BoardOptions {
+    pub fn first_number(&self) -> usize {
+        self.from.unwrap_or(1).into()
+    }
+
+    pub fn reader(&self, size: Option<usize>) -> Reader {
+        let reader = self.from.into_iter().fold(Reader::new().size(size), Reader::first_number);
+        self.form.into_iter().fold(reader, Reader::form)
+    }
+
+    /// Returns one board or more, of size `n` if that is given.
+    pub fn boards(&self, n: Option<usize>) -> Result<Boards> {
+        let read = match (&self.board, n) {
+            (Some(path), _) => Boards::read(path, self.reader(n))?,
+            (None, _) if self.form.is_some() => {
+                return refuse("--form applies to the file of --board");
+            }
+            (None, Some(n)) => {
+                Boards { boards: vec![Board::new(n)?], source: String::new(), first_number: 1 }
+            }
+            (None, None) => return refuse("give the size N, such as 8, or --board FILE"),
+        };
+        let boards = read.boards.into_iter().map(|board| self.apply_to(board));
+        Ok(Boards { boards: boards.collect::<Result<_>>()?, ..read })
+    }
+
+    /// Adds `--queens`, `--blocked` and `--torus` to a board.
+    pub fn apply_to(&self, board: Board) -> Result<Board> {
+        let (n, is_torus) = (board.size(), board.is_torus() || self.torus);
+        board
+            .with_torus(is_torus)
+            .with_queens(squares(&self.queens, n)?)?
+            .with_blocked(squares(&self.blocked, n)?)
+    }
+
+    /// Given queens that attack each other are no error, but they explain why nothing is found.
+    pub fn explain_attack(&self, board: &Board, quiet: Quiet) {
+        if !board.queens().is_empty()
+            && let [attack @ Fault::Attack(..)] = board.faults(1)[..]
+        {
+            let attack = attack.numbered_from(self.first_number());
+            quiet.say(format_args!("the given queens leave no solution: {attack}"));
+        }
+    }
+}
+
+fn squares(lists: &[String], n: usize) -> Result<Vec<Square>> {
+    let mut squares = Vec::new();
+    for name in lists.iter().flat_map(|list| list.split([',', ';', ' ', '\t', '\n'])) {
+        match name {
+            "" => {}
+            "diagonals" => squares.extend(diagonals(n)),
+            _ => squares.push(Square::parse(name, n)?),
+        }
+    }
+    Ok(squares)
+}
+
+/// The squares of both main diagonals, in reading order.
+pub fn diagonals(n: usize) -> Vec<Square> {
+    let on_row =
+        |row: usize| [row.min(n - 1 - row), row.max(n - 1 - row)].map(|it| Square::new(row, it));
+    let mut squares: Vec<Square> = (0..n).flat_map(on_row).collect();
+    squares.dedup();
+    squares
+}
+
+pub struct Boards {
+    pub boards: Vec<Board>,
+    /// What was read, as the end of a summary line. It is empty if no file was read.
+    pub source: String,
+    /// The number that the file gives the first column.
+    pub first_number: usize,
+}
+
+impl Boards {
+    pub fn read(path: &Path, reader: Reader) -> Result<Boards> {
+        Boards::parse(
+            &read_bytes(path, Reader::MAX_BYTES)?,
+            &format!("{}: ", input_name(path)),
+            reader,
+        )
+    }
+
+    /// `origin` is put before the message of an error.
+    pub fn parse(bytes: &[u8], origin: &str, reader: Reader) -> Result<Boards> {
+        let explain =
+            |error| refuse(format!("{origin}{}", in_terms_of_options(&error, "beside --board")));
+        let Reading { boards, forms, skipped_lines, first_number, .. } =
+            reader.read(bytes).or_else(explain)?;
+        let sizes = || boards.iter().map(Board::size);
+        let size = match (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0)) {
+            (least, most) if least == most => format!("size {least}"),
+            (least, most) => format!("sizes {least} to {most}"),
+        };
+        let source = format!(
+            "; read {} of {size} as {}{}, {} skipped",
+            plural(boards.len(), "board"),
+            forms.iter().map(Form::to_string).collect::<Vec<_>>().join(" and "),
+            if first_number == 0 { ", numbered from 0" } else { "" },
+            plural(skipped_lines, "line")
+        );
+        Ok(Boards { boards, source, first_number: first_number.into() })
+    }
+}

@@ -1,0 +1,77 @@
+//! The options that several commands share.
+
+pub mod boards;
+pub mod problems;
+pub mod values;
+
+use std::fmt::Display;
+
+use queens::{Error, Kernel, Remedy};
+
+use super::output::results::Format;
+use super::output::streams::{CLOSED, note};
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Quiet {
+    /// Print no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl Quiet {
+    /// Writes a line on standard error, unless asked not to.
+    pub fn say(self, text: impl Display) {
+        if !self.quiet && !CLOSED.is_cancelled() {
+            note(text);
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Report {
+    /// The form of the results
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    #[command(flatten)]
+    pub quiet: Quiet,
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Threads {
+    /// Threads [default: RAYON_NUM_THREADS, or the CPUs that this process may use]
+    #[arg(short = 'j', long, value_name = "K", value_parser = values::threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+}
+
+/// What a count runs on.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Hardware {
+    #[command(flatten)]
+    pub threads: Threads,
+    /// The instruction set; `queens info` lists those of this CPU
+    #[arg(long, value_enum, default_value = "auto")]
+    pub kernel: Kernel,
+}
+
+/// An error's message, with its remedies as options. Commands take the size in different ways, and
+/// `to_give_size` says how.
+pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
+    let Error::Unclear { cause, remedies, .. } = error else { return error.to_string() };
+    let as_option = |remedy: &Remedy| match remedy {
+        Remedy::GiveSize => format!("give N {to_give_size}"),
+        Remedy::NumberFromZero => "add --from 0".into(),
+        Remedy::NumberFromOne => "add --from 1".into(),
+        Remedy::GiveForm => "name the form of every line with --form".into(),
+        #[allow(unreachable_patterns)]
+        other => other.to_string(),
+    };
+    format!("{cause}; {}", remedies.iter().map(as_option).collect::<Vec<_>>().join(", or "))
+}
+
+/// The same for the commands that read checkpoints.
+pub fn with_size_option(error: Error) -> Error {
+    match error {
+        Error::Unclear { .. } => Error::Invalid(in_terms_of_options(&error, "with --size")),
+        other => other,
+    }
+}

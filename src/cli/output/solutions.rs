@@ -1,0 +1,188 @@
+//! Prints solutions in the forms that `--board` reads back, and as a sheet of pictures.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use queens::{Board, Error, Result, Sheet, Square};
+
+use super::streams::{BLOCK_BYTES, write};
+use crate::cli::process::refuse;
+
+pub const SHEET_BOARDS: usize = 100;
+
+/// A grid this wide is 200 MB, near the most that can be read back.
+const WIDEST_GRID: usize = 10_000;
+
+pub fn require_room_on_sheet(boards: usize) -> Result<()> {
+    match boards {
+        ..=SHEET_BOARDS => Ok(()),
+        _ => refuse(format!(
+            "a sheet holds {SHEET_BOARDS} boards, and there are {boards}; choose another format"
+        )),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum BoardFormat {
+    /// The column of each row's queen: 2 4 1 3
+    #[value(alias = "text")]
+    Columns,
+    /// Rows of . and Q, with * for a blocked square
+    Grid,
+    /// An array of columns on each line
+    Json,
+    /// Forsyth-Edwards notation: 1Q2/3Q/Q3/2Q1
+    Fen,
+    /// One sheet of up to 100 boards
+    Svg,
+}
+
+/// Output that is written in large blocks, but never held back for long by a slow search.
+struct Buffer(Mutex<Vec<u8>>);
+
+impl Buffer {
+    fn lock(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn flush(bytes: &mut Vec<u8>) {
+        write(bytes);
+        bytes.clear();
+    }
+
+    fn flush_while_alive(buffer: &Weak<Buffer>) {
+        while let Some(buffer) = buffer.upgrade() {
+            Buffer::flush(&mut buffer.lock());
+            drop(buffer);
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+pub struct Printer {
+    format: BoardFormat,
+    buffer: Arc<Buffer>,
+    printed: usize,
+    first: usize,
+    sheet: Sheet,
+}
+
+impl Printer {
+    /// Refuses a format that is too large for one of the boards. `first` is the first column's number.
+    pub fn new(format: BoardFormat, first: usize, boards: &[Board]) -> Result<Self> {
+        let widest = match format {
+            BoardFormat::Grid => WIDEST_GRID,
+            BoardFormat::Svg => Sheet::MAX_SIZE,
+            _ => usize::MAX,
+        };
+        if let Some(board) = boards.iter().find(|board| board.size() > widest) {
+            return Err(Error::Limit(format!(
+                "this format draws boards up to {widest} wide, not {}; use columns, json or fen",
+                board.size()
+            )));
+        }
+        let buffer = Arc::new(Buffer(Mutex::default()));
+        let shared = Arc::downgrade(&buffer);
+        // Without that thread the output is the same, only later.
+        let _ = std::thread::Builder::new().spawn(move || Buffer::flush_while_alive(&shared));
+        Ok(Printer { format, buffer, printed: 0, first, sheet: Sheet::new(first) })
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.format == BoardFormat::Svg && self.printed == SHEET_BOARDS
+    }
+
+    pub fn print(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
+        let (out, numbers) = (&mut *self.buffer.lock(), columns.iter().map(|it| it + self.first));
+        match self.format {
+            BoardFormat::Columns => list(out, "", b' ', numbers, "\n"),
+            BoardFormat::Json => list(out, "[", b',', numbers, "]\n"),
+            BoardFormat::Fen => fen(out, columns),
+            BoardFormat::Grid => {
+                out.extend((self.printed > 0).then_some(b'\n'));
+                grid(out, board, columns);
+            }
+            BoardFormat::Svg => self.sheet.add_solution(board, columns)?,
+        }
+        self.printed += 1;
+        if out.len() >= BLOCK_BYTES {
+            Buffer::flush(out);
+        }
+        Ok(())
+    }
+
+    /// Keeps the place of a board without a solution, among several.
+    pub fn print_none(&mut self) {
+        self.buffer.lock().extend(match self.format {
+            BoardFormat::Svg => &b""[..],
+            BoardFormat::Json => b"null\n",
+            BoardFormat::Grid if self.printed > 0 => b"\nnone\n",
+            _ => b"none\n",
+        });
+        self.printed += 1;
+    }
+
+    /// Prints an empty line between the lists of two boards.
+    pub fn part_lists(&mut self) {
+        self.buffer.lock().extend((self.format != BoardFormat::Svg).then_some(b'\n'));
+    }
+
+    pub fn finish(self) {
+        if self.format == BoardFormat::Svg {
+            self.buffer.lock().extend(self.sheet.to_string().bytes());
+        }
+    }
+}
+
+impl Drop for Printer {
+    fn drop(&mut self) {
+        Buffer::flush(&mut self.buffer.lock());
+    }
+}
+
+fn number(out: &mut Vec<u8>, value: usize) {
+    if value >= 10 {
+        number(out, value / 10);
+    }
+    out.push(b'0' + (value % 10) as u8);
+}
+
+fn list(
+    out: &mut Vec<u8>,
+    open: &str,
+    separator: u8,
+    numbers: impl Iterator<Item = usize>,
+    close: &str,
+) {
+    out.extend(open.bytes());
+    for (row, column) in numbers.enumerate() {
+        out.extend((row > 0).then_some(separator));
+        number(out, column);
+    }
+    out.extend(close.bytes());
+}
+
+fn fen(out: &mut Vec<u8>, columns: &[usize]) {
+    let run = |out: &mut Vec<u8>, len: usize| (len > 0).then(|| number(out, len));
+    for (row, &column) in columns.iter().enumerate() {
+        out.extend((row > 0).then_some(b'/'));
+        run(out, column);
+        out.push(b'Q');
+        run(out, columns.len() - 1 - column);
+    }
+    out.push(b'\n');
+}
+
+fn grid(out: &mut Vec<u8>, board: &Board, columns: &[usize]) {
+    let mut blocked = board.blocked().iter().peekable();
+    for (row, &queen) in columns.iter().enumerate() {
+        for column in 0..columns.len() {
+            let sign = match blocked.next_if_eq(&&Square { row, column }) {
+                Some(_) => b'*',
+                None if column == queen => b'Q',
+                None => b'.',
+            };
+            out.extend([sign, if column + 1 == columns.len() { b'\n' } else { b' ' }]);
+        }
+    }
+}

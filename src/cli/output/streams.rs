@@ -1,0 +1,50 @@
+//! Standard output and standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::LazyLock;
+
+use queens::Cancel;
+
+use crate::cli::process::Exit;
+
+/// Output that comes fast is written in blocks of this size.
+pub const BLOCK_BYTES: usize = 1 << 16;
+
+/// It is set once the reader of standard output has had enough. Output then ends quietly. A command
+/// with a verdict to give goes on to it, and any other stops.
+pub static CLOSED: LazyLock<Cancel> = LazyLock::new(Cancel::new);
+
+/// Ends the program if standard output fails for another reason than a closed pipe.
+pub fn write(bytes: &[u8]) {
+    const LONGEST_RESCUED: usize = 1000;
+    if CLOSED.is_cancelled() {
+        return;
+    }
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => CLOSED.cancel(),
+        Err(error) => {
+            note(format_args!("error: cannot write the output: {error}"));
+            // A short result may have taken days.
+            if bytes.len() <= LONGEST_RESCUED {
+                note(format_args!("it was: {}", String::from_utf8_lossy(bytes).trim_end()));
+            }
+            std::process::exit(Exit::BadInput as i32);
+        }
+    }
+}
+
+pub fn print(text: impl Display) {
+    write(text.to_string().as_bytes());
+}
+
+pub fn print_line(text: impl Display) {
+    print(format_args!("{text}\n"));
+}
+
+/// Writes a line on standard error. If that is closed, it is no reason to stop.
+pub fn note(text: impl Display) {
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}

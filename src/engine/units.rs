@@ -1,0 +1,138 @@
+//! What the engine is given: waves of units to work, and a recorder to tell of each finished unit.
+
+use std::ops::Range;
+
+use super::stop::Stop;
+use crate::error::Result;
+use crate::notice::Notice;
+
+/// A half-open range of positions.
+pub(crate) type Interval = Range<u64>;
+
+/// Finished work: some intervals, each with the sum of its positions.
+pub(crate) type Sums = Vec<(Interval, u128)>;
+
+/// Works the unit with a given number. Each thread has its own worker, which owns that thread's
+/// scratch space.
+pub(crate) type Worker<'a> = Box<dyn FnMut(u64, &Drafts, &Stop) -> Result<Sums> + 'a>;
+
+/// The units of one wave, numbered from 0. Their sums cover each position of the wave once.
+pub(crate) trait Units: Sync {
+    fn len(&self) -> u64;
+
+    /// A guess at the time of a unit, relative to the others.
+    fn effort(&self, unit: u64) -> f64;
+
+    fn worker(&self) -> Worker<'_>;
+
+    /// What to tell the user when the first `done` units have finished.
+    fn steps(&self, done: u64) -> Steps {
+        Steps { done, total: self.len(), name: "units" }
+    }
+}
+
+/// Progress as a user reads it, such as 12 of 78 subtrees.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps {
+    pub(crate) done: u64,
+    pub(crate) total: u64,
+    pub(crate) name: &'static str,
+}
+
+/// As much work as can be divided into units at once.
+pub(crate) struct Wave<'a> {
+    /// Divides the wave for so many threads.
+    pub(crate) cut_into_units: Box<dyn Fn(usize) -> Box<dyn Units + 'a> + Sync + 'a>,
+    /// The bytes that so many threads need for it.
+    pub(crate) memory: Box<dyn Fn(usize) -> u64 + Sync + 'a>,
+    /// A guess at its time, relative to the other waves.
+    pub(crate) effort: f64,
+    /// A method numbers its positions from 0, but a count may have several methods' positions one
+    /// after the other. This is added to the method's own numbers.
+    pub(crate) first_position: u64,
+    /// This is added in the same way to the steps of its [`Drafts`].
+    pub(crate) first_step: u64,
+}
+
+impl Wave<'_> {
+    /// Renumbers a unit's sums from the method's positions to those of the whole count.
+    pub(super) fn in_plan(&self, mut sums: Sums) -> Sums {
+        for (interval, _) in &mut sums {
+            *interval = shifted(interval, self.first_position);
+        }
+        sums
+    }
+}
+
+fn shifted(interval: &Interval, by: u64) -> Interval {
+    interval.start + by..interval.end + by
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SumKind {
+    /// The sum of some positions.
+    Final,
+    /// The sum of some steps of one very long unit; see [`Drafts`].
+    Draft,
+}
+
+/// Hears of work as it finishes, so that a checkpoint can save it. An error stops the run.
+pub(crate) trait Recorder: Sync {
+    /// It is called on the thread that did the work.
+    fn record(&self, sums: &Sums, kind: SumKind) -> Result<()>;
+
+    /// It is called on the caller's thread about ten times a second.
+    fn tick(&self, _threads: usize, _notices: &mut dyn FnMut(Notice)) -> Result<()> {
+        Ok(())
+    }
+
+    /// Returns the sum of the drafts that an earlier run left within `steps`, and their gaps.
+    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+        Ok((0, vec![steps]))
+    }
+}
+
+/// Records nothing.
+impl Recorder for () {
+    fn record(&self, _: &Sums, _: SumKind) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// On the largest boards a single position takes too long to be lost in a crash. Its unit then
+/// numbers its own steps, and saves their sums as it goes. We call these sums drafts. They are no
+/// part of any total; they only let that unit resume.
+pub(crate) struct Drafts<'a> {
+    recorder: &'a dyn Recorder,
+    first_step: u64,
+}
+
+impl<'a> Drafts<'a> {
+    pub(crate) fn new(recorder: &'a dyn Recorder, first_step: u64) -> Self {
+        Drafts { recorder, first_step }
+    }
+
+    /// Returns the sum of those of `steps` that an earlier run kept, and the steps that it left.
+    pub(crate) fn recall(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+        let (sum, gaps) = self.recorder.drafts_within(shifted(&steps, self.first_step))?;
+        let own = |gap: Interval| gap.start - self.first_step..gap.end - self.first_step;
+        Ok((sum, gaps.into_iter().map(own).collect()))
+    }
+
+    pub(crate) fn keep(&self, steps: Interval, sum: u128) -> Result<()> {
+        self.recorder.record(&vec![(shifted(&steps, self.first_step), sum)], SumKind::Draft)
+    }
+}
+
+/// The number of positions in some intervals.
+pub(crate) fn width(intervals: &[Interval]) -> u64 {
+    intervals.iter().map(|interval| interval.end - interval.start).sum()
+}
+
+/// Cuts an interval at every multiple of `width`.
+pub(crate) fn cut(interval: Interval, width: u64) -> impl Iterator<Item = Interval> {
+    let Interval { start, end } = interval;
+    let pieces = (start / width..end.div_ceil(width))
+        .map(move |piece| start.max(piece * width)..end.min((piece + 1) * width));
+    pieces.filter(|piece| !piece.is_empty())
+}

@@ -1,0 +1,34 @@
+//! What the operating system lets this process use: CPUs here, and memory in [`memory`].
+
+pub(crate) mod memory;
+
+use sysinfo::{CpuRefreshKind, System};
+
+/// The most threads that a count may use.
+pub const MAX_THREADS: usize = 4096;
+
+/// The number of CPUs that affinity masks and the quotas of all enclosing control groups leave.
+pub(crate) fn cpus() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+}
+
+/// The value of `RAYON_NUM_THREADS`, if it has one. The error is a value that is not valid.
+pub(crate) fn threads_in_environment() -> Option<Result<usize, String>> {
+    let value = std::env::var_os("RAYON_NUM_THREADS")?.to_string_lossy().into_owned();
+    match value.trim() {
+        "" | "0" => None,
+        text => Some(text.parse().ok().filter(|it| (1..=MAX_THREADS).contains(it)).ok_or(value)),
+    }
+}
+
+/// The name that this CPU gives itself, or "unknown".
+///
+/// ```
+/// assert!(!queens::cpu_name().is_empty());
+/// ```
+pub fn cpu_name() -> String {
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let name = system.cpus().first().map(|cpu| cpu.brand().trim());
+    name.filter(|name| !name.is_empty()).unwrap_or("unknown").into()
+}

@@ -1,0 +1,94 @@
+//! What a count will need, before its batches are known.
+
+use std::sync::OnceLock;
+
+use super::layout::{Extent, Layout};
+use super::odds::choose;
+use crate::methods::colour::lines::LineSet;
+use crate::methods::colour::open::Choice;
+use crate::methods::colour::tasks::Tasks;
+use crate::simd::Isa;
+
+const MIB: f64 = (1 << 20) as f64;
+
+/// The tasks, idle intervals and units of a wave take about so many bytes for each position.
+const BYTES_PER_POSITION: u64 = 5;
+
+pub(crate) struct Forecast {
+    pub(crate) isa: Isa,
+    /// By layer.
+    layers: Vec<OnceLock<OfLayer>>,
+}
+
+/// For a layer that is counted whole.
+struct OfLayer {
+    cycles_per_cell: f64,
+    /// The tables of a batch on a pair of tiles, and what its thread needs besides.
+    bytes: [f64; 2],
+    all_tables: f64,
+}
+
+impl Forecast {
+    pub(crate) fn new(tasks: &Tasks, isa: Isa) -> Self {
+        Forecast { isa, layers: (0..tasks.layers()).map(|_| OnceLock::new()).collect() }
+    }
+
+    fn of_layer(&self, tasks: &Tasks, layer: u32) -> &OfLayer {
+        self.layers[layer as usize].get_or_init(|| {
+            let (lines, open) = (tasks.lines, &tasks.open);
+            let count = |sets: Option<Choice>| {
+                sets.map_or(1.0, |it| choose(it.among.count_ones(), it.count)).round()
+            };
+            let row_sets = count(open.row_choice(layer, 0));
+            let mut sets = [0, 1].map(|parity| count(open.column_choice(layer, parity)));
+            sets[0] /= 1.0 + f64::from(lines.mirrors_columns());
+            let widest =
+                Extent { tasks: row_sets as usize, live: sets.map(|sets| sets.ceil() as usize) };
+            // Weighted by their work, batches that stand for their transposes have three in four live.
+            let live = |sets: usize| if lines.transposes() { (3 * sets).div_ceil(4) } else { sets };
+            let usual = Extent { live: widest.live.map(live), ..widest };
+            let layout = Layout::new(open, layer, self.isa, usual, widest.live, &[]);
+            let usual = Extent { tasks: usual.tasks.min(layout.most_tasks(usual.live)), ..usual };
+            let members: f64 =
+                (0..2).map(|axis| row_sets * sets[axis] * layout.tactics[axis].per_set[0]).sum();
+            OfLayer {
+                cycles_per_cell: layout.cycles(usual, 0.0)
+                    / (usual.tasks * usual.live[0] * usual.live[1]) as f64,
+                bytes: layout.bytes(widest),
+                all_tables: 10.0 * members,
+            }
+        })
+    }
+
+    /// The time of a task in a batch of the usual size.
+    pub(crate) fn cycles(&self, tasks: &Tasks, rows: LineSet) -> f64 {
+        let [evens, odds] = tasks.layer(rows).live(rows);
+        (evens * odds + 1) as f64
+            * self.of_layer(tasks, tasks.layer_number(rows) as u32).cycles_per_cell
+    }
+
+    fn most(&self, tasks: &Tasks, bytes: impl Fn(&OfLayer) -> f64) -> f64 {
+        tasks.possible_layers().map(|layer| bytes(self.of_layer(tasks, layer))).fold(0.0, f64::max)
+    }
+
+    /// Neighbouring batches have much the same tables, so a few batches' worth is enough. A table
+    /// that has been dropped lives on while a batch uses it.
+    pub(super) fn cache_bytes(&self, tasks: &Tasks, threads: usize) -> usize {
+        let wanted = |layer: &OfLayer| {
+            layer.all_tables.min(
+                (3.0 * layer.bytes[0]).min(64.0 * MIB)
+                    + layer.bytes[0] * (threads as f64).sqrt() / 2.0,
+            )
+        };
+        self.most(tasks, wanted) as usize
+    }
+
+    /// The bytes of a wave of so many positions at its peak.
+    pub(crate) fn bytes(&self, tasks: &Tasks, threads: usize, positions: u64) -> u64 {
+        let cache = self.cache_bytes(tasks, threads) as f64;
+        let of_layer = |OfLayer { bytes: [tables, scratch], all_tables, .. }: &OfLayer| {
+            all_tables.min(cache + tables * threads as f64) + scratch * threads as f64
+        };
+        self.most(tasks, of_layer) as u64 + BYTES_PER_POSITION * positions
+    }
+}

@@ -1,0 +1,210 @@
+use std::sync::Mutex;
+
+use fastrand::Rng;
+
+use super::model::Tactic;
+use super::odds::Odds;
+use super::{Batches, Forecast};
+use crate::engine::{Drafts, Interval, Recorder, Stop, SumKind, Sums, Units};
+use crate::error::{Error, Result};
+use crate::methods::colour::join::Style;
+use crate::methods::colour::lines::Colour;
+use crate::methods::colour::open::Open;
+use crate::methods::colour::plain;
+use crate::methods::colour::tables::Cache;
+use crate::methods::colour::tasks::Tasks;
+use crate::oracle::Puzzle;
+use crate::simd::Isa;
+
+/// The records of some intervals, ascending. With `random`, every choice that the model makes is
+/// made by chance instead, and no table is kept.
+fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) -> Sums {
+    let (tasks, n) = (Tasks::new(open), open.lines.n);
+    let mut batches = Batches::new(&tasks, &Forecast::new(&tasks, isa), todo, 1);
+    if let Some(random) = &mut random {
+        batches.cache = Cache::new(0);
+        for stage in &mut batches.stages {
+            stage.layout.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
+            stage.layout.tactics = Colour::BOTH.map(|colour| {
+                let odds = Odds::new(&tasks.open, stage.layer.number, colour, &[]);
+                let all: Vec<Tactic> =
+                    Tactic::all(&odds, isa).filter(|it| it.shape.key_bits <= n / 2).collect();
+                let mut tactic = random.choice(all).unwrap();
+                if let Style::Singly { groups, is_rare } = &mut tactic.style {
+                    (*groups, *is_rare) = (random.usize(1..4), random.bool());
+                }
+                tactic
+            });
+        }
+    }
+    let mut worker = batches.worker();
+    let mut records: Sums = (0..batches.len())
+        .flat_map(|unit| worker(unit, &Drafts::new(&(), 0), &Stop::default()).unwrap())
+        .collect();
+    records.sort_by_key(|(interval, _)| interval.start);
+    records
+}
+
+/// On every kernel, as the model likes it and by chance.
+fn assert_as_defined(n: u32, todo: &[Interval], random: &mut Rng) -> u128 {
+    let mut expected = records(Open::empty(n), Isa::all()[0], todo, None);
+    let covered = expected.iter().flat_map(|(interval, _)| interval.clone());
+    assert!(covered.eq(todo.iter().cloned().flatten()), "{n}");
+    for (interval, sum) in &mut expected {
+        *sum = interval.clone().map(|position| plain::position_sum(n, position as u32)).sum();
+    }
+    for isa in Isa::all() {
+        assert!(records(Open::empty(n), isa, todo, None) == expected, "{n} {isa:?}");
+        for _ in 0..3 {
+            assert!(records(Open::empty(n), isa, todo, Some(random)) == expected, "{n} {isa:?}");
+        }
+    }
+    expected.iter().map(|(_, sum)| sum).sum()
+}
+
+#[test]
+fn every_kernel_gives_the_defined_sums_of_small_boards() {
+    let mut random = Rng::with_seed(1);
+    let totals: Vec<u128> = (0..=12)
+        .map(|n| assert_as_defined(n, &[Interval { start: 0, end: 1 << n }], &mut random))
+        .collect();
+    assert_eq!(totals, [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200]);
+}
+
+#[test]
+fn every_kernel_counts_boards_with_given_and_blocked_squares() {
+    let (mut random, mut symmetries) = (Rng::with_seed(2), Vec::new());
+    for seed in 0..300 {
+        let puzzle = Puzzle::symmetric(seed, 10);
+        let (open, expected) = (Open::of(&puzzle.board()), puzzle.count());
+        let todo = [Interval { start: 0, end: Tasks::new(open).positions() }];
+        for (isa, is_random) in Isa::all().into_iter().flat_map(|isa| [(isa, false), (isa, true)]) {
+            let records = records(open, isa, &todo, is_random.then_some(&mut random));
+            assert_eq!(records.iter().map(|(_, sum)| sum).sum::<u128>(), expected, "{puzzle:?}");
+        }
+        let kind = (open.lines.is_odd(), open.lines.symmetry);
+        if expected > 0 && !symmetries.contains(&kind) {
+            symmetries.push(kind);
+        }
+    }
+    assert!(symmetries.len() >= 10, "{symmetries:?}");
+}
+
+/// Each random task comes with those that follow it and have its odd rows, so that they share a batch.
+fn compare_on_random_tasks(sizes_and_draws: &[(u32, usize)]) {
+    let mut random = Rng::with_seed(3);
+    for &(n, draws) in sizes_and_draws {
+        let tasks = Tasks::new(Open::empty(n));
+        let mut positions = Vec::new();
+        for _ in 0..draws {
+            let (first, task) = std::iter::repeat_with(|| random.u32(..1 << n))
+                .find_map(|at| Some((at, tasks.at(at)?)))
+                .unwrap();
+            let is_kin = |&at: &u32| {
+                tasks.at(at).is_some_and(|other| (other.rows ^ task.rows) & tasks.lines.odd == 0)
+            };
+            positions.extend((first..1 << n).filter(is_kin).take(2).map(u64::from));
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        let todo: Vec<Interval> = positions.into_iter().map(|at| at..at + 1).collect();
+        assert!(assert_as_defined(n, &todo, &mut random) > 0, "{n}");
+    }
+}
+
+#[test]
+fn every_kernel_agrees_with_a_plain_count_on_random_tasks() {
+    compare_on_random_tasks(&[(13, 20), (14, 20), (15, 12), (16, 12), (17, 6), (18, 4)]);
+}
+
+/// Named apart, since it is too slow for Bochs and Valgrind.
+#[test]
+fn large_tasks_agree_with_a_plain_count() {
+    compare_on_random_tasks(&[(19, 3), (20, 2), (21, 1), (22, 1)]);
+}
+
+/// Cells are sized for twelve queens, and the model must find a code for each colour.
+#[test]
+fn every_layer_of_every_board_can_be_joined_in_bounded_memory() {
+    for n in 0..=32 {
+        let tasks = Tasks::new(Open::empty(n));
+        for layer in tasks.possible_layers() {
+            assert!(
+                Colour::BOTH.iter().all(|&colour| tasks.open.queens(layer, colour)[0] <= 12),
+                "{n}"
+            );
+        }
+        for isa in Isa::all() {
+            assert!(Forecast::new(&tasks, isa).bytes(&tasks, 1, 1 << n.min(24)) < 1 << 30, "{n}");
+        }
+    }
+}
+
+#[test]
+fn every_task_lies_in_a_possible_layer() {
+    for n in 0..=18 {
+        let tasks = Tasks::new(Open::empty(n));
+        let possible: Vec<u32> = tasks.possible_layers().collect();
+        assert!(
+            (0..1 << n)
+                .filter_map(|at| tasks.at(at))
+                .all(|task| possible.contains(&tasks.layer(task.rows).number)),
+            "{n}"
+        );
+    }
+}
+
+/// The longest batch bounds what a kill loses, and how long the last thread runs alone.
+#[test]
+fn no_batch_is_long() {
+    let efforts = |n: u32, todo: Interval| {
+        let tasks = Tasks::new(Open::empty(n));
+        let batches =
+            Batches::new(&tasks, &Forecast::new(&tasks, *Isa::all().last().unwrap()), &[todo], 1);
+        let saved_whole = (1..).zip(&batches.units).filter(|(_, unit)| !unit.keeps_drafts);
+        saved_whole.map(|(number, _)| batches.effort(number)).collect::<Vec<_>>()
+    };
+    let of_20 = efforts(20, 0..1 << 20);
+    assert!(of_20.iter().all(|&effort| effort < 0.005 * of_20.iter().sum::<f64>()));
+    for n in [26, 28, 30, 32] {
+        let first = 700 << (n - 12);
+        assert!(efforts(n, first..first + (1 << 20)).iter().all(|&cycles| cycles < 4e11), "{n}");
+    }
+}
+
+/// Drafts that are kept in order, until so many have been.
+struct KeptDrafts(Mutex<Sums>, usize);
+
+impl Recorder for KeptDrafts {
+    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+        let kept = self.0.lock().unwrap();
+        let rest = kept.last().map_or(steps.start, |(last, _)| last.end)..steps.end;
+        Ok((kept.iter().map(|(_, sum)| sum).sum(), vec![rest]))
+    }
+
+    fn record(&self, sums: &Sums, _: SumKind) -> Result<()> {
+        let mut kept = self.0.lock().unwrap();
+        kept.extend(sums.clone());
+        if kept.len() == self.1 { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+#[test]
+fn a_task_resumes_from_its_drafts_with_other_tiles() {
+    for n in [15, 16] {
+        let tasks = Tasks::new(Open::empty(n));
+        let at = (2000..).find(|&at| plain::position_sum(n, at) > 1000).unwrap();
+        let drafts = KeptDrafts(Mutex::default(), 2);
+        let work = |tile: usize| {
+            let todo = u64::from(at)..u64::from(at) + 1;
+            let mut batches =
+                Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &[todo], 1);
+            (batches.stages[0].layout.tile, batches.units[0].keeps_drafts) = ([tile; 2], true);
+            batches.worker()(1, &Drafts::new(&drafts, 0), &Stop::default())
+        };
+        assert!(matches!(work(3), Err(Error::Cancelled)));
+        assert_eq!(work(7).unwrap()[0].1, plain::position_sum(n, at));
+        let kept = drafts.0.into_inner().unwrap();
+        assert!(kept.len() > 2 && kept.windows(2).all(|pair| pair[0].0.end == pair[1].0.start));
+    }
+}

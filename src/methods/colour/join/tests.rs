@@ -1,0 +1,162 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::cells::Cells;
+use super::dot::dot;
+use super::{Joiner, Members, Side, Style};
+use crate::engine::Stop;
+use crate::methods::colour::lines::{Colour, LineSet, Lines};
+use crate::methods::colour::plain;
+use crate::methods::colour::tables::code::{Code, MANY_TAILS, Shape};
+use crate::methods::colour::tables::{Finder, Placements, Quadrant, Table};
+use crate::simd::{Bytes, Isa, dispatch};
+
+const STYLES: [Style; 4] = [
+    Style::Bytes,
+    Style::Pairs,
+    Style::Singly { groups: 1, is_rare: false },
+    Style::Singly { groups: 2, is_rare: true },
+];
+
+/// Black's cells on these rows of the widest board, for each even column set and each odd one.
+fn joined_cells<S: Bytes>(
+    simd: S,
+    rows: LineSet,
+    [evens, odds]: [&[LineSet]; 2],
+    key_bits: u32,
+    style: Style,
+) -> Vec<u128> {
+    let (lines, stop) = (Lines::new(32), Stop::default());
+    let shape = Shape { key_bits, tails: MANY_TAILS };
+    let code = &Code::new(lines, Colour::Black, (rows & lines.even).count_ones(), shape);
+    let [even, odd] = [(lines.even, evens), (lines.odd, odds)].map(|(half, column_sets)| {
+        let quadrant = Quadrant { code, open: &[u32::MAX; 32], rows: rows & half, column_sets };
+        let mut found = Placements::default();
+        Finder::default().find(simd, &quadrant, &mut found, &stop).unwrap();
+        found
+    });
+    let members = &Members::new(code, vec![Arc::new(Table::new(simd, code, &even))], evens.len());
+    let mut joiner = Joiner::default();
+    joiner.join(simd, Colour::Black, &Side { members, partners: &odd, style }, &stop).unwrap();
+    let (cells, mut values) = (&joiner.cells[0], vec![0; evens.len() * odds.len()]);
+    for (row, values) in values.chunks_mut(odds.len()).enumerate() {
+        for (lane, &set) in cells.lanes.iter().enumerate() {
+            values[set] = cells.get(cells.place_of(0, row, lane)).into();
+        }
+    }
+    values
+}
+
+/// Covers the outermost diagonals, and counts that fill a byte many times over.
+#[test]
+fn cells_of_the_widest_board_equal_a_plain_count() {
+    let (mut random, mut largest) = (Rng::with_seed(1), 0);
+    for (members, partners, key_bits) in [
+        (1, 4, 0),
+        (3, 8, 3),
+        (4, 4, 1),
+        (6, 6, 9),
+        (7, 7, 11),
+        (7, 3, 16),
+        (8, 2, 10),
+        (9, 3, 12),
+        (0, 2, 0),
+    ] {
+        let mut half = |parity: u32, queens: usize| {
+            random
+                .choose_multiple((parity..32).step_by(2), queens)
+                .iter()
+                .map(|line| 1 << line)
+                .sum::<u32>()
+        };
+        let (rows, columns) =
+            (half(0, members) | half(1, partners), half(0, members) | half(1, partners));
+        let expected = plain::cells(0, rows, columns).values().sum::<u128>();
+        largest = largest.max(expected);
+        for isa in Isa::all() {
+            for style in STYLES {
+                let sets: [&[_]; 2] = [&[columns & 0x5555_5555], &[columns & 0xAAAA_AAAA]];
+                let cells = dispatch!(isa, simd => joined_cells(simd, rows, sets, key_bits, style));
+                assert_eq!(cells, [expected], "{members} {partners} {isa:?} {style:?}");
+            }
+        }
+    }
+    assert!(largest > 1000, "{largest}");
+}
+
+/// Rows that fill their vectors, or leave some lanes without a pair, over one pass and over many.
+#[test]
+fn every_kernel_gives_each_lane_its_own_cell() {
+    let (mut random, rows) = (Rng::with_seed(3), 0b10_1010_0101_1010_0000_0000);
+    let mut sets = |parity: u32, queens: usize, count: usize| {
+        let mut sets = BTreeSet::new();
+        while sets.len() < count {
+            let lines = random.choose_multiple((4 + parity..26).step_by(2), queens);
+            sets.insert(lines.iter().map(|line| 1 << line).sum::<u32>());
+        }
+        Vec::from_iter(sets)
+    };
+    for (lanes, key_bits) in [(65, 0), (128, 3), (150, 8), (201, 1)] {
+        let (evens, odds) = (sets(0, 2, 3), sets(1, 5, lanes));
+        let columns = evens.iter().flat_map(|even| odds.iter().map(move |odd| even | odd));
+        let expected: Vec<u128> =
+            columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
+        assert!(expected.iter().collect::<BTreeSet<_>>().len() > 10, "{expected:?}");
+        for (isa, style) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|style| (isa, style)))
+        {
+            let cells =
+                dispatch!(isa, simd => joined_cells(simd, rows, [&evens, &odds], key_bits, style));
+            assert!(cells == expected, "{lanes} {isa:?} {style:?}");
+        }
+    }
+}
+
+/// Random cells for two tasks, in shuffled lanes, and their values by task, row and column set.
+fn random_cells<S: Bytes>(
+    simd: S,
+    [rows, lanes]: [usize; 2],
+    width: usize,
+    random: &mut Rng,
+) -> (Cells, Vec<u128>) {
+    let (mut cells, mut sets) = (Cells::default(), Vec::from_iter(0..lanes));
+    random.shuffle(&mut sets);
+    cells.reset(2, rows, width);
+    cells.add_lanes(&sets);
+    let mut values = vec![0; 2 * rows * lanes];
+    for _ in 0..3 {
+        for (task, row) in (0..2).flat_map(|task| (0..rows).map(move |row| (task, row))) {
+            for (lane, set) in sets.iter().enumerate() {
+                let place = cells.place_of(task, row, lane);
+                let more = random.u8(..=127 - cells.bytes()[place]);
+                // SAFETY: the place was just read.
+                unsafe { *cells.as_mut_ptr().add(place) += more };
+                values[(task * rows + row) * lanes + set] += u128::from(more);
+            }
+            if random.bool() {
+                cells.carry(simd, cells.place_of(task, row, random.usize(..lanes)));
+            }
+        }
+    }
+    (cells, values)
+}
+
+fn compare_dot<S: Bytes>(simd: S, [evens, odds]: [usize; 2], random: &mut Rng) {
+    let (black, of_black) = random_cells(simd, [evens, odds], S::BYTES, random);
+    let (white, of_white) = random_cells(simd, [odds, evens], 2 * S::BYTES, random);
+    let product =
+        |e: usize, o: usize| of_black[(evens + e) * odds + o] * of_white[(odds + o) * evens + e];
+    let expected: u128 = (0..evens).flat_map(|e| (0..odds).map(move |o| product(e, o))).sum();
+    assert_eq!(dot(simd, &[black, white], 1), expected, "{evens} {odds}");
+}
+
+#[test]
+fn every_kernel_multiplies_cells_exactly() {
+    let mut random = Rng::with_seed(2);
+    for isa in Isa::all() {
+        for sets in [[1, 1], [17, 5], [64, 128], [131, 70]] {
+            dispatch!(isa, simd => compare_dot(simd, sets, &mut random));
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! A faster form of the search for boards of up to 64 columns, where the free squares of a row fit
+//! one `u64`.
+//!
+//! Many rows and columns are usually tied for the fewest free squares, and the choice among them
+//! matters. It takes the line whose queens would take most squares from other tight lines, since
+//! that finds dead ends soonest.
+
+use super::pulse::Pulse;
+use crate::board::Square;
+use crate::engine::{Stop, Stoppable};
+use crate::error::Result;
+use crate::methods::tree_search::guess_tree_size;
+
+pub(super) const WIDEST: usize = 64;
+
+/// An unlucky early choice can hide easy solutions for ages. So after every so many branchings of
+/// the full search, a short search, which we call a probe, starts from the top in a random order.
+const PROBE_EVERY: u64 = 4096;
+const PROBE_LENGTH: u64 = 256;
+
+/// What it is worth to take a square from a line that has so many free squares. It falls with the
+/// cube of that number, which did best on CSPLib's instances.
+static WEIGHTS: [u32; 256] = {
+    let (mut weights, mut size) = ([0; 256], 1);
+    while size < 256 {
+        weights[size] = 1 + 8000 / (size * size * size) as u32;
+        size += 1;
+    }
+    weights
+};
+
+#[derive(Clone)]
+pub(super) struct Narrow {
+    n: u32,
+    torus: bool,
+    /// The number of each row, and its free squares. The first `open` of them have no queen yet.
+    rows: [u8; WIDEST],
+    free: [u64; WIDEST],
+    open: usize,
+    open_columns: u64,
+    /// The column of each queen that was placed, by row.
+    columns: [u8; WIDEST],
+}
+
+/// A row's place in the lists, and a column.
+type Choice = (usize, u32);
+
+enum State {
+    Dead,
+    Forced(Choice),
+    Open,
+}
+
+impl Narrow {
+    /// `rows` has the number of each open row, and the mask of its free squares.
+    pub(super) fn new(n: usize, torus: bool, rows: &[(usize, u64)], open_columns: u64) -> Self {
+        let mut board = Narrow {
+            n: n as u32,
+            torus,
+            rows: [0; _],
+            free: [0; _],
+            open: rows.len(),
+            open_columns,
+            columns: [0; _],
+        };
+        for (at, &(row, free)) in rows.iter().enumerate() {
+            (board.rows[at], board.free[at]) = (row as u8, free);
+        }
+        board
+    }
+
+    /// Returns the new queens of some completion.
+    pub(super) fn complete(&self, pulse: &mut Pulse) -> Result<Option<Vec<Square>>> {
+        let random = fastrand::Rng::with_seed(0);
+        let mut search = Search { top: self, branchings: 0, random, probe_left: None };
+        Ok(search.solve(self.clone(), pulse)?.map(|full| {
+            let queen = |&row: &u8| Square::new(row.into(), full.columns[usize::from(row)].into());
+            self.rows[..self.open].iter().map(queen).collect()
+        }))
+    }
+
+    /// Counts the completions, but may end once it has found `enough`. It takes a step for each, so
+    /// the count cannot reach 2^128.
+    pub(super) fn count(mut self, enough: u128, stop: &Stop) -> Stoppable<u128> {
+        stop.check()?;
+        if !self.place_forced() || self.open == 0 {
+            return Ok((self.open == 0).into());
+        }
+        let mut found = 0;
+        for (_, choice) in self.choices() {
+            found += self.with(choice).count(enough, stop)?;
+            if found >= enough {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// A guess at the number of boards that [`Narrow::count`] looks at.
+    pub(super) fn guess_nodes(self) -> f64 {
+        guess_tree_size(self, 16, |mut board, _, children| {
+            if board.place_forced() && board.open > 0 {
+                children.extend(board.choices().into_iter().map(|(_, choice)| board.with(choice)));
+            }
+        })
+    }
+
+    fn with(&self, choice: Choice) -> Narrow {
+        let mut board = self.clone();
+        board.place(choice);
+        board
+    }
+
+    fn place(&mut self, (at, column): Choice) {
+        let (row, queen) = (self.rows[at], 1u64 << column);
+        self.columns[usize::from(row)] = column as u8;
+        self.open_columns ^= queen;
+        self.open -= 1;
+        (self.rows[at], self.free[at]) = (self.rows[self.open], self.free[self.open]);
+        for (free, other) in self.free[..self.open].iter_mut().zip(&self.rows) {
+            let distance = u32::from(other.abs_diff(row));
+            let wrapped = if self.torus { self.n - distance } else { distance };
+            *free &= !(queen
+                | queen << distance
+                | queen >> distance
+                | queen << wrapped
+                | queen >> wrapped);
+        }
+    }
+
+    fn state(&self) -> State {
+        let free = &self.free[..self.open];
+        let (mut once, mut twice, mut tight) = (0, 0, None);
+        for (at, &squares) in free.iter().enumerate() {
+            twice |= once & squares;
+            once |= squares;
+            tight = if squares & squares.wrapping_sub(1) == 0 { Some(at) } else { tight };
+        }
+        match tight {
+            _ if once != self.open_columns => State::Dead,
+            Some(at) if free[at] == 0 => State::Dead,
+            Some(at) => State::Forced((at, free[at].trailing_zeros())),
+            None => {
+                let column = (once & !twice).trailing_zeros();
+                let at = (once != twice)
+                    .then(|| free.iter().position(|squares| squares >> column & 1 == 1));
+                at.flatten().map_or(State::Open, |at| State::Forced((at, column)))
+            }
+        }
+    }
+
+    /// Fills the lines that have one free square. False if a line is left with none.
+    fn place_forced(&mut self) -> bool {
+        loop {
+            match self.state() {
+                State::Dead => return false,
+                State::Forced(choice) => self.place(choice),
+                State::Open => return true,
+            }
+        }
+    }
+
+    /// The free squares of the line to branch on, each with the harm that a queen there does to
+    /// the other lines, the mildest first.
+    fn choices(&self) -> Vec<(u32, Choice)> {
+        let (mut squares, mut len) = ([(0u8, 0u8); WIDEST * WIDEST], 0);
+        // Rows are lines 0 to 63, by their place in the lists; columns are 64 to 127.
+        let lines = |(at, column): (u8, u8)| {
+            [usize::from(at) % WIDEST, WIDEST + usize::from(column) % WIDEST]
+        };
+        let mut sizes = [0u8; 2 * WIDEST];
+        for (at, &free) in self.free[..self.open].iter().enumerate() {
+            let mut rest = free;
+            while rest != 0 {
+                squares[len] = (at as u8, rest.trailing_zeros() as u8);
+                lines(squares[len]).into_iter().for_each(|line| sizes[line] += 1);
+                (len, rest) = (len + 1, rest & (rest - 1));
+            }
+        }
+        let diagonals = |(at, column): (u8, u8)| {
+            let square = Square::new(self.rows[usize::from(at) % WIDEST].into(), column.into());
+            square.diagonals(self.n as usize, self.torus).map(|line| line % (2 * WIDEST))
+        };
+        let (mut by_line, mut by_diagonal) = ([0; 2 * WIDEST], [[0; 2 * WIDEST]; 2]);
+        for &square in &squares[..len] {
+            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let [in_row, in_column] = [row, column].map(|line| WEIGHTS[usize::from(sizes[line])]);
+            by_line[row] += in_column;
+            by_line[column] += in_row;
+            by_diagonal[0][sum] += in_row + in_column;
+            by_diagonal[1][difference] += in_row + in_column;
+        }
+        let harm = |square: (u8, u8)| {
+            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let own = WEIGHTS[usize::from(sizes[row])] + WEIGHTS[usize::from(sizes[column])];
+            by_line[row] + by_line[column] + by_diagonal[0][sum] + by_diagonal[1][difference]
+                - 3 * own
+        };
+        let fewest =
+            sizes.iter().map(|size| size.wrapping_sub(1)).min().unwrap_or(0).wrapping_add(1);
+        // A queen that does more harm leaves a smaller tree, which gives a guess at each line's work.
+        let mut work = [0f32; 2 * WIDEST];
+        for &square in &squares[..len] {
+            let [row, column] = lines(square);
+            if sizes[row] == fewest || sizes[column] == fewest {
+                let below = 1.0 / (harm(square) as f32 + 100.0);
+                work[row] += below;
+                work[column] += below;
+            }
+        }
+        let tightest = (0..2 * WIDEST).filter(|&line| sizes[line] == fewest);
+        let best = tightest.min_by(|&a, &b| work[a].total_cmp(&work[b])).unwrap_or(0);
+        let chosen = squares[..len].iter().filter(|&&square| lines(square).contains(&best));
+        let mut choices: Vec<_> =
+            chosen.map(|&square| (harm(square), (square.0.into(), square.1.into()))).collect();
+        choices.sort_unstable();
+        choices
+    }
+}
+
+struct Search<'a> {
+    top: &'a Narrow,
+    branchings: u64,
+    random: fastrand::Rng,
+    /// During a probe, the branchings that it has left.
+    probe_left: Option<u64>,
+}
+
+impl Search<'_> {
+    fn solve(&mut self, mut board: Narrow, pulse: &mut Pulse) -> Result<Option<Narrow>> {
+        if !board.place_forced() || board.open == 0 {
+            return Ok((board.open == 0).then_some(board));
+        }
+        pulse.step()?;
+        let mut choices = board.choices();
+        match &mut self.probe_left {
+            Some(0) => return Ok(None),
+            Some(left) => {
+                *left -= 1;
+                self.random.shuffle(&mut choices);
+            }
+            None => {
+                self.branchings += 1;
+                if self.branchings.is_multiple_of(PROBE_EVERY)
+                    && let Some(full) = self.probe(pulse)?
+                {
+                    return Ok(Some(full));
+                }
+            }
+        }
+        let mut tries =
+            choices.into_iter().map(|(_, choice)| self.solve(board.with(choice), pulse));
+        tries.find_map(Result::transpose).transpose()
+    }
+
+    fn probe(&mut self, pulse: &mut Pulse) -> Result<Option<Narrow>> {
+        self.probe_left = Some(PROBE_LENGTH);
+        let found = self.solve(self.top.clone(), pulse);
+        self.probe_left = None;
+        found
+    }
+}

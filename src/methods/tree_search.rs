@@ -1,0 +1,165 @@
+//! What the methods that walk a search tree have in common.
+//!
+//! Such a method numbers the nodes at some depth of its tree, and those numbers are its positions.
+//! Their subtrees have nothing to do with each other, so a unit of work is simply an interval of
+//! positions.
+
+use fastrand::Rng;
+
+use super::Layout;
+use crate::engine::{Interval, Steps, Stop, Units, Worker, cut, spread_over, width};
+use crate::error::Result;
+
+/// Returns the sum of an interval that lies within one part. It owns one thread's scratch space.
+pub(crate) type Searcher<'a> = Box<dyn FnMut(Interval, &Stop) -> Result<u128> + 'a>;
+
+pub(crate) trait TreeSearch: Sync {
+    fn layout(&self) -> Layout;
+
+    /// Whether the choices that a position names can all be made. Shards are dealt by this answer,
+    /// so it must never change.
+    fn is_reachable(&self, _position: u64) -> bool {
+        true
+    }
+
+    /// False for a part that is known to hold no work. Such a part is not cut into units.
+    fn has_work(&self, _part: u64) -> bool {
+        true
+    }
+
+    /// The number of positions in a unit, if each thread has so many to do. It divides a part.
+    fn unit_width(&self, _positions_per_thread: u64) -> u64 {
+        self.layout().part_width
+    }
+
+    /// The memory that one thread needs.
+    fn thread_bytes(&self) -> u64 {
+        1 << 18
+    }
+
+    fn searcher(&self) -> Searcher<'_>;
+
+    /// The most choices that [`TreeSearch::dive`] can make.
+    fn depth(&self) -> usize {
+        0
+    }
+
+    /// Makes `depth` random choices, searches the subtree below them, and returns the product of
+    /// the numbers of choices that there were. That product times the time of the subtree is an
+    /// unbiased guess at the time of the whole tree (Knuth, 1975).
+    fn dive(&self, _depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
+        let Layout { parts, part_width, .. } = self.layout();
+        let part = random.u64(..parts);
+        self.searcher()(part * part_width..(part + 1) * part_width, stop)?;
+        Ok(parts as f64)
+    }
+}
+
+/// The units of a tree search. They are numbered without being listed, since a large board has
+/// hundreds of millions.
+pub(crate) struct Subtrees<'a> {
+    search: &'a dyn TreeSearch,
+    stretches: Vec<Stretch>,
+    len: u64,
+}
+
+/// An interval within one part. Its units end at the multiples of `unit_width`.
+struct Stretch {
+    interval: Interval,
+    unit_width: u64,
+    first_unit: u64,
+    has_work: bool,
+}
+
+impl<'a> Subtrees<'a> {
+    pub(crate) fn new(search: &'a dyn TreeSearch, todo: &[Interval], threads: usize) -> Self {
+        let part_width = search.layout().part_width;
+        let pieces = || todo.iter().flat_map(|interval| cut(interval.clone(), part_width));
+        let has_work = |piece: &Interval| search.has_work(piece.start / part_width);
+        let positions = width(&pieces().filter(has_work).collect::<Vec<_>>());
+        let usual_width = search.unit_width(positions / threads as u64);
+        let (mut stretches, mut len) = (Vec::new(), 0);
+        for interval in pieces() {
+            let (has_work, first_unit) = (has_work(&interval), len);
+            let unit_width = if has_work { usual_width } else { part_width };
+            len += interval.end.div_ceil(unit_width) - interval.start / unit_width;
+            stretches.push(Stretch { interval, unit_width, first_unit, has_work });
+        }
+        Subtrees { search, stretches, len }
+    }
+
+    fn interval(&self, unit: u64) -> Interval {
+        let index = self.stretches.partition_point(|stretch| stretch.first_unit <= unit) - 1;
+        let Stretch { interval, unit_width, first_unit, .. } = &self.stretches[index];
+        let start = (interval.start / unit_width + unit - first_unit) * unit_width;
+        start.max(interval.start)..interval.end.min(start + unit_width)
+    }
+}
+
+impl Units for Subtrees<'_> {
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    fn effort(&self, unit: u64) -> f64 {
+        let sample = spread_over(self.interval(unit), 16);
+        sample.filter(|&(position, _)| self.search.is_reachable(position)).map(|it| it.1).sum()
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        let mut searcher = self.search.searcher();
+        Box::new(move |unit, _, stop| {
+            let interval = self.interval(unit);
+            Ok(vec![(interval.clone(), searcher(interval, stop)?)])
+        })
+    }
+
+    /// Progress is told in whole parts, however finely they were cut for the threads.
+    fn steps(&self, done: u64) -> Steps {
+        let ends = self.stretches.iter().skip(1).map(|next| next.first_unit).chain([self.len]);
+        let mut steps = Steps { done: 0, total: 0, name: "subtrees" };
+        for (_, end) in self.stretches.iter().zip(ends).filter(|(stretch, _)| stretch.has_work) {
+            steps.done += u64::from(end <= done);
+            steps.total += 1;
+        }
+        steps
+    }
+}
+
+/// Guesses the number of nodes in a tree without searching it. The same tree gets the same guess.
+///
+/// It goes down level by level, and keeps at most `paths` random nodes of each, which stand for
+/// those that were dropped. Single random paths would nearly all die in a tree with few deep nodes.
+/// `branch` adds the children of a node at some depth to a list.
+pub(crate) fn guess_tree_size<Node>(
+    root: Node,
+    paths: usize,
+    branch: impl Fn(Node, usize, &mut Vec<Node>),
+) -> f64 {
+    let (mut level, mut random) = (vec![root], Rng::with_seed(0));
+    let (mut weight, mut nodes, mut depth) = (1.0, 1.0, 0);
+    while !level.is_empty() {
+        let mut next = Vec::new();
+        level.into_iter().for_each(|node| branch(node, depth, &mut next));
+        nodes += weight * next.len() as f64;
+        weight *= (next.len() as f64 / paths as f64).max(1.0);
+        let kept = paths.min(next.len());
+        let take = |_| next.swap_remove(random.u32(..next.len() as u32) as usize);
+        (level, depth) = (Vec::from_iter((0..kept).map(take)), depth + 1);
+    }
+    nodes
+}
+
+/// Picks one of the set bits of `free` at random, and returns it with the number of them.
+pub(crate) fn random_choice(free: u128, random: &mut Rng) -> Option<(u32, f64)> {
+    let choices: Vec<u32> = (0..u128::BITS).filter(|bit| free >> bit & 1 == 1).collect();
+    Some((*random.choice(&choices)?, choices.len() as f64))
+}
+
+/// The sum of each part, counted on this thread.
+#[cfg(test)]
+pub(crate) fn part_sums(search: &dyn TreeSearch) -> Vec<u128> {
+    let (layout, mut searcher) = (search.layout(), search.searcher());
+    let parts = cut(0..layout.positions(), layout.part_width);
+    parts.map(|part| searcher(part, &Stop::default()).unwrap()).collect()
+}

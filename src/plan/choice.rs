@@ -1,0 +1,106 @@
+//! Picks the fastest method for a board, from a guess at the time of each.
+//!
+//! The times are in nanoseconds on one Zen 1 core with AVX2, and were fitted to random boards of
+//! N = 14 to 30. They decide only the speed, and may be tuned freely: shards, which must agree
+//! across releases, choose by the rule in `checkpoint/frozen.rs`. They depend on no machine, so
+//! that a count finds its automatic checkpoint again with any kernel.
+
+use super::{Plan, check_method, check_size};
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::methods::rows::RowSearch;
+use crate::methods::{MAX_COUNT_SIZE, Method, tightest};
+use crate::problem::Problem;
+use crate::simd::{Isa, Kernel};
+
+/// Below this size the colour split spends longer on its tables than the row search takes.
+const COLOUR_WINS_FROM: usize = 14;
+
+const PER_ROWS_NODE: f64 = 2.4;
+
+const PER_TIGHTEST_NODE: f64 = 700.0;
+/// The tightest-line search keeps its first few thousand nodes as its positions, which costs more.
+const PER_TIGHTEST_POSITION: f64 = 10e3;
+const MOST_TIGHTEST_POSITIONS: f64 = 2500.0;
+
+/// The time of one unit of the colour split's own effort, as it guesses that for the scalar kernel.
+const PER_COLOUR_EFFORT: f64 = 0.33;
+const PER_COLOUR_POSITION: f64 = 6.0;
+const COLOUR_START: f64 = 5e6;
+
+/// A row search as short as this is not worth a guess at another search.
+const QUICK: f64 = 3e6;
+
+/// The colour split looks at every set of rows and of columns, however few squares are open. If that
+/// would take this long, and so many times as long as a search, it gives way even when asked for.
+const HOPELESS: f64 = 5e9;
+const HOPELESS_RATIO: f64 = 1000.0;
+
+/// `Auto` allows any method. `Rows` and `Colour` may give way to a search that suits the board far
+/// better. Any other method is taken as it is.
+pub(crate) fn fastest_method(problem: &Problem, asked: Method) -> Result<Method> {
+    check_size(problem)?;
+    match (problem, asked) {
+        (Problem::Solutions(board), Method::Auto | Method::Rows | Method::Colour) => {
+            for_board(board, asked)
+        }
+        (&Problem::Classes(n), Method::Auto) => for_board(&Board::new(n)?, asked),
+        (_, Method::Auto) => Ok(Method::Rows),
+        _ => Ok(asked),
+    }
+}
+
+/// The fastest method that shares no counting code with `first`.
+pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> {
+    // The tightest-line search starts from the same shortcuts as the row search.
+    let family = |method: Method| if method == Method::Tightest { Method::Rows } else { method };
+    for asked in [Method::Rows, Method::Colour, Method::Images, Method::Array] {
+        let method = fastest_method(problem, asked)?;
+        if family(method) != family(first) && check_method(problem, method).is_ok() {
+            return Ok(method);
+        }
+    }
+    Err(Error::Invalid("only one method counts it".into()))
+}
+
+fn for_board(board: &Board, asked: Method) -> Result<Method> {
+    let (n, wants_colour) = (board.size(), asked == Method::Colour);
+    let can_split = !board.is_torus() && n <= MAX_COUNT_SIZE;
+    if wants_colour && (board.is_empty() || !can_split) {
+        return Ok(Method::Colour);
+    }
+    if n > MAX_COUNT_SIZE {
+        return Ok(Method::Tightest);
+    }
+    let may_split = can_split && asked != Method::Rows;
+    if board.is_empty() {
+        return Ok(if may_split && n >= COLOUR_WINS_FROM { Method::Colour } else { Method::Rows });
+    }
+    let (search, its_time) = fastest_search(board)?;
+    let to_beat = if wants_colour { HOPELESS.max(HOPELESS_RATIO * its_time) } else { its_time };
+    Ok(if may_split && is_colour_within(board, to_beat)? { Method::Colour } else { search })
+}
+
+/// Returns the faster of the two searches, and its time.
+fn fastest_search(board: &Board) -> Result<(Method, f64)> {
+    let nodes = RowSearch::solutions(board, Isa::select(Kernel::Scalar)?).guess_nodes();
+    let by_rows = (Method::Rows, PER_ROWS_NODE * nodes);
+    if by_rows.1 < QUICK {
+        return Ok(by_rows);
+    }
+    let nodes = tightest::guess_nodes(board)?;
+    let time =
+        PER_TIGHTEST_NODE * nodes + PER_TIGHTEST_POSITION * nodes.min(MOST_TIGHTEST_POSITIONS);
+    Ok(if time < by_rows.1 { (Method::Tightest, time) } else { by_rows })
+}
+
+fn is_colour_within(board: &Board, time: f64) -> Result<bool> {
+    // Guessing the effort takes milliseconds itself, so it is done only where it can matter.
+    if time < 2.0 * COLOUR_START {
+        return Ok(false);
+    }
+    let plan = Plan::by(&Problem::Solutions(board.clone()), Method::Colour, Kernel::Scalar)?;
+    let to_start =
+        COLOUR_START * plan.terms.len() as f64 + PER_COLOUR_POSITION * plan.whole().end as f64;
+    Ok(to_start < time && to_start + PER_COLOUR_EFFORT * plan.effort(&[plan.whole()], 2048) < time)
+}

@@ -1,0 +1,246 @@
+//! A plan turns a problem into work for the engine.
+//!
+//! Most problems are one count by one method. A few are worked out from several counts; the number
+//! of classes, for one, follows from three. We call each of those counts a **term**. A plan lays
+//! the positions of its terms one after the other, so the engine, checkpoints and shards see a
+//! single line of positions.
+//!
+//! | file | its job |
+//! |---|---|
+//! | `choice.rs` | picks the fastest method for a board |
+//! | `formula.rs` | says which terms a problem has, and how their sums make its answer |
+//! | `term.rs` | one term, and the method that counts it |
+//! | `timing.rs` | times a sample of a term's work, for estimates |
+
+mod choice;
+mod formula;
+mod term;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use std::fmt;
+
+pub(crate) use choice::{fastest_method, second_method};
+pub(crate) use formula::Total;
+pub(crate) use term::{Algorithm, Term};
+pub(crate) use timing::Timing;
+
+use crate::board::Board;
+use crate::engine::{Engine, Interval, Wave};
+use crate::error::{Error, Result};
+use crate::methods::tightest::TightestSearch;
+use crate::methods::{MAX_COUNT_SIZE, Method};
+use crate::problem::{Problem, Turn};
+use crate::simd::{Isa, Kernel};
+use formula::Formula;
+
+/// The steps of a term's drafts are numbered below 2^48, and its number goes above them.
+const DRAFT_BITS: u32 = 48;
+
+pub(crate) struct Plan {
+    pub(crate) problem: Problem,
+    /// The method that will run. It is never `Auto`.
+    pub(crate) method: Method,
+    /// The kernel that will run. It is never `Auto`, and it is `Scalar` for a method without vectors.
+    pub(crate) kernel: Kernel,
+    /// There is at least one.
+    pub(crate) terms: Vec<Term>,
+}
+
+impl Plan {
+    /// Plans with the fastest method that `asked` allows.
+    pub(crate) fn new(problem: &Problem, asked: Method, kernel: Kernel) -> Result<Plan> {
+        Plan::by(problem, fastest_method(problem, asked)?, kernel)
+    }
+
+    /// Plans with exactly this method.
+    pub(crate) fn by(problem: &Problem, method: Method, kernel: Kernel) -> Result<Plan> {
+        let mut plan = Plan::without_terms(problem, method, kernel)?;
+        let isa = Isa::select(plan.kernel)?;
+        for term in Formula::of(problem, method).terms(problem)? {
+            // Beside all the solutions, the symmetric ones take next to no time.
+            let is_brief =
+                matches!((problem, &term), (Problem::Classes(_), Problem::Symmetric(..)));
+            let method = if is_brief { Method::Rows } else { method };
+            let first = plan.terms.last().map_or(0, |last| last.positions.end);
+            plan.terms.push(Term::new(Algorithm::new(&term, method, isa)?, first, is_brief));
+        }
+        Ok(plan)
+    }
+
+    /// The fastest plan whose sum is 0 only if the board has no solution. Unlike a count, it is one
+    /// term, so its first sum that is not 0 already shows that there is one.
+    pub(crate) fn until_first(board: &Board, kernel: Kernel) -> Result<Plan> {
+        let problem = Problem::Solutions(board.clone());
+        let mut plan =
+            Plan::without_terms(&problem, fastest_method(&problem, Method::Auto)?, kernel)?;
+        let algorithm = match plan.method {
+            Method::Tightest => {
+                Algorithm::Search(Box::new(TightestSearch::new(board)?.until_first()))
+            }
+            method => Algorithm::new(&problem, method, Isa::select(plan.kernel)?)?,
+        };
+        plan.terms.push(Term::new(algorithm, 0, false));
+        Ok(plan)
+    }
+
+    fn without_terms(problem: &Problem, method: Method, kernel: Kernel) -> Result<Plan> {
+        check_method(problem, method)?;
+        let best = Isa::select(kernel)?.kernel();
+        let has_vectors = matches!(method, Method::Colour | Method::Rows)
+            && !matches!(problem, Problem::Symmetric(..));
+        let kernel = if has_vectors { best } else { Kernel::Scalar };
+        Ok(Plan { problem: problem.clone(), method, kernel, terms: Vec::new() })
+    }
+
+    /// Every position of the plan.
+    pub(crate) fn whole(&self) -> Interval {
+        0..self.terms[self.terms.len() - 1].positions.end
+    }
+
+    /// The positions of each term.
+    pub(crate) fn sections(&self) -> Vec<Interval> {
+        self.terms.iter().map(|term| term.positions.clone()).collect()
+    }
+
+    /// Counts the ascending intervals, and returns the sum of each.
+    pub(crate) fn run(&self, engine: &mut Engine, intervals: &[Interval]) -> Result<Vec<u128>> {
+        engine.run(intervals, &self.waves(intervals), &(), &mut |_| Ok(()))
+    }
+
+    /// The answer to the problem, from the sums of its sections.
+    pub(crate) fn total(&self, sums: &[u128]) -> Result<Total> {
+        Formula::of(&self.problem, self.method).total(sums)
+    }
+
+    /// The work of some ascending intervals, as the engine takes it.
+    pub(crate) fn waves(&self, intervals: &[Interval]) -> Vec<Wave<'_>> {
+        let mut all = Vec::new();
+        for (number, term) in (0..).zip(&self.terms) {
+            all.extend(term.waves(intervals).into_iter().map(|todo| (number, term, todo)));
+        }
+        // A lone wave has all the effort, so a small count is spared the sampling.
+        let has_several = all.iter().filter(|(_, term, _)| !term.is_brief).count() > 1;
+        let samples = if has_several { 1024 } else { 0 };
+        let waves = all.into_iter().map(|(number, term, todo): (u64, &Term, Vec<Interval>)| Wave {
+            effort: if term.is_brief { 0.0 } else { 1.0 + term.effort(&todo, samples) },
+            cut_into_units: Box::new(move |threads| term.units(&todo, threads)),
+            memory: Box::new(|threads| self.memory(threads)),
+            first_position: term.positions.start,
+            first_step: number << DRAFT_BITS,
+        });
+        waves.collect()
+    }
+
+    /// The bytes that a run on so many threads may need at its peak.
+    pub(crate) fn memory(&self, threads: usize) -> u64 {
+        self.terms.iter().map(|term| term.memory(threads)).max().unwrap_or(0)
+    }
+
+    /// A guess at the time of some ascending intervals, relative to others of this plan.
+    pub(crate) fn effort(&self, intervals: &[Interval], samples: u64) -> f64 {
+        let of_term = |term: &Term| {
+            let weight = if term.is_brief { 1e-9 } else { 1.0 };
+            weight * term.effort(&term.own(intervals), samples)
+        };
+        self.terms.iter().map(of_term).sum()
+    }
+
+    /// The share of the effort of `all` that is not in `gaps`. It is 1 only if there is no gap. Both
+    /// lists are ascending, and each gap lies within one interval.
+    pub(crate) fn finished_share(&self, all: &[Interval], gaps: &[Interval]) -> f64 {
+        if gaps.is_empty() {
+            return 1.0;
+        }
+        let (mut done, mut later_gaps) = (Vec::new(), gaps.iter().peekable());
+        for &Interval { mut start, end } in all {
+            while let Some(gap) = later_gaps.next_if(|gap| gap.start < end) {
+                done.push(start..gap.start);
+                start = gap.end;
+            }
+            done.push(start..end);
+        }
+        // The two are sampled apart, so that a small share is not lost in the error of a large one.
+        let [done, left] = [&done, gaps].map(|intervals| self.effort(intervals, 1 << 17));
+        if done > 0.0 { (done / (done + left)).min(0.9999) } else { 0.0 }
+    }
+
+    /// The number of positions in a chunk. Only the plain count by the colour method has chunks:
+    /// they are the parts of its layout, which ColorSplit numbers in the same way.
+    pub(crate) fn chunk_width(&self) -> Option<u64> {
+        let has_chunks = self.problem.is_plain() && self.method == Method::Colour;
+        has_chunks.then(|| self.terms[0].layout().part_width)
+    }
+
+    /// The positions of each of some chunks, ascending and without repeats.
+    pub(crate) fn chunks(&self, chunks: &[usize]) -> Result<Vec<Interval>> {
+        let Some(width) = self.chunk_width() else {
+            return Err(Error::Invalid(format!(
+                "only the plain count by the colour method has chunks, not {self}"
+            )));
+        };
+        let mut chunks: Vec<u64> = chunks.iter().map(|&chunk| chunk as u64).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        let last = self.whole().end / width - 1;
+        if let Some(chunk) = chunks.last().filter(|&&chunk| chunk > last) {
+            let problem = &self.problem;
+            return Err(Error::Invalid(format!(
+                "there is no chunk {chunk}; those of {problem} are 0 to {last}"
+            )));
+        }
+        Ok(chunks.into_iter().map(|chunk| chunk * width..(chunk + 1) * width).collect())
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} by the {} method", self.problem, self.method)
+    }
+}
+
+/// Refuses a problem that is too large, or that the method cannot count.
+pub(crate) fn check_method(problem: &Problem, method: Method) -> Result<()> {
+    check_size(problem)?;
+    let reason = match (problem, method) {
+        (Problem::Nodes(_), Method::Rows | Method::Array) => return Ok(()),
+        (Problem::Nodes(_), _) => "nodes take the rows method or the array method",
+        (Problem::Symmetric(..), Method::Rows | Method::Images) => return Ok(()),
+        (Problem::Symmetric(..), _) => {
+            "symmetric solutions take the rows method or the images method"
+        }
+        (_, Method::Images) => "solutions that no turn keeps take another method",
+        (Problem::Solutions(board), Method::Colour) if board.is_torus() => {
+            "a torus takes the rows method, since its diagonals change colour"
+        }
+        (_, Method::Colour | Method::Rows) if problem.size() > MAX_COUNT_SIZE => {
+            "a board that is more than 32 wide takes the tightest method"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Invalid(format!("{reason}, not {method}")))
+}
+
+fn check_size(problem: &Problem) -> Result<()> {
+    match *problem {
+        Problem::Solutions(ref board) if !board.is_empty() => Ok(()),
+        Problem::Symmetric(..=Turn::MAX_SIZE, _) => Ok(()),
+        Problem::Symmetric(n, _) => Err(Error::Limit(format!(
+            "a board of size {n} is too large for a symmetric count; N may be 0 to {}",
+            Turn::MAX_SIZE
+        ))),
+        _ => plain_problem(problem.size()).map(drop),
+    }
+}
+
+/// The classic problem of size `n`, if it can be counted.
+pub(crate) fn plain_problem(n: usize) -> Result<Problem> {
+    if n > MAX_COUNT_SIZE {
+        return Err(Error::Limit(format!(
+            "an empty board of size {n} is too large to count exactly; N may be 0 to \
+             {MAX_COUNT_SIZE}, and `approximate` estimates the solutions of a larger one"
+        )));
+    }
+    Ok(Problem::Solutions(Board::new(n)?))
+}

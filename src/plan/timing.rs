@@ -1,0 +1,171 @@
+//! Tells how long some work would take, by timing random pieces of it.
+//!
+//! Each timed piece gives a **guess**: the seconds that one thread would take for the whole, if all
+//! pieces were like this one. The mean of the guesses is the estimate, and their spread its error.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use super::{Algorithm, Plan, Term, plain_problem};
+use crate::engine::{Drafts, Engine, Interval, Stop, Units, spread_over};
+use crate::error::Result;
+use crate::methods::Method;
+use crate::methods::tree_search::TreeSearch;
+
+/// The time that one thread would take.
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    pub(crate) seconds: f64,
+    /// The square of its standard error.
+    pub(crate) variance: f64,
+    /// The size of the board that was timed. A smaller one stands in if the pieces are too long.
+    pub(crate) size: usize,
+}
+
+/// Times one random piece, and returns its guess.
+type Guesser<'a> = Box<dyn FnMut(&mut Rng, &Stop) -> Result<f64> + 'a>;
+
+impl Plan {
+    /// Samples the intervals on the engine's threads for about `time`. Their units are cut as they
+    /// would be for `threads`.
+    pub(crate) fn time(
+        &self,
+        engine: &mut Engine,
+        intervals: &[Interval],
+        threads: usize,
+        time: Duration,
+    ) -> Result<Timing> {
+        let has_work = |term: &&Term| !term.is_brief && !term.own(intervals).is_empty();
+        let terms: Vec<&Term> = self.terms.iter().filter(has_work).collect();
+        let mut all = Timing { seconds: 1e-6, variance: 0.0, size: self.problem.size() };
+        for term in &terms {
+            let time_of_term = time / terms.len() as u32;
+            let guesses = match &term.algorithm {
+                Algorithm::Search(search) => {
+                    let [own, whole] = [intervals, std::slice::from_ref(&term.positions)]
+                        .map(|it| term.effort(&term.own(it), 1 << 16));
+                    let share = if own < whole { own / whole } else { 1.0 };
+                    gather(engine, term.memory(1), time_of_term, || diver(&**search, share))?
+                }
+                Algorithm::Colour(_) => {
+                    let (sample, effort) = UnitSample::of_costliest_wave(term, intervals, threads);
+                    // The largest board of which the time buys enough units.
+                    let largest = if time.as_secs() < 2 { 21 } else { 23 };
+                    if term.layout().positions() <= 1 << largest {
+                        gather(engine, term.memory(1), time_of_term, || sample.guesser(effort))?
+                    } else {
+                        all.size = largest;
+                        let plan = Plan::by(&plain_problem(largest)?, Method::Colour, self.kernel)?;
+                        let (sample, _) =
+                            UnitSample::of_costliest_wave(&plan.terms[0], &[plan.whole()], 1);
+                        gather(engine, plan.memory(1), time_of_term, || sample.guesser(effort))?
+                    }
+                }
+            };
+            let len = guesses.len() as f64;
+            let mean = guesses.iter().sum::<f64>() / len;
+            let squares: f64 = guesses.iter().map(|guess| (guess - mean).powi(2)).sum();
+            all.seconds += mean;
+            all.variance += squares / (len - 1.0) / len;
+        }
+        Ok(all)
+    }
+}
+
+/// Collects two or more guesses on each thread, until `time` has passed or the whole work could
+/// have been done.
+fn gather<'a>(
+    engine: &mut Engine,
+    memory: u64,
+    time: Duration,
+    new_guesser: impl Fn() -> Guesser<'a> + Sync,
+) -> Result<Vec<f64>> {
+    let start = Instant::now();
+    let guess_on_thread = |thread: usize, stop: &Stop| {
+        let (mut guesser, mut random) = (new_guesser(), Rng::with_seed(thread as u64));
+        let (mut guesses, mut sum) = (Vec::new(), 0.0);
+        loop {
+            let guess = guesser(&mut random, stop)?;
+            guesses.push(guess);
+            sum += guess;
+            let (elapsed, len) = (start.elapsed(), guesses.len());
+            if len >= 2 && elapsed >= time || len >= 32 && elapsed.as_secs_f64() > sum / len as f64
+            {
+                return Ok(guesses);
+            }
+        }
+    };
+    Ok(engine.on_threads(memory, guess_on_thread, || None)?.concat())
+}
+
+/// Guesses the time of a share of a search tree from random subtrees.
+fn diver(search: &dyn TreeSearch, share: f64) -> Guesser<'_> {
+    let mut chosen = None;
+    Box::new(move |random, stop| {
+        let depth = match chosen {
+            Some(depth) => depth,
+            None => *chosen.insert(choose_depth(search, random, stop)?),
+        };
+        let start = Instant::now();
+        let subtrees = search.dive(depth, random, stop)?;
+        Ok(share * subtrees * start.elapsed().as_secs_f64())
+    })
+}
+
+/// Finds the greatest depth at which subtrees are large enough to be searched at the usual speed.
+fn choose_depth(search: &dyn TreeSearch, random: &mut Rng, stop: &Stop) -> Result<usize> {
+    const DIVES: u32 = 16;
+    const LONG_ENOUGH: Duration = Duration::from_millis(2);
+    for depth in (1..=search.depth()).rev() {
+        let start = Instant::now();
+        for _ in 0..DIVES {
+            search.dive(depth, random, stop)?;
+            if start.elapsed() > DIVES * LONG_ENOUGH {
+                return Ok(depth);
+            }
+        }
+    }
+    Ok(0)
+}
+
+/// Draws units in proportion to their effort, so each draw tells the seconds for one unit of effort
+/// with equal weight.
+struct UnitSample<'a> {
+    units: Box<dyn Units + 'a>,
+    /// Some of the units, each with the effort of all the units up to it.
+    effort_up_to: Vec<(u64, f64)>,
+}
+
+impl<'a> UnitSample<'a> {
+    /// Units are known only wave by wave, so the costliest wave stands for all. Also returns the
+    /// effort of all the waves together.
+    fn of_costliest_wave(term: &'a Term, intervals: &[Interval], threads: usize) -> (Self, f64) {
+        let waves = term.waves(intervals);
+        let samples = (1 << 18) / waves.len() as u64;
+        let efforts: Vec<f64> = waves.iter().map(|it| term.effort(it, samples).max(1.0)).collect();
+        let costliest = waves.iter().zip(&efforts).max_by(|a, b| a.1.total_cmp(b.1));
+        let (wave, its_effort) = costliest.expect("the term has work");
+        let (units, mut effort) = (term.units(wave, threads), 0.0);
+        let effort_up_to = spread_over(0..units.len(), 1 << 16).map(|(unit, weight)| {
+            effort += weight * units.effort(unit);
+            (unit, effort)
+        });
+        let effort_up_to = effort_up_to.collect();
+        (UnitSample { units, effort_up_to }, effort * efforts.iter().sum::<f64>() / its_effort)
+    }
+
+    /// Guesses the time of so much effort. A unit is timed after the one before it, as in a real
+    /// run, so that it finds the same tables ready.
+    fn guesser(&self, effort: f64) -> Guesser<'_> {
+        let (mut worker, drafts) = (self.units.worker(), Drafts::new(&(), 0));
+        Box::new(move |random, stop| {
+            let point = random.f64() * self.effort_up_to[self.effort_up_to.len() - 1].1;
+            let (unit, _) = self.effort_up_to[self.effort_up_to.partition_point(|it| it.1 < point)];
+            worker(unit.saturating_sub(1), &drafts, stop)?;
+            let start = Instant::now();
+            worker(unit, &drafts, stop)?;
+            Ok(start.elapsed().as_secs_f64() * effort / self.units.effort(unit).max(1.0))
+        })
+    }
+}
