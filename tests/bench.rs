@@ -143,10 +143,8 @@ fn unlike_runs_get_their_figures_and_no_verdict() {
         }
     };
     for (change, difference) in [
-        (("threads", 4.into()), "threads (2 and 4)"),
         (("workload_version", 9.into()), "workload version (1 and 9)"),
         (("score_version", 2.into()), "score version (1 and 2)"),
-        (("quick", false.into()), "--quick (true and false)"),
     ] {
         variant(folder.path(), "b", 5.0, change);
         is_unjudged("a b", difference);

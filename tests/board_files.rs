@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::read_boards;
+use common::{as_people_save_it, read_boards};
 use fastrand::Rng;
 use queens::{Board, Square};
 
@@ -34,26 +34,11 @@ const WITH_BLOCKS: &[&str] = &[
     "[\"*..\",\n \"..*\",\n \"...\"]\n",
 ];
 
-fn as_people_save_it(text: &str) -> Vec<Vec<u8>> {
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let texts = [
-        text.to_owned(),
-        windows.clone(),
-        text.replace('\n', "\r"),
-        text.replace('\n', "  \n"),
-        text.trim_end().to_owned(),
-        format!("\n \n{text}\n\n"),
-        format!("Puzzle 7: a hard one\n{text}"),
-        format!("# 4 queens, letting two stand\n\n{text}"),
-    ];
-    let encoded = [
-        utf16(&windows, u16::to_le_bytes),
-        utf16(&windows, u16::to_be_bytes),
-        [b"R\xE4tsel\n", text.as_bytes()].concat(),
-    ];
-    texts.into_iter().map(String::into_bytes).chain(encoded).collect()
+fn saved_and_titled(text: &str) -> Vec<Vec<u8>> {
+    let titles: [&[u8]; 3] =
+        [b"Puzzle 7: a hard one\n", b"# 4 queens, letting two stand\n\n", b"R\xE4tsel\n"];
+    let titled = titles.map(|title| [title, text.as_bytes()].concat());
+    [as_people_save_it(text), titled.into()].concat()
 }
 
 #[test]
@@ -63,7 +48,7 @@ fn every_form_reads_as_its_clean_twin() {
     let blocks =
         Board::new(3).unwrap().with_blocked([Square::new(0, 0), Square::new(1, 2)]).unwrap();
     for (texts, expected) in [(WITH_QUEENS, queens), (WITH_BLOCKS, blocks)] {
-        for bytes in texts.iter().flat_map(|text| as_people_save_it(text)) {
+        for bytes in texts.iter().flat_map(|text| saved_and_titled(text)) {
             let read = read_boards(&bytes, None).map_err(|error| error.to_string());
             assert_eq!(read, Ok(vec![expected.clone()]), "{}", String::from_utf8_lossy(&bytes));
         }
@@ -91,12 +76,10 @@ fn the_forms_of_other_programs_are_read() {
     for (text, boards) in [
         ("[2 4 1 3;2 4 1 3]", 2),
         ("1) 2 4 1 3\n2) 2 4 1 3\n", 2),
-        (" 1      2 4 1 3\n", 1),
         ("[(1, 2), (2, 4), (3, 1), (4, 3)]", 1),
         ("{1: 2, 2: 4, 3: 1, 4: 3}", 1),
         ("2\n4\n1\n3\n\n2\n4\n1\n3\n", 2),
         ("2413\n2413\n", 2),
-        ("r1,r2,r3,r4\n2,4,1,3\n", 1),
         ("Answer: 1\nqueen(3,1) queen(1,2) queen(4,3) queen(2,4)\nSATISFIABLE\n", 1),
         ("letting q be [2, 4, 1, 3; int(1..4)]", 1),
         ("[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]", 1),
@@ -143,11 +126,12 @@ fn an_error_gives_the_line_and_the_cause() {
         ("...\n...\n", "line 2: the board is 3 wide but has 2"),
         ("0 1 0\n0 0\n0 0 0\n", "line 2: row 2 has 2 squares"),
         ("..\n.X\n", "line 2: X is a queen to some"),
-        ("..\n.?\n", "line 2: `?` is not a square"),
-        ("3\n..\n..\n", "line 2: row 1 has 2 squares, but the board is 3"),
+        ("..\n.?\n", "line 2: `.?` is no number and no square"),
+        ("3\n..\n..\n", "line 1: 3 is neither the size nor the number"),
+        ("r1,r2,r3,r4\n2,4,1,3\n", "line 1: this may be a few squares, or a title"),
         ("\n2 5 1 3\n", "line 2: column 5 of row 2 is off the board"),
-        ("2 -4 1 3\n", "line 1: `-4` is not a column"),
-        ("1Q2/3Q/Q2/2Q1", "line 1: row 3 of the FEN"),
+        ("2 -4 1 3\n", "line 1: column -4 of row 2 is off the board"),
+        ("1Q2/3Q/Q2/2Q1", "line 1: row 3 has 3 squares"),
         ("letting n = 3\nletting blocks = [[1,1],\n[0,2]]", "line 3: [0,2] is off the board"),
         ("letting n = 3\nletting init = [[3,1]]", "line 2: [3,1] is off the board"),
         (
@@ -155,20 +139,23 @@ fn an_error_gives_the_line_and_the_cause() {
             "line 3: square 1:1 has a queen and is blocked",
         ),
         ("letting n = 3\nletting blocks = [[1,1],", "line 2: the file ends"),
-        ("{\"n\": 3,\n\"blocks\": [[0,0],\n[3,0]]}", "line 3: `[3,0]` is off the board"),
+        ("{\"n\": 3,\n\"blocks\": [[0,0],\n[3,0]]}", "line 3: [3,0] is off the board"),
         ("{\"n\": 3, \"queens\": [[0,0]]}", "unknown field `queens`"),
         ("[\"..\",\n\".\"]", "line 2: row 2 has 1 squares"),
         ("{\"n\": 99999999999}", "too wide"),
         ("2 4 1 3\n3 one 4 2\n", "line 2: "),
-        (" Q\n   Q\nQ\n  Q\n", "line 2: spaces do not count"),
-        (" Q\n\n   Q\n\nQ\n\n  Q\n", "line 3: spaces do not count"),
+        (" Q\n   Q\nQ\n  Q\n", "line 1: spaces do not count"),
+        (" Q\n\n   Q\n\nQ\n\n  Q\n", "line 1: spaces do not count"),
         ("1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n", "line 1: these numbers head"),
         ("1,2,4,1,3\n2,3,1,4,2\n", "line 2: the first number of each line"),
-        ("Solution 1 2 4 1 3\n", "put a colon after the label"),
-        ("2 4 1 3\nS = [1/1, 2/2, 3/3, 4/4]\n", "line 2: this seems to be a board"),
-        ("2 4 1 3\nx1 = 1\nx2 = 2\nx3 = 3\nx4 = 4\n", "line 2: this seems to give a board"),
-        ("2 4 1 3\nhttps://example.org/Q3/1Q2/2Q1/3Q\n", "line 2: this seems to be a board"),
-        ("2 4 1 3\nQooo\noQoo\nooQo\noooQ\n", "line 2: `o` is not a square"),
+        ("Solution 1 2 4 1 3\n", "put a colon after a label"),
+        ("2 4 1 3\nS = [1/1, 2/2, 3/3, 4/4]\n", "line 2: `S = [1/1, 2/2, 3/3, 4/4]` could be"),
+        ("2 4 1 3\nx1 = 1\nx2 = 2\nx3 = 3\nx4 = 4\n", "line 2: `x1 = 1` and the lines below"),
+        (
+            "2 4 1 3\nhttps://example.org/Q3/1Q2/2Q1/3Q\n",
+            "line 2: `https://example.org/Q3/1…` could be",
+        ),
+        ("2 4 1 3\nQooo\noQoo\nooQo\noooQ\n", "line 2: `Qooo` and the lines below"),
         ("n = 4\nnumdiags = 2\ndiags = [[1, 1]]", "numdiags is 2, but diags has 1"),
         ("", "no board found"),
     ] {

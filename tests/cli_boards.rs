@@ -135,12 +135,12 @@ fn columns_may_be_numbered_from_0() {
     assert_eq!(run("list 4 --from 0").ok(), "1 3 0 2\n2 0 3 1\n");
     assert_eq!(pipe("[1, -1, -1, -1]", "solve --board - --from 0").ok(), "1 3 0 2\n");
     let ran = run("check 1 3 0 2");
-    assert!(ran.code == 1 && ran.err.contains("--from 0"), "{ran:?}");
+    assert!(ran.code == 0 && ran.err.contains("numbered from 0"), "{ran:?}");
+    assert_eq!(run("check --from 1 1 3 0 2").code, 1);
     assert!(!run("check 2 4 0 3").err.contains("--from 0"));
     pipe("(0,1) (1,3) (2,0) (3,2)", "check -").fails(2, "--from 0");
-    pipe("3 0 2 1\n", "check --board -").fails(2, "--from 0");
-    let stars = pipe(".*..\n...*\n*...\n..*.\n", "check -");
-    assert!(stars.code == 1 && stars.err.contains("write Q for *"), "{stars:?}");
+    pipe("3 0 2 1\n", "count --board -").fails(2, "--from 0");
+    pipe(".*..\n...*\n*...\n..*.\n", "check -").fails(2, "write Q for a queen");
 }
 
 #[test]

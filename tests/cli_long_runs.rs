@@ -60,7 +60,7 @@ fn colorsplit_files_are_merged_and_audited() {
     assert_eq!(run_in(&folder, "merge colorsplit_n13.ckpt").ok(), "73712\n");
     run_in(&folder, "merge sums").fails(2, "--size");
     assert_eq!(run_in(&folder, "merge sums --size 13").ok(), "73712\n");
-    let audit = run_in(&folder, "audit colorsplit_n13.ckpt --seed 4");
+    let audit = run_in(&folder, "audit colorsplit_n13.ckpt --seed 4 --sample 3");
     assert!(
         audit.code == 0 && audit.out.lines().count() == 3 && audit.err.contains("will take"),
         "{audit:?}"

@@ -35,16 +35,18 @@ pub(crate) fn shard_method(problem: &Problem, asked: Method) -> Method {
     }
 }
 
+/// The rule looks at the rows that have no queen yet, at as many columns, and at how many of the
+/// squares where they cross are free. Its two thresholds were fitted to boards of N = 20 to 32.
 fn method_for_board(board: &Board) -> Method {
     let n = board.size();
     if board.is_empty() {
         return if board.is_torus() { Method::Rows } else { Method::Colour };
     }
-    let open_rows = n.saturating_sub(board.queens().len());
+    let rows = n.saturating_sub(board.queens().len());
     let free = (0..n * n).filter(|at| board.is_free(Square::new(at / n, at % n))).count();
-    if open_rows >= 20 && free <= 8 * open_rows {
+    if rows >= 20 && 16 * free <= 9 * rows * rows {
         Method::Tightest
-    } else if !board.is_torus() && 2 * free >= open_rows * n {
+    } else if !board.is_torus() && 3 * rows >= 2 * n && 3 * free >= 2 * rows * rows {
         Method::Colour
     } else {
         Method::Rows
@@ -200,6 +202,19 @@ mod tests {
         let sections = Deal::new(&Plan::by(&problem, method, Kernel::Auto).unwrap(), shards).0;
         let text = sections.iter().map(|it| format!("{} {:?}", it.width, it.owners));
         crc32fast::hash(text.collect::<String>().as_bytes())
+    }
+
+    #[test]
+    fn the_method_of_a_shard_never_changes() {
+        let method = |n: usize, blocked_columns: usize, torus: bool| {
+            let row = |row| (0..blocked_columns).map(move |it| Square::new(row, (row + it) % n));
+            let board = Board::new(n).unwrap().with_blocked((0..n).flat_map(row)).unwrap();
+            shard_method(&Problem::Solutions(board.with_torus(torus)), Method::Auto)
+        };
+        let by_blocks = [0, 8, 9, 10, 11].map(|blocked| method(24, blocked, false).to_string());
+        assert_eq!(by_blocks, ["colour", "colour", "rows", "rows", "tightest"]);
+        assert_eq!([0, 1].map(|blocked| method(24, blocked, true)), [Method::Rows; 2]);
+        assert_eq!([method(19, 12, false), method(33, 1, false)], [Method::Rows, Method::Tightest]);
     }
 
     #[test]

@@ -71,5 +71,6 @@ fn the_method_is_chosen_from_the_board() {
     assert_eq!(method(blocked(18, 50), Method::Auto), Method::Rows);
     assert_eq!(method(blocked(18, 50), Method::Colour), Method::Colour);
     assert_eq!(method(blocked(30, 78), Method::Auto), Method::Tightest);
-    assert_eq!(method(blocked(32, 85), Method::Colour), Method::Tightest);
+    assert_eq!(method(blocked(32, 78), Method::Colour), Method::Tightest);
+    assert_ne!(method(blocked(32, 85), Method::Colour), Method::Colour);
 }

@@ -25,7 +25,10 @@ pub fn command(folder: &Path, arguments: &str) -> Command {
 /// a file, so nothing can be saved there; a test that wants one sets `XDG_STATE_HOME` itself.
 pub fn isolated(program: &str) -> Command {
     let mut command = Command::new(program);
-    command.env_remove("RAYON_NUM_THREADS").env("XDG_STATE_HOME", QUEENS).env("LOCALAPPDATA", QUEENS);
+    command
+        .env_remove("RAYON_NUM_THREADS")
+        .env("XDG_STATE_HOME", QUEENS)
+        .env("LOCALAPPDATA", QUEENS);
     // A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
     // SAFETY: `signal` may be called between fork and exec.
     #[cfg(unix)]

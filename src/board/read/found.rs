@@ -5,7 +5,7 @@
 
 use super::leftovers::Leftovers;
 use super::pieces::Name;
-use super::{Form, Reader, Reading, doubt_at, error_at, lists, past_limit, squares};
+use super::{Form, Reader, Reading, doubt_at, error_at, form_doubt, lists, past_limit, squares};
 use crate::board::Board;
 use crate::error::{Remedy, Result};
 
@@ -129,51 +129,39 @@ impl Found {
             _ => None,
         });
         let first_number = lists::first_number(columns, reader)?;
-        let (mut boards, mut partial_squares) = (Vec::new(), None);
+        let (mut boards, mut are_squares_partial) = (Vec::new(), false);
         for ((line, draft), stated) in self.drafts.into_iter().zip(sizes) {
             let board = match draft {
                 Draft::Board(board) => board,
                 Draft::Columns(columns) => lists::board(&columns, first_number.into(), line)?,
                 Draft::Squares(names) => {
                     let least = squares::least_size(&names, reader);
-                    let by_itself =
-                        (reader.wants_placements || names.len() == least).then_some(least);
-                    let unknown = || {
-                        doubt_at(
-                            line,
-                            "these squares do not tell the size of their board",
-                            &[Remedy::GiveSize],
-                        )
-                    };
-                    let n = reader.size.or(stated).or(by_itself).ok_or_else(unknown)?;
-                    partial_squares = partial_squares.or((names.len() < n).then_some(line));
+                    let by_itself = reader.wants_placements || names.len() == least;
+                    let n = reader.size.or(stated).or(by_itself.then_some(least));
+                    if n.is_none_or(|n| names.len() < n) {
+                        are_squares_partial = true;
+                        if self.forms.len() > 1 {
+                            let cause = "this may be a few squares, or a title among other boards";
+                            return Err(form_doubt(line, cause));
+                        }
+                    }
+                    let cause = "these squares do not tell the size of their board";
+                    let n = n.ok_or_else(|| doubt_at(line, cause, &[Remedy::GiveSize]))?;
                     squares::board(&names, n, reader, line)?
                 }
             };
             for (size, source) in [(reader.size, "N is"), (stated, "the file gives the size")] {
                 if let Some(size) = size.filter(|&size| size != board.size()) {
-                    return Err(error_at(
-                        line,
-                        format!("this board has the size {}, but {source} {size}", board.size()),
-                    ));
+                    let cause =
+                        format!("this board has the size {}, but {source} {size}", board.size());
+                    return Err(error_at(line, cause));
                 }
             }
             boards.push(board.with_torus(self.is_torus));
         }
-        if let Some(line) = partial_squares.filter(|_| self.forms.len() > 1) {
-            return Err(doubt_at(
-                line,
-                "this may be a few squares, or a title among boards of another form",
-                &[Remedy::GiveForm],
-            ));
-        }
-        leftovers.judge(&boards, self.forms.contains(&Form::Squares), partial_squares.is_some())?;
-        Ok(Reading {
-            boards,
-            forms: self.forms,
-            skipped_lines: leftovers.skipped_lines(),
-            first_number,
-        })
+        leftovers.judge(&boards, self.forms.contains(&Form::Squares), are_squares_partial)?;
+        let skipped_lines = leftovers.skipped_lines();
+        Ok(Reading { boards, forms: self.forms, skipped_lines, first_number })
     }
 
     /// The size that the file states for each board, if it states one.
@@ -204,13 +192,10 @@ impl Found {
                     sizes[here] = Some(value)
                 }
                 _ => {
-                    return Err(doubt_at(
-                        line,
-                        format!(
-                            "{value} is neither the size nor the number of the boards below it"
-                        ),
-                        &[Remedy::GiveForm],
-                    ));
+                    let cause = format!(
+                        "{value} is neither the size nor the number of the boards below it"
+                    );
+                    return Err(form_doubt(line, cause));
                 }
             }
         }

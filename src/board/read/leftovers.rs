@@ -7,12 +7,12 @@
 
 use std::collections::BTreeSet;
 
-use super::doubt_at;
 use super::pieces::{Name, names};
 use super::stack::complaint;
-use super::tokens::{Sign, sign};
+use super::tokens::{Sign, is_digits, sign};
+use super::{error_at, form_doubt};
 use crate::board::Board;
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Error, Result};
 use crate::text::excerpt;
 
 /// No smaller board has a solution to hide, and at such sizes every title would look like one.
@@ -26,9 +26,22 @@ struct Leftover<'a> {
     comment: &'a str,
     /// For prose, the first token that was not understood.
     stray: Option<&'a str>,
-    is_whole_line: bool,
-    /// The lines between two boards have the same number here.
-    gap: usize,
+    /// The number of lines with boards above it, or `None` if it shares its line with a board.
+    gap: Option<usize>,
+}
+
+impl Leftover<'_> {
+    fn text(&self) -> String {
+        format!("{} {}", self.words, self.comment)
+    }
+
+    fn refusal(&self, what: &str) -> Error {
+        let why = self.stray.map(|stray| format!(", but {}", complaint(stray))).unwrap_or_default();
+        form_doubt(
+            self.line,
+            format!("{} {what}{why}; mend or remove it", excerpt(self.text().trim())),
+        )
+    }
 }
 
 #[derive(Default)]
@@ -41,33 +54,19 @@ pub(super) struct Leftovers<'a> {
 
 impl<'a> Leftovers<'a> {
     pub(super) fn add_prose(&mut self, line: usize, words: &'a str, stray: &'a str) {
-        let gap = self.lines_with_boards;
-        self.all.push(Leftover {
-            line,
-            words,
-            comment: "",
-            stray: Some(stray),
-            is_whole_line: true,
-            gap,
-        });
+        let gap = Some(self.lines_with_boards);
+        self.all.push(Leftover { line, words, comment: "", stray: Some(stray), gap });
     }
 
     pub(super) fn add_comment(&mut self, line: usize, comment: &'a str) {
-        let gap = self.lines_with_boards;
-        self.all.push(Leftover { line, words: "", comment, stray: None, is_whole_line: true, gap });
+        let gap = Some(self.lines_with_boards);
+        self.all.push(Leftover { line, words: "", comment, stray: None, gap });
     }
 
     pub(super) fn add_beside_board(&mut self, line: usize, words: &'a str, comment: &'a str) {
         self.lines_with_boards += 1;
         if !words.trim().is_empty() || !comment.is_empty() {
-            self.all.push(Leftover {
-                line,
-                words,
-                comment,
-                stray: None,
-                is_whole_line: false,
-                gap: usize::MAX - line,
-            });
+            self.all.push(Leftover { line, words, comment, stray: None, gap: None });
         }
     }
 
@@ -76,19 +75,16 @@ impl<'a> Leftovers<'a> {
     }
 
     pub(super) fn skipped_lines(&self) -> usize {
-        self.all.iter().filter(|it| it.is_whole_line).count()
+        self.all.iter().filter(|it| it.gap.is_some()).count()
     }
 
     /// The error for a file without any board. It names the line that looks most like one.
     pub(super) fn why_no_board(&self) -> Error {
-        let likeness = |it: &&Leftover| {
-            it.words
-                .chars()
-                .filter(|&c| c.is_ascii_digit() || sign(c).is_some() || "[\u{FFFD}".contains(c))
-                .count()
-        };
+        let is_telling =
+            |&c: &char| c.is_ascii_digit() || sign(c).is_some() || "[\u{FFFD}".contains(c);
+        let likeness = |it: &&Leftover| it.words.chars().filter(is_telling).count();
         match self.all.iter().rev().max_by_key(likeness).filter(|it| likeness(it) > 0) {
-            Some(it) => super::error_at(it.line, complaint(it.stray.unwrap_or(it.words))),
+            Some(it) => error_at(it.line, complaint(it.stray.unwrap_or(it.words))),
             None => Error::Invalid(
                 "no board found; write rows of . Q and *, or the column of each row's queen".into(),
             ),
@@ -100,75 +96,47 @@ impl<'a> Leftovers<'a> {
         &self,
         boards: &[Board],
         are_squares: bool,
-        are_partial_squares: bool,
+        are_partial: bool,
     ) -> Result<()> {
-        let sizes = || boards.iter().map(Board::size);
-        let n = sizes().min().unwrap_or(0).max(SMALLEST_JUDGED);
-        let largest = sizes().max().unwrap_or(0).max(SMALLEST_JUDGED);
-        let refuse = |it: &Leftover, what: &str| {
-            let text = excerpt(format!("{}{}", it.words, it.comment).trim());
-            let why =
-                it.stray.map(|stray| format!(", but {}", complaint(stray))).unwrap_or_default();
-            Err(doubt_at(
-                it.line,
-                format!("{text} {what}{why}; mend the line or remove it"),
-                &[Remedy::GiveForm],
-            ))
-        };
-        if let Some(&(line, _)) = self
-            .totals
-            .get(2)
-            .or(self.totals.iter().find(|(_, total)| total.to_string().len() >= n))
-        {
-            return Err(doubt_at(
-                line,
-                "this may be a total, or part of another board; remove it",
-                &[Remedy::GiveForm],
-            ));
+        let sizes = || boards.iter().map(|board| board.size().max(SMALLEST_JUDGED));
+        let [n, largest] = [sizes().min(), sizes().max()].map(|it| it.unwrap_or(SMALLEST_JUDGED));
+        let long_total = self.totals.iter().find(|(_, total)| total.to_string().len() >= n);
+        if let Some(&(line, _)) = self.totals.get(2).or(long_total) {
+            return Err(form_doubt(line, "this may be a total, or part of a board; remove it"));
         }
         for it in &self.all {
-            let text = format!("{} {}", it.words, it.comment);
-            if are_partial_squares && !it.words.trim().is_empty() && !is_harmless(it.words) {
+            if are_partial && !it.words.trim().is_empty() && !is_harmless(it.words) {
                 let words = excerpt(it.words.trim());
-                return Err(super::error_at(
-                    it.line,
-                    format!(
-                        "{words} could change what the squares mean; remove it, or begin it with #"
-                    ),
-                ));
+                let cause = "could change what the squares mean; remove it, or begin it with #";
+                return Err(error_at(it.line, format!("{words} {cause}")));
             }
-            if small_numbers(&text, largest) >= n - 1
-                || digit_runs(&text).any(|run| run.len() >= n)
-                || has_grid(&text, n)
-            {
-                return refuse(it, "could be a board");
+            let text = it.text();
+            let has_list = small_numbers(&text, largest) >= n - 1;
+            if has_list || digit_runs(&text).any(|run| run.len() >= n) || has_grid(&text, n) {
+                return Err(it.refusal("could be a board"));
             }
-            if are_squares && names_square(&text, largest) {
-                return refuse(it, "names a square");
+            if are_squares && names_square(&text, largest + 1) {
+                return Err(it.refusal("names a square"));
             }
         }
-        for gap in self.all.chunk_by(|a, b| a.gap == b.gap) {
-            let texts: Vec<_> = gap
-                .iter()
-                .filter(|it| !is_harmless(it.words))
-                .map(|it| (it, format!("{}{}", it.words, it.comment)))
-                .collect();
-            for lines in
-                texts.chunk_by(|a, b| [a, b].iter().all(|it| small_numbers(&it.1, largest) > 0))
-            {
-                if lines.len() > 1
-                    && lines.iter().map(|it| small_numbers(&it.1, largest)).sum::<usize>() >= n
-                {
-                    return refuse(lines[0].0, "and the lines below it could be a board");
-                }
+        for between_boards in self.all.chunk_by(|a, b| a.gap.is_some() && a.gap == b.gap) {
+            let lines = Vec::from_iter(between_boards.iter().filter(|it| !is_harmless(it.words)));
+            let numbers = |it: &&Leftover| small_numbers(&it.text(), largest);
+            let mut lists = lines.split(|it| numbers(it) == 0).filter(|run| run.len() > 1);
+            let mut grids = lines.chunk_by(|a, b| could_be_rows(&a.text(), &b.text(), n));
+            if let Some(run) = lists.find(|run| run.iter().map(numbers).sum::<usize>() >= n) {
+                return Err(run[0].refusal("and the lines below it could be a board"));
             }
-            for lines in texts.chunk_by(|a, b| could_be_rows(&a.1, &b.1, n)) {
-                if lines.len() >= n - 1 {
-                    return refuse(lines[0].0, "and the lines below it could be a grid");
-                }
+            if let Some(run) = grids.find(|run| run.len() >= n - 1) {
+                return Err(run[0].refusal("and the lines below it could be a grid"));
             }
         }
-        Ok(())
+        // Labels and comments beside boards are always alike, so only the signs of a grid count there.
+        let mut grids = self.all.split(|it| it.gap.is_some() || grid_signs(&it.text()) < n);
+        match grids.find(|run| run.len() >= n - 1 && run.iter().all(|it| it.text().contains('Q'))) {
+            Some(run) => Err(run[0].refusal("and the lines below it could be a grid")),
+            None => Ok(()),
+        }
     }
 }
 
@@ -181,7 +149,7 @@ fn is_harmless(text: &str) -> bool {
 /// The runs of digits in a text, but for those of a short time such as 0.004.
 fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
     let decimals = text.split(|c: char| !c.is_ascii_digit() && c != '.');
-    let is_time = |it: &str| it.strip_prefix("0.0").is_some_and(super::tokens::is_digits);
+    let is_time = |it: &str| it.strip_prefix("0.0").is_some_and(is_digits);
     decimals
         .filter(move |it| !is_time(it))
         .flat_map(|it| it.split('.'))

@@ -40,7 +40,7 @@ pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
     if is_frame(trimmed) {
         return Line::Frame;
     }
-    let stray = match pieces(text) {
+    let mut stray = match pieces(text) {
         Ok(pieces) if pieces.is_empty() => return Line::Frame,
         Ok(pieces) => return Line::Pieces { label: "", pieces, comment: "" },
         Err(stray) if is_strict => return Line::Prose(stray),
@@ -59,17 +59,14 @@ pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
         let label_ends = label_ends(front).into_iter().filter(|_| !is_comment || ordinal);
         for start in (end < text.len()).then_some(0).into_iter().chain(label_ends.flatten()) {
             let (label, body) = front.split_at(start);
-            match pieces(body).as_deref() {
+            let read = pieces(body);
+            match read.as_deref() {
                 // "Answer: 1" and "Status: -" are prose, and so is what is left of a comment.
-                Ok([] | [Piece::Number(_), ..]) if !label.is_empty() || body.trim().is_empty() => {}
-                Ok([Piece::Row(row)]) if row.width < 2 => {}
-                Ok(_) => {
-                    return Line::Pieces {
-                        label,
-                        pieces: pieces(body).unwrap_or_default(),
-                        comment,
-                    };
-                }
+                Ok([] | [Piece::EndOfSquares, ..]) => {}
+                Ok([Piece::Number(_), ..]) if !label.is_empty() => {}
+                Ok([Piece::Row(row), ..]) if row.width < 2 => {}
+                Ok(_) => return Line::Pieces { label, pieces: read.unwrap_or_default(), comment },
+                Err(&after_label) if label.ends_with([':', '=']) => stray = after_label,
                 Err(_) => {}
             }
         }
@@ -107,7 +104,7 @@ fn label_ends(text: &str) -> [Option<usize>; 4] {
     let is_ordinal = first_word.strip_suffix([')', '.']).and_then(number).is_some();
     let ordinal = is_ordinal.then(|| text.len() - text.trim_start().len() + first_word.len());
     let [first, last] = [text.find([':', '=']), text.rfind([':', '='])].map(|at| Some(at? + 1));
-    [ordinal, first, last, text.find(['(', '[', '{', '"'])]
+    [ordinal, first, last, text.find(['(', '[', '{', '<', '"'])]
 }
 
 /// How many of the lines that follow belong to a list that this line opens and does not close.

@@ -5,9 +5,9 @@ use super::found::{Draft, Found};
 use super::pieces::Row;
 use super::stack::Placed;
 use super::tokens::{is_digits, number};
-use super::{Form, Reader, doubt_at, error_at, grid};
+use super::{Form, Reader, doubt_at, error_at, form_doubt, grid};
 use crate::board::{Board, Square};
-use crate::error::{Remedy, Result};
+use crate::error::{Error, Remedy, Result};
 
 /// A shorter run of digits is always a number: no smaller board has a solution.
 const FEWEST_DIGITS: usize = 4;
@@ -48,11 +48,8 @@ pub(super) fn add_numbers(numbers: &[Placed<&str>], found: &mut Found) -> Result
             && (found.reader.form.is_some()
                 || found.last_size().is_none_or(|size| size <= piece.len()));
         if is_board {
-            lists.push(Placed {
-                line,
-                text,
-                piece: List { numbers: digits().collect(), is_in_brackets: true },
-            });
+            let piece = List { numbers: digits().collect(), is_in_brackets: true };
+            lists.push(Placed { line, text, piece });
         } else if let Some(form) = found.reader.form {
             return Err(error_at(line, format!("{piece} is not of the form {form}")));
         } else {
@@ -90,11 +87,8 @@ pub(super) fn add_lists(lists: Vec<Placed<List>>, found: &mut Found) -> Result<(
                 && numbers.iter().all(|&it| it <= len as i32)
         };
         if reader.form.is_none() && is_short(on_first_line) {
-            return Err(doubt_at(
-                line,
-                "this may be one list on several lines, or a list on each",
-                &[Remedy::GiveForm],
-            ));
+            let cause = "this may be one list on several lines, or a list on each";
+            return Err(form_doubt(line, cause));
         }
         numbers.drain(..usize::from(has_size));
         found.add(line, Form::Columns, Draft::Columns(numbers))?;
@@ -110,23 +104,14 @@ fn add_matrices(lists: Vec<Placed<List>>, found: &mut Found) -> Result<()> {
         }
         let queens = piece.numbers.iter().enumerate().filter(|(_, number)| **number == 1);
         let marks = queens.map(|(column, _)| (column, 'Q')).collect();
-        rows.push(Placed {
-            line,
-            text,
-            piece: Row { width: piece.numbers.len(), marks, free: None },
-        });
+        let piece = Row { width: piece.numbers.len(), marks, free: None };
+        rows.push(Placed { line, text, piece });
     }
-    let boards =
-        grid::grids(&rows, |_| false, found.reader).map_err(|error| match found.reader.form {
-            None => crate::error::Error::unclear(
-                format!("{error}, if these lines of 0 and 1 are a matrix"),
-                &[Remedy::GiveForm],
-            ),
-            Some(_) => error,
-        })?;
-    boards
-        .into_iter()
-        .try_for_each(|(line, board)| found.add(line, Form::Matrix, Draft::Board(board)))
+    let grids = grid::part(&rows, |_| false).map_err(|error| match found.reader.form {
+        Some(_) => error,
+        None => Error::unclear(format!("{error}, if this is a matrix"), &[Remedy::GiveForm]),
+    })?;
+    grid::add_grids(grids, Form::Matrix, found)
 }
 
 fn counts_up(mut numbers: impl Iterator<Item = i32>, step: i32) -> bool {
@@ -139,10 +124,9 @@ fn counts_up(mut numbers: impl Iterator<Item = i32>, step: i32) -> bool {
 pub(super) fn refuse_heading(list: &Placed<List>, width: usize) -> Result<()> {
     let numbers = &list.piece.numbers;
     if numbers.len() == width && counts_up(numbers.iter().copied(), 1) {
-        return Err(error_at(
-            list.line,
-            "these numbers head the grid below, or are a board; remove them, or put a blank line after them",
-        ));
+        let cause = "these numbers head the grid below, or are a board; \
+                     remove them, or put a blank line after them";
+        return Err(error_at(list.line, cause));
     }
     Ok(())
 }
@@ -160,8 +144,9 @@ fn refuse_numbered_lines(lists: &[Placed<List>], reader: Reader) -> Result<()> {
         lists.len() >= width && rests().all(is_binary) && rests().all(|rest| rest.contains(&1));
     let are_numbered = are_placements && counts_up(firsts(), 1) || is_matrix;
     if lists.len() > 1 && reader.size != Some(width + 1) && are_numbered {
-        let cause = "the first number of each line may be a column, or may only count the lines; in that case remove it";
-        return Err(doubt_at(lists[1].line, cause, &[Remedy::GiveForm]));
+        let cause = "the first number of each line may be a column, or may only count the lines; \
+                     in that case remove it";
+        return Err(form_doubt(lists[1].line, cause));
     }
     Ok(())
 }

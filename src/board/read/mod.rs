@@ -167,6 +167,11 @@ fn doubt_at(line: usize, cause: impl fmt::Display, remedies: &[Remedy]) -> Error
     Error::unclear(format!("line {line}: {cause}"), remedies)
 }
 
+/// A doubt that the user can settle by naming the form.
+fn form_doubt(line: usize, cause: impl fmt::Display) -> Error {
+    doubt_at(line, cause, &[Remedy::GiveForm])
+}
+
 fn past_limit(most: usize, what: &str) -> Error {
     Error::Limit(format!("a board file may have at most {most} {what}"))
 }

@@ -70,7 +70,15 @@ pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
         match (before, &stretch[..], token) {
             (Some(Token::Open), _, Some(Token::Close)) => add_groups(&stretch, true, &mut pieces)?,
             (None, _, None) => add_groups(&stretch, false, &mut pieces)?,
+            // The brackets around a grid may open on its first row, and close on its last.
+            (Some(Token::Open), [Token::Field(row), Token::Separator(',')], None)
+            | (None, [Token::Field(row)], Some(Token::Close))
+                if is_signs(row) =>
+            {
+                add_groups(&stretch, false, &mut pieces)?
+            }
             (Some(Token::Close), [], Some(Token::Close)) => pieces.push(Piece::EndOfSquares),
+            (Some(Token::Open), [], None) if !pieces.is_empty() => return Err(""),
             (_, [], _) | (Some(Token::Close), [Token::Field(".")], None | Some(Token::Open)) => {}
             (Some(Token::Close), [Token::Separator(_)], None | Some(Token::Open)) => {}
             (None, tabs, _) if tabs.iter().all(|&it| it == Token::Separator('\t')) => {}
@@ -79,14 +87,34 @@ pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
         stretch.clear();
         before = token;
     }
-    let is_lone_number = |piece: &Piece| matches!(piece, Piece::Number(_));
-    match pieces.iter().find(|piece| is_lone_number(piece)) {
-        Some(Piece::Number(text))
-            if pieces.iter().filter(|it| !matches!(it, Piece::EndOfSquares)).count() > 1 =>
-        {
-            Err(text)
+    let mut beside = pieces.iter().filter(|piece| !matches!(piece, Piece::EndOfSquares));
+    let is_one_line_board = |piece: &Piece| match piece {
+        Piece::List(numbers, is_in_brackets) => {
+            numbers.iter().any(|&it| it > 1) && (!is_in_brackets || numbers.len() == 2)
         }
-        _ => Ok(pieces),
+        _ => matches!(piece, Piece::Square(_)),
+    };
+    for piece in &pieces {
+        if let (Piece::Number(number), Some(_)) = (piece, beside.clone().nth(1)) {
+            return Err(number);
+        }
+    }
+    match loose_end(text).filter(|_| beside.any(is_one_line_board)) {
+        Some(stray) => Err(stray),
+        None => Ok(pieces),
+    }
+}
+
+/// A sign that stands alone at one end of a line may have taken the place of the first or the last
+/// field, and the rest would then pass for a smaller board.
+fn loose_end(text: &str) -> Option<Stray<'_>> {
+    let mut words = text.split_whitespace();
+    let ends = [words.next()?, words.next_back()?];
+    match ends.map(|word| word.contains(char::is_alphanumeric)) {
+        _ if ends[0].starts_with(['[', '{']) && ends[0].len() > 1 => None,
+        [false, true] => Some(ends[0]),
+        [true, false] => Some(ends[1]),
+        _ => None,
     }
 }
 
@@ -109,6 +137,16 @@ fn add_groups<'a>(
             fields(stretch).find(|it| names(it).is_none()).unwrap_or(&squares[..0])
         });
     }
+    if let Some(squares) = dictionary(stretch).filter(|_| is_in_brackets) {
+        pieces.extend(squares);
+        return Ok(());
+    }
+    let stretch = match stretch {
+        [Token::Field(number), Token::Field(cell), ..] if is_digits(number) && is_signs(cell) => {
+            &stretch[1..]
+        }
+        _ => stretch,
+    };
     let has_spaces = stretch.windows(2).any(|it| matches!(it, [Token::Field(_), Token::Field(_)]));
     let inner = match stretch {
         [Token::Separator(';'), inner @ ..] | [inner @ .., Token::Separator(';')] => inner,
@@ -137,6 +175,15 @@ fn add_groups<'a>(
         pieces.drain(first..is_last.min(first + 2));
     }
     Ok(())
+}
+
+/// Python's `{1: 2, 2: 4}` gives the column of each row.
+fn dictionary<'a>(stretch: &[Token]) -> Option<Vec<Piece<'a>>> {
+    let square = |entry: &[Token]| {
+        let [Token::Field(row), Token::Field(column)] = entry else { return None };
+        Some(Piece::Square(Name::Pair([number(row.strip_suffix(':')?)?, number(column)?])))
+    };
+    stretch.split(|&token| token == Token::Separator(',')).map(square).collect()
 }
 
 /// The fields of a group, with the empty ones, and without a frame of bars around it.
@@ -186,29 +233,20 @@ fn add_group<'a>(
         }
         return Ok(());
     }
+    add_row(fields, rows)
+}
+
+/// Adds the row of a grid that has a sign in each field, or one row for each field of several signs.
+fn add_row<'a>(fields: &[&'a str], rows: &mut Vec<Row>) -> Result<(), Stray<'a>> {
     // A row may have its number before and after it.
-    let mut cells = fields;
-    if let [first, rest @ ..] = cells
-        && is_digits(first)
-    {
-        cells = rest;
-    }
-    if let [rest @ .., last] = cells
-        && is_digits(last)
-    {
-        cells = rest;
-    }
-    if cells.len() < fields.len() && cells.iter().all(|cell| cell.is_empty())
-        || !cells.iter().all(|it| is_signs(it))
-    {
-        let is_like_first = |it: &str| {
-            if is_digits(fields[0]) && fields.iter().filter(|it| is_digits(it)).count() > 1 {
-                number(it).is_some()
-            } else {
-                is_signs(it)
-            }
-        };
-        return Err(fields.iter().copied().find(|it| !is_like_first(it)).unwrap_or(""));
+    let mut cells = &fields[usize::from(is_digits(fields[0]))..];
+    cells = &cells[..cells.len() - usize::from(cells.last().is_some_and(|it| is_digits(it)))];
+    let is_only_numbers = cells.len() < fields.len() && cells.iter().all(|cell| cell.is_empty());
+    if is_only_numbers || !cells.iter().all(|cell| is_signs(cell)) {
+        // The stray is the first field that is unlike the others.
+        let is_list = fields.iter().filter(|it| is_digits(it)).count() > 1;
+        let belongs = |field: &str| if is_list { number(field).is_some() } else { is_signs(field) };
+        return Err(fields.iter().copied().find(|field| !belongs(field)).unwrap_or(""));
     }
     if cells.iter().any(|cell| cell.chars().nth(1).is_some()) {
         rows.extend(cells.iter().filter(|it| !it.is_empty()).map(|it| row(it.chars().map(Some))));
@@ -261,9 +299,13 @@ fn fen_rows(text: &str) -> Option<Vec<Row>> {
 }
 
 fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Option<()> {
-    let has_empty_field =
-        stretch.windows(2).any(|it| matches!(it, [Token::Separator(_), Token::Separator(_)]))
-            || matches!(stretch, [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')]);
+    const TAB: Token = Token::Separator('\t');
+    const SEMICOLON: Token = Token::Separator(';');
+    let has_empty_field = stretch
+        .windows(2)
+        .any(|it| matches!(it, [Token::Separator(_), Token::Separator(_)]))
+        || matches!(stretch, [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')])
+        || matches!(stretch, [TAB, _, TAB, ..] | [.., TAB, _, TAB] | [.., SEMICOLON, _, SEMICOLON]);
     for field in fields(stretch) {
         pieces.extend(names(field)?.into_iter().map(Piece::Square));
     }

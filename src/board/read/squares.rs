@@ -5,7 +5,7 @@
 use super::found::{Draft, Found};
 use super::pieces::Name;
 use super::stack::Placed;
-use super::{Form, Reader, doubt_at, error_at, lists};
+use super::{Form, Reader, doubt_at, error_at, form_doubt, lists};
 use crate::board::{Board, Square};
 use crate::error::{Remedy, Result};
 
@@ -27,6 +27,16 @@ pub(super) fn is_full(names: &[Name], reader: Reader) -> bool {
 pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> Result<()> {
     let reader = found.reader;
     let are_boards = groups.iter().all(|it| it.piece.len() > 1 && is_full(&it.piece, reader));
+    // A separator after the last pair of a board shows that a pair is missing.
+    let last_lines = if are_boards { &groups[..] } else { &groups[groups.len() - 1..] };
+    let is_open = |group: &&Placed<Vec<Name>>| {
+        let text = group.text.trim_end_matches(' ');
+        let ends = ["),", ");", ")\t"].into_iter().filter(|end| text.ends_with(end));
+        ends.map(|end| text.matches(end).count()).any(|it| it > 1 && it >= group.piece.len())
+    };
+    if let Some(group) = last_lines.iter().find(is_open) {
+        return Err(error_at(group.line, "a field is empty"));
+    }
     if are_boards {
         return groups
             .into_iter()
@@ -43,19 +53,17 @@ pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> R
     let is_one_placement = all.len() == reader.size.unwrap_or_else(|| least_size(&all, reader));
     if reader.form.is_none() && !is_one_placement {
         if groups.len() > 1 && groups.iter().any(|group| group.piece.len() > 1) {
-            let cause = "these squares may be one board with those above, or a board of their own; put a blank line between boards";
-            return Err(doubt_at(groups[1].line, cause, &[Remedy::GiveForm]));
+            let cause = "these squares may be one board with those above, or a board of their own; \
+                         put a blank line between boards";
+            return Err(form_doubt(groups[1].line, cause));
         }
         // Online judges begin with the size, and then the size again or the number of squares.
         if let (Name::Pair([size, second]), true) = (all[0], is_bare && all.len() > 1)
             && reader.size == Some(size as usize)
             && [size, all.len() as i32 - 1].contains(&second)
         {
-            return Err(doubt_at(
-                line,
-                "this may be a square, or a heading with the size; in that case remove it",
-                &[Remedy::GiveForm],
-            ));
+            let cause = "this may be a square, or a heading with the size; in that case remove it";
+            return Err(form_doubt(line, cause));
         }
     }
     found.add(line, Form::Squares, Draft::Squares(all))

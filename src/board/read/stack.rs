@@ -3,12 +3,12 @@
 //! A stack holds pieces of one kind: numbers by themselves, lists, rows or squares. A piece of another
 //! kind ends it, and so does a blank line, a rule or a title. It is then turned into boards.
 
-use super::found::{Draft, Found};
+use super::found::Found;
 use super::leftovers::Leftovers;
 use super::line::{Line, continuation, read_line};
 use super::pieces::{Name, Piece, Row};
-use super::{Form, Reader, Reading, doubt_at, error_at, grid, lists, squares};
-use crate::error::{Error, Remedy, Result};
+use super::{Form, Reader, Reading, error_at, grid, lists, squares};
+use crate::error::{Error, Result};
 use crate::text::excerpt;
 
 /// A piece, with the number and the text of its line.
@@ -82,8 +82,11 @@ fn logical_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut next_number) = (text, 1);
     std::iter::from_fn(move || {
         let mut lines = rest.split_inclusive('\n');
-        let lines_taken = 1 + continuation(lines.next()?, lines);
-        let len = rest.split_inclusive('\n').take(lines_taken).map(str::len).sum();
+        let len_of = |lines| rest.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
+        let wrapped = 1 + continuation(lines.next()?, lines);
+        let is_list = || matches!(read_line(&rest[..len_of(wrapped)], false), Line::Pieces { .. });
+        let lines_taken = if wrapped > 1 && is_list() { wrapped } else { 1 };
+        let len = len_of(lines_taken);
         let (line, number) = (rest[..len].trim_end_matches('\n'), next_number);
         (rest, next_number) = (&rest[len..], next_number + lines_taken);
         Some((number, line))
@@ -95,8 +98,11 @@ impl<'a> Stacker<'a> {
         self.are_squares_open = false;
         let has_several = pieces.len() > 1;
         for piece in pieces {
-            // Two numbers are a square, unless they can only be meant as a board of size 2.
+            // Two numbers are a square, unless they can only be meant as a row, or a board of size 2.
+            let is_in_matrix =
+                matches!(&self.stack, Stack::Lists(rows) if rows[rows.len() - 1].piece.is_binary());
             let may_be_pair = self.reader.size != Some(2)
+                && !is_in_matrix
                 && self.reader.form.is_none_or(|it| it == Form::Squares);
             match piece {
                 Piece::List(numbers, is_in_brackets) if numbers.len() == 2 && may_be_pair => {
@@ -139,13 +145,9 @@ impl<'a> Stacker<'a> {
                 self.are_squares_open = true;
             }
             (Stack::Empty, Piece::Grid(rows, form)) => {
-                let rows: Vec<_> =
-                    rows.into_iter().map(|piece| Placed { line, text, piece }).collect();
-                self.found.add(
-                    line,
-                    form,
-                    Draft::Board(grid::board(&rows.iter().collect::<Vec<_>>(), self.reader)?),
-                )?;
+                let rows =
+                    Vec::from_iter(rows.into_iter().map(|piece| Placed { line, text, piece }));
+                grid::add_grids(vec![grid::square(rows.iter().collect())?], form, &mut self.found)?;
             }
             (_, piece) => {
                 if let (Stack::Lists(above), Piece::Row(row)) = (&self.stack, &piece) {
@@ -207,7 +209,10 @@ pub(super) fn complaint(stray: &str) -> String {
         {
             "X is a queen to some and a blocked square to others; write Q or *".into()
         }
-        _ => format!("{} does not belong in a list or a grid", excerpt(stray)),
+        _ if stray.len() > 4 && stray.chars().all(char::is_alphabetic) => {
+            format!("{} is no number and no square (put a colon after a label)", excerpt(stray))
+        }
+        _ => format!("{} is no number and no square", excerpt(stray)),
     }
 }
 
@@ -223,7 +228,7 @@ fn not_of_form(line: usize, stray: &str, reader: Reader) -> Error {
 fn cut_short_by(error: Error, line: usize, stray: &str) -> Error {
     match error {
         Error::Invalid(cause) => {
-            doubt_at(line, format!("{}, and so at {cause}", complaint(stray)), &[Remedy::GiveForm])
+            Error::Invalid(format!("{cause}; it ends before line {line}: {}", complaint(stray)))
         }
         other => other,
     }

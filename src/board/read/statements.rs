@@ -21,17 +21,8 @@ use crate::machine::memory::Room;
 use crate::text::excerpt;
 
 /// The keys that say nothing about the board. All but the first are those of our own JSON.
-const HARMLESS_KEYS: [&str; 9] = [
-    "name",
-    "count",
-    "method",
-    "kernel",
-    "threads",
-    "seconds",
-    "published",
-    "matches",
-    "second_method",
-];
+const HARMLESS_KEYS: &str =
+    "name count method kernel threads seconds published matches second_method";
 
 /// Whether some line gives a size or squares in the words of one of the three languages.
 pub(super) fn is_instance(text: &str) -> bool {
@@ -209,7 +200,7 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
                 "blocks" => self.pairs(Listed::Blocked(0))?,
                 // Our own JSON names no squares, so it can stand only for the empty board.
                 "counted" => self.sign("\"solutions\"")?,
-                _ if HARMLESS_KEYS.contains(&key) => {
+                _ if HARMLESS_KEYS.split(' ').any(|it| it == key) => {
                     while self.words.next_if(|(_, word)| !",{}[]:".contains(word)).is_some() {}
                 }
                 _ => return Err(self.unknown("field", key)),
@@ -222,13 +213,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
     }
 
     fn unknown(&self, kind: &str, name: &str) -> Error {
-        error_at(
-            self.line,
-            format!(
-                "unknown {kind} {}; it could change the problem, so remove it if it does not",
-                excerpt(name)
-            ),
-        )
+        let advice = "it could change the problem, so remove it if it does not";
+        error_at(self.line, format!("unknown {kind} {}; {advice}", excerpt(name)))
     }
 
     /// A second size begins a second board.
@@ -272,10 +258,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
         let excluded = || pairs.iter().filter(|(_, listed, _)| *listed == Listed::Diagonals);
         if let Some((line, stated)) = diagonals.filter(|&(_, stated)| stated != excluded().count())
         {
-            return Err(error_at(
-                line,
-                format!("numdiags is {stated}, but diags has {}", excluded().count()),
-            ));
+            let cause = format!("numdiags is {stated}, but diags has {}", excluded().count());
+            return Err(error_at(line, cause));
         }
         // A few words can name very many squares, so those are counted before they are listed.
         let length = |diagonal: usize| n.saturating_sub(diagonal.abs_diff(n.saturating_sub(1)));
@@ -304,10 +288,7 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
             }
         }
         let board = board.with_queens(queens).and_then(|board| board.with_blocked(blocked));
-        self.found.add(
-            first_line,
-            Form::Instance,
-            Draft::Board(board.map_err(|cause| error_at(self.line, cause))?),
-        )
+        let board = board.map_err(|cause| error_at(self.line, cause))?;
+        self.found.add(first_line, Form::Instance, Draft::Board(board))
     }
 }

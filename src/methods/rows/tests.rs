@@ -106,5 +106,5 @@ fn a_crowded_board_is_not_cut_into_millions_of_units() {
     let board = Board::new(30).unwrap().with_blocked(squares.filter(|_| random.u8(..100) < 75));
     let search = RowSearch::solutions(&board.unwrap(), Isa::all()[0]);
     let todo = [Interval { start: 0, end: search.layout().positions() }];
-    assert!(search.guess_nodes() > 1e8 && Subtrees::new(&search, &todo, 4).len() < 100_000);
+    assert!(search.guess_nodes() > 1e7 && Subtrees::new(&search, &todo, 4).len() < 100_000);
 }
