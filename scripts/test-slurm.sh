@@ -74,7 +74,7 @@ slurmd -D -N "$host" &> "$work/slurmd.log" &
 daemons+=($!)
 await is_idle
 
-export QUEENS=target/release/queens
+export QUEENS=${QUEENS:-target/release/queens}
 for refused in "8 65537 $work/no" "33 2 $work/no" "8 2 $work/no --time=2"; do
     # shellcheck disable=SC2086
     if scripts/slurm-count.sh $refused || ! has_ended; then
@@ -84,7 +84,7 @@ for refused in "8 65537 $work/no" "33 2 $work/no" "8 2 $work/no --time=2"; do
 done
 
 # The scalar kernel leaves time to interrupt it.
-jobs=$(QUEENS_OPTIONS="--kernel scalar" scripts/slurm-count.sh 20 5 "$work/count" --cpus-per-task=2 --time 30)
+jobs=$(QUEENS_OPTIONS="--kernel scalar" scripts/slurm-count.sh 20 5 "$work/count" --cpus-per-task=2 --time 30 --export=PATH,SLURM_CONF)
 array=$(sed -n 's/^shards: job //p' <<< "$jobs")
 merge=$(sed -n 's/^merge: job //p' <<< "$jobs")
 [[ $(squeue --noheader --jobs="$merge" --format="%C %l") == "1 30:00" ]]

@@ -6,45 +6,15 @@ mod common;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use common::command::{QUEENS, Ran, command, finish, isolated, run_in};
-use rustix::process::{Pid, Signal, kill_process};
+use common::process::{limited, send, spawn, stop, wait_until_longer};
+use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
 use tempfile::tempdir;
-
-fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
-    command(folder.as_ref(), arguments)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
-}
-
-fn stop(child: Child, signal: Signal) -> Ran {
-    kill_process(Pid::from_child(&child), signal).unwrap();
-    child.wait_with_output().unwrap().into()
-}
-
-fn wait_until_longer(path: &Path, bytes: u64) {
-    let start = Instant::now();
-    while !path.metadata().is_ok_and(|file| file.len() > bytes) {
-        assert!(start.elapsed() < Duration::from_secs(120), "{path:?} does not grow");
-        std::thread::sleep(Duration::from_micros(200));
-    }
-}
-
-fn limited(folder: &Path, limit: &str, arguments: &str) -> Ran {
-    let mut shell = isolated("sh");
-    shell.current_dir(folder).args([
-        "-c",
-        &format!("ulimit {limit}; exec \"$0\" {arguments}"),
-        QUEENS,
-    ]);
-    finish(shell, b"")
-}
 
 #[test]
 fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
@@ -65,7 +35,7 @@ fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
     while let Ok(len @ 1..) = terminal.read(&mut buffer) {
         shown += &String::from_utf8_lossy(&buffer[..len]);
         if shown.contains("ETA") && !std::mem::replace(&mut is_interrupted, true) {
-            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+            send(&child, Signal::INT);
         }
     }
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, -2);
@@ -115,7 +85,7 @@ fn a_second_signal_stops_at_once() {
     let mut child =
         command(folder.path(), "24 -j 1 --checkpoint saved").stderr(full).spawn().unwrap();
     wait_until_longer(&folder.path().join("saved"), 100);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    send(&child, Signal::INT);
     std::thread::sleep(Duration::from_secs(1));
     assert!(child.try_wait().unwrap().is_none());
     assert_eq!(stop(child, Signal::INT).code, -2);
@@ -261,4 +231,66 @@ fn bash_completes_options_after_a_size() {
     {
         assert!(run_in(".", &format!("completions {shell}")).ok().contains(patch), "{shell}");
     }
+}
+
+#[test]
+fn a_signal_that_the_parent_ignores_stays_ignored() {
+    let folder = tempdir().unwrap();
+    let mut shell = isolated("sh");
+    shell.args(["-c", "trap '' INT TERM; exec \"$0\" 17 -j 1 --checkpoint saved", QUEENS]);
+    let child =
+        shell.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until_longer(&folder.path().join("saved"), 100);
+    send(&child, Signal::INT);
+    assert_eq!(stop(child, Signal::TERM).ok(), "95815104\n");
+}
+
+/// `timeout` sends its signal twice.
+#[test]
+fn an_echo_of_a_signal_does_not_cut_the_clean_stop_off() {
+    let folder = tempdir().unwrap();
+    let child = spawn(&folder, "24 -j 1 --checkpoint saved");
+    wait_until_longer(&folder.path().join("saved"), 100);
+    for _ in 0..20 {
+        send(&child, Signal::TERM);
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    stop(child, Signal::TERM).fails(-15, "To resume");
+}
+
+#[test]
+fn after_a_rescue_the_advice_names_the_rescued_file() {
+    let folder = tempdir().unwrap();
+    let (child, path) = (spawn(&folder, "24 -j 1 --checkpoint a"), folder.path().join("a"));
+    wait_until_longer(&path, 100);
+    fs::write(folder.path().join("b"), "other").unwrap();
+    fs::rename(folder.path().join("b"), &path).unwrap();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    let advice = ran.err.lines().find(|line| line.contains("--checkpoint"));
+    assert!(ran.code == 2 && advice.is_some_and(|it| it.ends_with("a.rescued1")), "{ran:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_any_memory_limit_a_count_is_right_or_refused() {
+    let mut counted = 0;
+    // The program with its debug assertions takes a few megabytes more than a release does.
+    for kibibytes in (16_000..40_000).step_by(1500).chain([70_000, 100_000, 140_000, 200_000]) {
+        let ran = limited(".".as_ref(), &format!("-v {kibibytes}"), "15 -j 4");
+        counted += usize::from(ran.code == 0);
+        match ran.code {
+            0 => assert_eq!(ran.out, "2279184\n"),
+            _ => ran.fails(2, "memory"),
+        }
+    }
+    assert!(counted >= 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn threads_that_could_not_start_are_not_claimed() {
+    let count = limited(".".as_ref(), "-v 100000", "16 -j 4 --format json");
+    assert!(count.err.contains("only 1 thread"), "{count:?}");
+    assert_eq!(count.json()["threads"], 1);
+    limited(".".as_ref(), "-v 100000", "bench --quick -j 4").fails(2, "memory");
 }

@@ -43,7 +43,7 @@ class Solution(tuple[int, ...]):
         return f"Solution({list(self)})"
 
     def _repr_svg_(self) -> str | None:
-        """The board as SVG, with given queens in blue; None if it is more than 1000 wide."""
+        """The board as SVG, with given queens in blue and attacks in red; None if over 1000 wide."""
         return (self._puzzle or Puzzle(len(self), [], [], False)).board().svg(self)
 
 
@@ -69,7 +69,7 @@ def count(
 
     Args:
         queens: squares whose queens must stay.
-        blocked: squares that take no queen.
+        blocked: squares that take no queen; "diagonals" is both main diagonals.
         torus: let the diagonals wrap around the edges.
         unique: count classes under rotation and reflection.
         symmetry: count the solutions that this turn leaves unchanged; `n` may be up to 128.

@@ -8,8 +8,9 @@ from . import _core
 
 def main() -> int:
     """Runs the command with this process's arguments, and returns its exit code."""
-    # The command has handlers of its own.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The command has handlers of its own. If the parent ignores SIGINT, Python has set none.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _core.run_command(["queens", *sys.argv[1:]])
 
 

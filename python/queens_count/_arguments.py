@@ -56,6 +56,8 @@ def puzzle(n: SupportsIndex, queens: Squares, blocked: Squares, torus: bool) -> 
 
 
 def _squares(name: str, squares: Squares, n: int) -> list[Pair]:
+    if isinstance(squares, str) and squares == "diagonals":
+        return [(row, column) for row in range(n) for column in {row, n - 1 - row}]
     if isinstance(squares, str):
         squares = squares.replace(",", " ").split()
     if not isinstance(squares, Iterable):

@@ -2,21 +2,38 @@
 
 mod watch;
 
+use std::ffi::OsStr;
+
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use queens::Error;
+
+#[global_allocator]
+static ALLOCATOR: queens::cli::Allocator = queens::cli::Allocator;
 
 fn raise(error: Error) -> PyErr {
     match &error {
         // With its number, Python picks the subclass, such as FileNotFoundError.
         Error::File { path, source, .. } => match source.raw_os_error() {
-            Some(number) => {
-                PyOSError::new_err((number, source.to_string(), path.as_os_str().to_owned()))
-            }
+            Some(number) => os_error(number, source, path.as_os_str()),
             None => PyOSError::new_err(error.to_string()),
         },
-        Error::Invalid(_) | Error::Limit(_) => PyValueError::new_err(error.to_string()),
+        Error::Invalid(_) | Error::Limit(_) | Error::Unclear { .. } => {
+            PyValueError::new_err(error.to_string())
+        }
+        Error::CheckpointLost { .. } => PyOSError::new_err(error.to_string()),
         _ => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// Windows has error numbers of its own. They are the fourth argument of `OSError`, which then works
+/// out the `errno` itself.
+fn os_error(number: i32, cause: &dyn ToString, path: &OsStr) -> PyErr {
+    let (cause, path) = (cause.to_string(), path.to_owned());
+    if cfg!(windows) {
+        PyOSError::new_err((0, cause, path, number))
+    } else {
+        PyOSError::new_err((number, cause, path))
     }
 }
 
@@ -113,7 +130,7 @@ mod _core {
 
         /// Nothing if the board is too wide to draw.
         fn svg(&self, columns: Vec<usize>) -> Option<String> {
-            let mut sheet = Sheet::new();
+            let mut sheet = Sheet::new(0);
             sheet.add_solution(&self.0, &columns).ok().map(|()| sheet.to_string())
         }
     }

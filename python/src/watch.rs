@@ -63,7 +63,7 @@ fn relay<T: Send>(
                 let remaining = it.remaining().map(|left| left.as_secs_f64());
                 callback.call1((fraction.max(it.fraction), it.elapsed.as_secs_f64(), remaining))?;
             }
-            (Ok(News::Notice(it @ (Notice::NoLock | Notice::IgnoredThreads(_)))), _) => {
+            (Ok(News::Notice(it)), _) if it.is_warning() => {
                 let warning = (it.to_string(), py.get_type::<PyRuntimeWarning>(), 2);
                 py.import("warnings")?.call_method1("warn", warning)?;
             }
@@ -83,10 +83,13 @@ pub fn in_place<T: Send>(
     let (cancel, mut raised) = (Cancel::new(), None);
     let result = py.detach(|| {
         work(Counter::new().cancel_on(&cancel).on_progress(|_| {
-            if let Err(error) = Python::attach(|py| py.check_signals()) {
-                raised = Some(error);
-                cancel.cancel();
+            // While the interpreter shuts down there is nothing to attach to, and no one to answer.
+            match Python::try_attach(|py| py.check_signals()) {
+                Some(Ok(())) => return,
+                Some(Err(error)) => raised = Some(error),
+                None => {}
             }
+            cancel.cancel();
         }))
     });
     raised.map_or_else(|| result.map_err(raise), Err)

@@ -55,6 +55,17 @@ def test_a_solution_draws_itself_and_can_be_pickled():
     assert queens.solve(1001)._repr_svg_() is None
 
 
+def test_a_picture_numbers_its_axes_from_0_and_shows_attacks():
+    legal, illegal = (queens.Solution(it)._repr_svg_() for it in ([1, 3, 0, 2], [1, 3, 2, 0]))
+    texts = {text.text for text in ElementTree.fromstring(legal).findall(".//{*}text")}
+    assert {"0", "3"} <= texts and "4" not in texts
+    assert "attacks" in illegal and "attacks" not in legal
+
+
+def test_the_diagonals_can_be_blocked_by_name():
+    assert queens.count(8, blocked="diagonals") == 12
+
+
 def test_numpy_is_taken():
     given = numpy.array([[4, 1], [3, 3]], dtype=numpy.uint8)
     assert queens.count(numpy.int64(8), queens=given, threads=numpy.int32(2)) == 2

@@ -6,12 +6,18 @@ import signal
 import subprocess
 import sys
 import threading
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 import queens_count as queens
 
 COMMAND = Path(sys.executable).parent / "queens"
+
+
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
 
 
 @pytest.fixture(autouse=True)
@@ -62,3 +68,50 @@ def test_the_command_dies_of_ctrl_c_without_a_traceback():
         count.send_signal(signal.SIGINT)
         assert "Traceback" not in count.stderr.read()
     assert count.returncode == -signal.SIGINT
+
+
+def test_the_command_ignores_a_signal_that_its_parent_ignores():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with subprocess.Popen([COMMAND, "26", "-j1"], stderr=subprocess.PIPE, text=True) as count:
+        count.stderr.readline()
+        count.send_signal(signal.SIGINT)
+        with pytest.raises(subprocess.TimeoutExpired):
+            count.wait(1)
+        count.terminate()
+    assert count.returncode == -signal.SIGTERM
+
+
+NEAR_THE_LIMIT = """
+import resource, sys, queens_count
+ballast = bytearray(200 << 20)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (int(sys.argv[1]) << 20), -1))
+try:
+    print(queens_count.count(17))
+except (ValueError, OSError, MemoryError):
+    print("refused")
+"""
+
+
+@pytest.mark.parametrize("mebibytes", [1, 3, 5, 8, 12, 16, 24, 48, 80, 400])
+def test_an_interpreter_near_its_memory_limit_counts_or_raises(mebibytes):
+    command = [sys.executable, "-c", NEAR_THE_LIMIT, str(mebibytes)]
+    answers = ["95815104\n"] + ["refused\n"] * (mebibytes < 48)
+    assert subprocess.check_output(command, text=True) in answers
+
+
+def test_the_interpreter_may_end_while_a_thread_searches():
+    program = (
+        "import threading, time, queens_count as queens\n"
+        "threading.Thread(target=lambda: next(queens.solutions(64)), daemon=True).start()\n"
+        "class Slow:\n"
+        "    def __del__(self, sleep=time.sleep): sleep(0.5)\n"
+        "time.sleep(0.2); queens.slow = Slow()"
+    )
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_the_wheel_holds_the_licences_of_its_crates():
+    [licences] = [it for it in metadata.files("queens-count") if it.name == "LICENSE-CRATES"]
+    assert all(crate in licences.read_text() for crate in ["pyo3", "rayon-core", "encoding_rs"])

@@ -35,3 +35,5 @@ pub fn as_people_save_it(text: &str) -> Vec<Vec<u8>> {
 
 #[cfg(feature = "cli")]
 pub mod command;
+#[cfg(all(unix, feature = "cli"))]
+pub mod process;

@@ -168,6 +168,7 @@ fn begin_with_size(lists: &[Placed<List>], reader: Reader) -> Result<bool> {
         board(numbers, first, line).is_ok_and(|it| it.faults(1).is_empty())
     };
     let is_plainly_whole = is_solution(numbers, first)
+        || reader.first_number.is_none() && has_each_once(numbers)
         || reader.wants_placements
             && (reader.first_number.is_none() && numbers.contains(&0)
                 || !is_solution(&numbers[1..], first));
@@ -185,6 +186,12 @@ fn begin_with_size(lists: &[Placed<List>], reader: Reader) -> Result<bool> {
     }
 }
 
+fn has_each_once(list: &[i32]) -> bool {
+    let mut sorted = list.to_vec();
+    sorted.sort_unstable();
+    sorted.into_iter().eq(0..list.len() as i32)
+}
+
 /// Decides whether the lists of a file, each with its line, are numbered from 0 or from 1.
 pub(super) fn first_number<'a>(
     mut lists: impl Iterator<Item = (usize, &'a [i32])> + Clone,
@@ -200,11 +207,6 @@ pub(super) fn first_number<'a>(
     {
         return Ok(0);
     }
-    let has_each_once = |list: &[i32]| {
-        let mut sorted = list.to_vec();
-        sorted.sort_unstable();
-        sorted.into_iter().eq(0..list.len() as i32)
-    };
     match lists.find(|(_, list)| is_below_size(list) && has_each_once(list)) {
         None => Ok(1),
         Some((line, _)) => Err(doubt_at(

@@ -7,6 +7,7 @@ use super::found::Found;
 use super::leftovers::Leftovers;
 use super::line::{Line, continuation, read_line};
 use super::pieces::{Name, Piece, Row};
+use super::tokens::{is_signs, number};
 use super::{Form, Reader, Reading, error_at, grid, lists, squares};
 use crate::error::{Error, Result};
 use crate::text::excerpt;
@@ -204,10 +205,11 @@ pub(super) fn complaint(stray: &str) -> String {
         _ if stray.contains('\u{FFFD}') => {
             "the text is not in UTF-8 or UTF-16; save it in one of these encodings".into()
         }
-        _ if stray.contains(['X', 'x'])
-            && super::tokens::is_signs(&stray.replace(['X', 'x'], "")) =>
-        {
+        _ if stray.contains(['X', 'x']) && is_signs(&stray.replace(['X', 'x'], "")) => {
             "X is a queen to some and a blocked square to others; write Q or *".into()
+        }
+        _ if is_signs(stray) || number(stray).is_some() => {
+            format!("{} is out of place", excerpt(stray))
         }
         _ if stray.len() > 4 && stray.chars().all(char::is_alphabetic) => {
             format!("{} is no number and no square (put a colon after a label)", excerpt(stray))
