@@ -55,6 +55,9 @@ fn a_sweep_is_printed_saved_and_drawn() {
         serde_json::from_slice(&fs::read(folder.path().join("result.json")).unwrap()).unwrap();
     let saved = saved();
     assert!(saved.as_object().unwrap().keys().all(|field| result.get(field).is_some()));
+    let best = &result["workloads"][0]["runs"][0]["solutions_per_second"]["best"];
+    let in_csv: f64 = csv.lines().nth(1).unwrap().split(',').nth(3).unwrap().parse().unwrap();
+    assert!((in_csv - best.as_f64().unwrap()).abs() < 1.0, "{csv}");
     assert_eq!(result["signature"], saved["signature"]);
     let score = ["low", "best", "high"].map(|it| result["all_thread_score"][it].as_f64().unwrap());
     assert!(score[0] < score[1] && score[1] < score[2] && result["score_version"] == 2);
@@ -182,4 +185,78 @@ fn the_results_that_the_project_keeps_are_of_todays_workload() {
 fn bad_files_are_refused_before_the_work() {
     run("bench --output no/such/folder").fails(2, "cannot write");
     run("bench --compare Cargo.toml Cargo.toml").fails(2, "Cargo.toml is not a result");
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = tempdir().unwrap();
+    run_in(&folder, "8 --checkpoint k").ok();
+    let checkpoint = fs::read(folder.path().join("k")).unwrap();
+    run_in(&folder, "bench --output k").fails(2, "not a benchmark result");
+    run_in(&folder, "bench --scaling --chart k").fails(2, "not an SVG");
+    assert_eq!(fs::read(folder.path().join("k")).unwrap(), checkpoint);
+    run_in(&folder, "bench --scaling --output s.x --chart ./s.x").fails(2, "s.x");
+    assert!(!folder.path().join("s.x").exists());
+    fs::copy(sample("v1-bench.json"), folder.path().join("old")).unwrap();
+    run_in(&folder, "bench --size 4 --quick --output old").ok();
+}
+
+#[test]
+fn threads_kernels_and_quick_do_not_rule_a_verdict_out() {
+    let folder = tempdir().unwrap();
+    variant(folder.path(), "a", 1.0, ("threads", 2.into()));
+    for change in [("threads", 1.into()), ("quick", false.into()), ("kernel", "neon".into())] {
+        let is_held_back = change.0 == "threads";
+        variant(folder.path(), "b", 5.0, change);
+        let table = run_in(&folder, "bench --compare a b").ok();
+        assert_eq!(table.matches("ahead of A").count(), 2, "{table}");
+        assert_eq!(table.contains("only 1 of 2 threads"), is_held_back, "{table}");
+    }
+}
+
+#[test]
+fn the_result_of_the_second_release_is_compared() {
+    let row =
+        run(&format!("bench --compare {} --format json", sample("v1-bench-0.2.0.json"))).json();
+    assert!(row["workload_version"] == 2 && row["program_version"] == "0.2.0", "{row}");
+}
+
+#[test]
+fn a_label_stays_text_in_a_chart_and_in_csv() {
+    let folder = tempdir().unwrap();
+    run_in(&folder, r#"bench --size 4 --quick --label '=<b>&"' --output a"#).ok();
+    let csv = run_in(&folder, "bench --compare a a --chart ranks.svg --format csv").ok();
+    let chart = fs::read_to_string(folder.path().join("ranks.svg")).unwrap();
+    assert!(csv.contains(r#""'=<b>&""""#) && !csv.contains(",="), "{csv}");
+    assert!(chart.contains("=&lt;b&gt;&amp;") && !chart.contains("<b>"), "{chart}");
+}
+
+#[test]
+fn a_burn_in_gives_its_series() {
+    let folder = tempdir().unwrap();
+    let json = run_in(&folder, "bench --duration 3 --chart rates.svg --format json").json();
+    let rates = json["rates"].as_array().unwrap();
+    assert!(rates.len() >= 10 && rates.iter().any(|rate| rate.as_f64().unwrap() > 0.0), "{json}");
+    assert!(fs::read_to_string(folder.path().join("rates.svg")).unwrap().contains("last tenth"));
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_a_benchmark_and_a_burn_in_keeps_what_it_has() {
+    use common::process::{spawn, stop};
+    use rustix::process::Signal;
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempdir().unwrap();
+    for (arguments, said, seconds) in
+        [("--size 26", "days", 0), ("--duration 900", "burning in", 3)]
+    {
+        let mut child = spawn(&folder, &format!("bench -j 1 {arguments} --output result"));
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        let announcement = lines.find(|line| line.as_ref().unwrap().contains(" for ")).unwrap();
+        assert!(announcement.unwrap().contains(said));
+        std::thread::sleep(Duration::from_secs(seconds));
+        assert_eq!(stop(child, Signal::INT).code, -2);
+    }
+    assert!(fs::read_to_string(folder.path().join("result")).unwrap().contains("was stopped"));
 }

@@ -245,3 +245,33 @@ fn a_list_that_was_stopped_goes_on_without_loss() {
         assert!(stops > 0 && listed.into_iter().eq(board.solutions().unwrap().take(wanted)));
     }
 }
+
+#[test]
+fn a_board_is_written_so_that_it_reads_back() {
+    let wide = Board::new(500).unwrap().with_queens([Square::new(3, 499)]).unwrap();
+    let others = [wide.with_blocked([Square::new(0, 0)]).unwrap(), Board::new(0).unwrap()];
+    for board in (0..500).map(|seed| Puzzle::random(seed, 9).board()).chain(others) {
+        assert_eq!(board.to_string().parse::<Board>().ok(), Some(board));
+    }
+}
+
+#[test]
+fn an_attack_around_the_edge_of_a_torus_is_drawn_in_two_strokes() {
+    let strokes = |queens: [Square; 2]| {
+        let mut sheet = queens::Sheet::new(1);
+        sheet
+            .add_placement(&Board::new(5).unwrap().with_torus(true).with_queens(queens).unwrap())
+            .unwrap();
+        let svg = sheet.to_string();
+        svg.split("class=\"attack\" d=\"")
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap()
+            .matches('M')
+            .count()
+    };
+    assert_eq!(strokes([Square::new(0, 0), Square::new(2, 2)]), 1);
+    assert_eq!(strokes([Square::new(0, 0), Square::new(2, 3)]), 2);
+}

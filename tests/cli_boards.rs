@@ -162,3 +162,53 @@ fn the_walk_to_the_first_solution_has_a_board_at_each_node() {
     assert_eq!(["url(#squares)", ">★<"].map(|mark| svg.matches(mark).count()), [114, 1]);
     assert_eq!(run("trace 8 --format svg").ok().matches("url(#squares)").count(), 2057);
 }
+
+#[test]
+fn a_whole_output_is_graded() {
+    for puzzle in ["8", "8 --queens b4", "8 --blocked diagonals", "7 --torus", "3"] {
+        let (n, options) = puzzle.split_at(1);
+        let all = run(&format!("list {puzzle}")).ok();
+        assert_eq!(pipe(&all, &format!("check --all {n} - {options}")).code, 0, "{puzzle}");
+    }
+    let all = run("list 8").ok();
+    let lines: Vec<&str> = all.lines().collect();
+    let flawed = [&lines[2..], &lines[5..7]].concat().join("\n");
+    let summary = pipe(&flawed, "check -");
+    assert!(summary.code == 0 && summary.err.contains("90 distinct"), "{summary:?}");
+    let graded = pipe(&flawed, "check --all - -q");
+    assert!(graded.code == 1 && graded.err.contains("2 repeated and 2 missing"), "{graded:?}");
+    assert!(graded.err.contains(&format!("missing: {}", lines[0])), "{graded:?}");
+}
+
+#[test]
+fn a_named_form_guesses_nothing() {
+    assert_eq!(pipe("4 2 4 1 3\n", "count --board - --form columns").ok(), "0\n");
+    assert_eq!(pipe(".*..\n...*\n*...\n..*.\n", "count --board - --form grid").ok(), "1\n");
+    pipe("Title\n2 4 1 3\n", "check - --form columns").fails(2, "line 1");
+    pipe("2 4 1 3\n", "check - --form fen").fails(2, "not of the form");
+    pipe("2 4 1 3\n$1, 3, 2, 4$\n", "check -").fails(2, "--form");
+}
+
+#[test]
+fn check_opens_a_file_and_counts_all_faults() {
+    assert_eq!(run(&format!("check '{}'", common::sample("boards/clingo.txt"))).code, 0);
+    assert!(run("check 1 1 1 1 1 1 1 1").out.contains("the first 20 of 28 faults"));
+    assert!(run("check --from 0 0 0 3 1").out.contains("rows 0 and 1 attack"));
+    assert!(run("trace 4 --from 0").ok().contains("0:0"));
+}
+
+#[test]
+fn list_takes_a_symmetry() {
+    let is_kept = |line: &&str| {
+        let columns: Vec<usize> = line.split(' ').map(|it| it.parse().unwrap()).collect();
+        columns.iter().zip(columns.iter().rev()).all(|(a, b)| a + b == 10)
+    };
+    let (all, symmetric) = (run("list 9").ok(), run("list 9 --symmetry half-turn").ok());
+    assert_eq!(Vec::from_iter(symmetric.lines()), Vec::from_iter(all.lines().filter(is_kept)));
+    assert_eq!(run("list 12 --symmetry quarter-turn").ok().lines().count(), 8);
+}
+
+#[test]
+fn a_picture_that_is_too_tall_comes_with_advice() {
+    assert!(run("trace 8 --format svg").err.contains("--first"));
+}

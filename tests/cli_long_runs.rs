@@ -59,6 +59,7 @@ fn colorsplit_files_are_merged_and_audited() {
     write("sums", &whole);
     assert_eq!(run_in(&folder, "merge colorsplit_n13.ckpt").ok(), "73712\n");
     run_in(&folder, "merge sums").fails(2, "--size");
+    run_in(&folder, "merge colorsplit_n13.ckpt sums").fails(2, "--size");
     assert_eq!(run_in(&folder, "merge sums --size 13").ok(), "73712\n");
     let audit = run_in(&folder, "audit colorsplit_n13.ckpt --seed 4 --sample 3");
     assert!(
@@ -87,17 +88,17 @@ fn an_unwritable_checkpoint_fails_before_the_work() {
 #[test]
 fn estimate_plans_for_cores_and_shards() {
     let number = |json: &Value, name: &str| json[name].as_f64().unwrap();
-    let here = run("estimate 12 -j 1 --format json").json();
+    let here = run("estimate 12 -j 1 --seconds 0.2 --format json").json();
     assert!(number(&here, "seconds") > 0.0 && number(&here, "bytes") > 0.0);
     assert_eq!(here["extrapolated"], false);
 
-    let planned = run("estimate 15 -j 4096 --shards 4 --format json").json();
+    let planned = run("estimate 15 --seconds 0.2 -j 4096 --shards 4 --format json").json();
     let [seconds, hours, shard] =
         ["seconds", "core_hours", "shard_seconds"].map(|it| number(&planned, it));
     assert!((hours * 3600.0 / seconds - 4096.0).abs() < 1e-6, "{planned}");
     assert!((0.25..0.4).contains(&(shard / seconds)), "{planned}");
     assert!(planned["extrapolated"] == true && number(&planned, "shard_bytes") > 0.0);
-    let text = run("estimate 12 -j 4096 --shards 4").ok();
+    let text = run("estimate 12 --seconds 0.2 -j 4096 --shards 4").ok();
     assert!(
         ["core-hours", "extrapolation", "longest of 4 shards"].iter().all(|it| text.contains(it))
     );
@@ -186,7 +187,7 @@ fn shards_of_any_problem_merge_to_the_output_of_the_whole_run() {
         }
         run_in(&folder, &format!("audit {files} --sample 1000 -q")).ok();
         assert_eq!(
-            run(&format!("estimate {problem} --format json")).json()["counted"],
+            run(&format!("estimate {problem} --seconds 0.1 --format json")).json()["counted"],
             whole["counted"]
         );
     }
@@ -216,4 +217,31 @@ fn the_samples_of_format_version_2_resume_and_no_other_problem_takes_them() {
     }
     run_in(&folder, "merge torus nodes").fails(2, "cannot be merged");
     run_in(&folder, "7 --checkpoint torus").fails(2, "on a torus");
+}
+
+/// An earlier release may have chosen another method for a board than today's rule does.
+#[test]
+fn a_campaign_whose_shards_differ_in_method_is_completed_by_the_advice() {
+    let folder = tempdir().unwrap();
+    for (shard, method) in [(1, "rows"), (2, "rows"), (3, "colour")] {
+        let part = format!("--method {method} --shard {shard}/3 --checkpoint {shard}");
+        run_in(&folder, &format!("10 --blocked c3 {part}")).ok();
+    }
+    let merge = run_in(&folder, "merge 1 2 3");
+    assert!(
+        merge.err.contains("3 is left out") && merge.err.contains("--method rows"),
+        "{merge:?}"
+    );
+    follow_advice(&folder, &merge);
+    let merged = run_in(&folder, "merge 1 2 3 q10-board-rows-3-of-3.ckpt");
+    assert_eq!(merged.ok(), run("10 --blocked c3").ok());
+}
+
+#[test]
+fn a_double_check_has_a_second_method_for_symmetric_solutions_and_a_file_for_each_count() {
+    let folder = tempdir().unwrap();
+    let call = "12 --symmetry quarter-turn --double-check --checkpoint saved --format json";
+    let json = run_in(&folder, call).json();
+    assert!(json["count"] == "8" && json["second_method"] == "images", "{json}");
+    assert_eq!(run_in(&folder, "merge saved.2").ok(), "8\n");
 }

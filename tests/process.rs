@@ -294,3 +294,15 @@ fn threads_that_could_not_start_are_not_claimed() {
     assert_eq!(count.json()["threads"], 1);
     limited(".".as_ref(), "-v 100000", "bench --quick -j 4").fails(2, "memory");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_board_that_is_too_large_for_the_memory_is_refused() {
+    let folder = tempdir().unwrap();
+    let diagonals = "letting n = 20000000\nletting diags = [[19999999,1],[19999999,0]]";
+    fs::write(folder.path().join("essence"), diagonals).unwrap();
+    File::create(folder.path().join("json")).unwrap().set_len(300 << 20).unwrap();
+    limited(folder.path(), "-v 500000", "solve --board essence").fails(2, "memory");
+    limited(folder.path(), "-v 500000", "solve --board json").fails(2, "256 MiB");
+    limited(folder.path(), "-v 150000", "solve 20000000").fails(2, "memory");
+}

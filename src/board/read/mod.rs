@@ -96,7 +96,7 @@ pub struct Reading {
 ///
 /// assert_eq!(Reader::new().size(Some(8)).read(b"b4 d5")?.boards[0].size(), 8);
 /// assert_eq!(Reader::new().placements().read(b"1 3 0 2")?.first_number, 0);
-/// assert_eq!(Reader::new().form(Form::Columns).read(b"1 0\n0 1")?.boards.len(), 2);
+/// assert_eq!(Reader::new().form(Form::Columns).read(b"1 1\n0 0")?.boards.len(), 2);
 /// assert!(Reader::new().read(b"2 4 1 3\n3 one 4 2").is_err());
 /// # Ok::<(), queens::Error>(())
 /// ```

@@ -115,11 +115,13 @@ impl Canvas {
         self.add(format!("<path d=\"M{x:.1} {y:.1} {to_x:.1} {to_y:.1}\" stroke=\"{colour}\"/>"));
     }
 
-    /// A text longer than `most` characters is cut short.
+    /// A text longer than `most` characters loses its middle, since names often differ at their ends.
     fn text(&mut self, [x, y]: [f64; 2], anchor: &str, attributes: &str, text: &str, most: usize) {
-        let shown: String =
-            text.chars().take(most).chain(text.chars().nth(most).map(|_| '…')).collect();
-        let shown = escaped(&shown);
+        let mut shown: Vec<char> = text.chars().collect();
+        if shown.len() > most {
+            shown.splice(most / 2..shown.len() - most / 2, ['…']);
+        }
+        let shown = escaped(&String::from_iter(shown));
         self.add(format!(
             "<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" {attributes}>{shown}</text>"
         ));

@@ -9,6 +9,7 @@ use super::conditions;
 use super::figure::Figure;
 use super::outcome::{Outcome, Rate, WholeCount, WorkloadOutcome};
 use crate::cli::output::human::time;
+use crate::cli::process::signals;
 use crate::cli::session::Session;
 
 /// Many short repeats find the moments at which nothing else runs. Each thread adds a millisecond,
@@ -116,14 +117,13 @@ impl Bench<'_> {
 
     /// A count may go on with fewer threads than it was given, but a benchmark must not.
     fn count_on_all(&self, size: usize, threads: usize) -> Result<queens::Count> {
-        let (stop, shortage) = (queens::Cancel::new(), Cell::new(None));
-        let mut counter =
-            self.session.plain_counter().threads(threads).cancel_on(&stop).on_notice(|notice| {
-                if let Notice::FewerThreads(_) = notice {
-                    shortage.set(Some(notice));
-                    stop.cancel();
-                }
-            });
+        let shortage = Cell::new(None);
+        let mut counter = self.session.counter().threads(threads).on_notice(|notice| {
+            if let Notice::FewerThreads(_) = notice {
+                shortage.set(Some(notice));
+                signals::cancel().cancel();
+            }
+        });
         let count = counter.count(size);
         shortage
             .take()
