@@ -45,7 +45,7 @@ pub struct Measurement {
 impl Workload {
     /// It rises whenever a workload changes, or the speed of the code that counts it. Rates of different
     /// versions compare programs, not CPUs.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// Every workload of this version.
     pub const ALL: [Workload; 3] = [Workload::RowsScalar, Workload::RowsVector, Workload::Colour];

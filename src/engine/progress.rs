@@ -128,8 +128,8 @@ impl Meter {
 }
 
 fn shares_before_units(units: &dyn Units) -> Vec<f64> {
-    const SAMPLES_PER_STRETCH: u64 = 16;
-    let stretches = units.len().clamp(1, 256);
+    const SAMPLES_PER_STRETCH: u64 = 2;
+    let stretches = units.len().clamp(1, 1 << 14);
     shares((0..stretches).map(|stretch| {
         let [from, to] = [stretch, stretch + 1].map(|end| units.len() * end / stretches);
         let sample = spread_over(from..to, SAMPLES_PER_STRETCH);

@@ -41,7 +41,8 @@ static PACKINGS: Permutations = {
 /// The number of ones in each value of four bits.
 pub(super) const ONES_PER_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
-impl Lanes for Avx2 {
+// SAFETY: only `detect` makes a value, and a vector is eight lanes.
+unsafe impl Lanes for Avx2 {
     type Vector = __m256i;
     type Packing = __m256i;
     const LANES: usize = 8;
@@ -103,6 +104,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn pack(self, a: __m256i, packing: __m256i) -> __m256i {
         unsafe { _mm256_permutevar8x32_epi32(a, packing) }
+    }
+
+    #[inline(always)]
+    fn numbers_of(self, lanes: u32, first: __m256i) -> __m256i {
+        self.add(self.packing(lanes), first)
     }
 }
 

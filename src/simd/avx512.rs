@@ -22,7 +22,8 @@ impl<const BITALG: bool> Avx512<BITALG> {
     }
 }
 
-impl<const BITALG: bool> Lanes for Avx512<BITALG> {
+// SAFETY: only `detect` makes a value, and a vector is sixteen lanes.
+unsafe impl<const BITALG: bool> Lanes for Avx512<BITALG> {
     type Vector = __m512i;
     type Packing = __mmask16;
     const LANES: usize = 16;

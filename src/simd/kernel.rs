@@ -135,14 +135,28 @@ impl Isa {
 mod tests {
     use super::*;
 
+    fn kernels_by_the_standard_library() -> Vec<&'static str> {
+        let kernels = [
+            ("scalar", true),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")),
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", is_x86_feature_detected!("avx512bw")),
+            ("neon", cfg!(target_arch = "aarch64")),
+        ];
+        kernels.into_iter().filter_map(|(name, is_here)| is_here.then_some(name)).collect()
+    }
+
     /// The kernel tests cover what this CPU has, and this one prints which that is. A test bed
     /// names its kernels in `QUEENS_EXPECT_KERNELS`, so that it cannot pass without running them.
     #[test]
     fn the_expected_kernels_are_tested() {
         let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
+        assert_eq!(names, kernels_by_the_standard_library());
+        assert_eq!(Some(&Isa::select(Kernel::Auto).unwrap().kernel().to_string()), names.last());
         for kernel in [Kernel::Scalar, Kernel::Avx2, Kernel::Avx512, Kernel::Neon] {
             let is_here = names.contains(&kernel.to_string());
-            assert_eq!(Isa::select(kernel).is_ok(), is_here);
+            assert_eq!(Isa::select(kernel).ok().map(Isa::kernel), is_here.then_some(kernel));
             // Written past the test harness, which would hide it.
             let line = format!(
                 "kernel {kernel}: {}\n",

@@ -89,8 +89,12 @@ pub(crate) fn prefetch<T>(_line: *const T) {
 }
 
 /// A vector seen as 32-bit lanes, each an independent board or placement.
-pub(crate) trait Lanes: Copy + Send + Sync + 'static {
-    /// `LANES` times four bytes, for which any bit pattern is valid.
+///
+/// # Safety
+/// A value of the type must exist only on a CPU that has its `FEATURES`. `Vector` must be `LANES` times
+/// four bytes of plain data, and `LANES` a multiple of four up to [`MAX_LANES`]. `zero_lanes` must set
+/// no bit past `LANES`.
+pub(crate) unsafe trait Lanes: Copy + Send + Sync + 'static {
     type Vector: Copy;
     /// A choice of lanes, prepared for [`Lanes::pack`].
     type Packing: Copy;
@@ -114,6 +118,14 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     fn packing(self, lanes: u32) -> Self::Packing;
     /// Moves the chosen lanes to the front, in order. The others are unspecified.
     fn pack(self, a: Self::Vector, packing: Self::Packing) -> Self::Vector;
+
+    /// Packs the numbers of the chosen lanes to the front, and adds `first` to each.
+    #[inline(always)]
+    fn numbers_of(self, lanes: u32, first: Self::Vector) -> Self::Vector {
+        let numbers: [u32; MAX_LANES] = std::array::from_fn(|lane| lane as u32);
+        // SAFETY: no vector has more lanes.
+        self.add(self.pack(unsafe { self.load(&numbers) }, self.packing(lanes)), first)
+    }
 
     /// A bit for each lane that is not zero.
     #[inline(always)]

@@ -31,7 +31,8 @@ static PACKINGS: [[u32; 4]; 16] = {
     table
 };
 
-impl Lanes for Neon {
+// SAFETY: only `detect` makes a value, and a vector is four lanes.
+unsafe impl Lanes for Neon {
     type Vector = uint32x4_t;
     type Packing = uint8x16_t;
     const LANES: usize = 4;

@@ -21,7 +21,8 @@ fn words(bytes: [u8; 16]) -> Words {
     unsafe { std::mem::transmute(bytes) }
 }
 
-impl Lanes for Scalar {
+// SAFETY: it needs no feature, and a vector is four integers.
+unsafe impl Lanes for Scalar {
     type Vector = Words;
     type Packing = u32;
     const LANES: usize = 4;

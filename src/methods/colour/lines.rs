@@ -1,7 +1,14 @@
-//! Sets of rows or columns: their symmetries, ranks and spread.
+//! Sets of rows or of columns, and what the symmetries of the board do to them.
+//!
+//! Mirroring the board turns a row set into others with the same sum, which are its **orbit**.
+//! Transposing the board swaps rows and columns, so of the cells (R, C) and (C, R) only one need be
+//! counted. To say which, every orbit has a **rank**, and a cell counts if its C ranks no lower than
+//! its R. These ranks are ColorSplit's, so that the sums of its chunks can be reproduced.
 
 /// A set of rows or columns, with bit i for line i.
 pub(crate) type LineSet = u32;
+
+pub(crate) const ODD_LINES: LineSet = 0xAAAA_AAAA;
 
 /// The lines of a set, ascending.
 #[inline(always)]
@@ -23,10 +30,32 @@ pub(crate) fn squeeze(half: LineSet) -> usize {
     ((bits | bits >> 8) & 0xFFFF) as usize
 }
 
-/// k times the sum of the squared deviations of a set's k lines.
+/// The number of ways to choose `k` of `n`.
+pub(crate) fn choose(n: u32, k: u32) -> f64 {
+    (0..k).map(|i| f64::from(n.saturating_sub(i)) / f64::from(i + 1)).product()
+}
+
+/// How widely the k lines of a set are spread: k times the sum of their squared distances from their mean.
 pub(crate) fn spread(set: LineSet) -> u32 {
-    let (sum, squares) = lines_of(set).fold((0, 0), |(sum, squares), i| (sum + i, squares + i * i));
-    set.count_ones() * squares - sum * sum
+    /// For each byte: the number of its bits, the sum of their places, and the sum of their squares.
+    const OF_BYTE: [[u8; 3]; 256] = {
+        let (mut table, mut byte) = ([[0; 3]; 256], 1usize);
+        while byte < 256 {
+            let ([count, sum, squares], place) =
+                (table[byte & (byte - 1)], byte.trailing_zeros() as u8);
+            table[byte] = [count + 1, sum + place, squares + place * place];
+            byte += 1;
+        }
+        table
+    };
+    let (mut k, mut sum, mut squares) = (0, 0, 0);
+    for (first, byte) in (0..).step_by(8).zip(set.to_le_bytes()) {
+        let [its_k, its_sum, its_squares] = OF_BYTE[usize::from(byte)].map(u32::from);
+        k += its_k;
+        sum += its_sum + first * its_k;
+        squares += its_squares + 2 * first * its_sum + first * first * its_k;
+    }
+    k * squares - sum * sum
 }
 
 /// A square is black if its row and column add up to an even number.
@@ -44,7 +73,7 @@ impl Colour {
     }
 }
 
-/// Two numbers, compared in order.
+/// A rank is two numbers, and the first half is compared first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u64);
 
@@ -60,13 +89,14 @@ impl Rank {
     }
 }
 
-/// What is used of the symmetry of a board's open squares.
+/// As much of the symmetry of a board's open squares as the split makes use of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symmetry {
     All,
-    /// Only that rows and columns may be swapped.
+    /// Rows and columns may be swapped, and nothing else.
     Transpose,
-    /// Only maps that keep a row set's sum: whether it may be reversed, complemented, or both at once.
+    /// Rows and columns may not be swapped. The flags say whether a row set keeps its sum when it is
+    /// reversed, when it is complemented, and when it is both.
     Rows([bool; 3]),
 }
 
@@ -94,7 +124,7 @@ pub(crate) struct Lines {
 impl Lines {
     pub(crate) fn new(n: u32) -> Self {
         let all = ((1u64 << n) - 1) as u32;
-        Lines { n, all, even: all & 0x5555_5555, odd: all & 0xAAAA_AAAA, symmetry: Symmetry::All }
+        Lines { n, all, even: all & !ODD_LINES, odd: all & ODD_LINES, symmetry: Symmetry::All }
     }
 
     pub(crate) fn is_odd(&self) -> bool {
@@ -161,7 +191,7 @@ impl Lines {
         if self.swaps_halves() { self.odd_rank(self.reverse(half)) } else { u32::MAX }
     }
 
-    /// Constant on orbits, and the order that decides which of two transposed cells counts.
+    /// All the sets of an orbit have the same rank.
     pub(crate) fn rank(&self, set: LineSet) -> Rank {
         let (even, odd) = (set & self.even, set & self.odd);
         match self.symmetry {
@@ -177,9 +207,9 @@ impl Lines {
         }
     }
 
-    /// The least spread that rows must have for `k` queens of one colour to fit on them. The
-    /// queens lie on k diagonals each way, two apart, which takes a spread of k²(k² − 1)/3 from
-    /// rows and columns together.
+    /// The least spread that rows must have to hold `k` queens of one colour. The queens lie on k
+    /// diagonals of each direction, which are at least two apart. That takes a spread of k²(k² − 1)/3
+    /// from the rows and the columns together.
     pub(crate) fn least_row_spread(&self, k: u32) -> u32 {
         (k * k * (k * k).saturating_sub(1) / 3).saturating_sub(self.widest_spread(k))
     }

@@ -1,19 +1,26 @@
-//! The squares that can take a queen, and the symmetry that they leave.
+//! The squares of a board that can take a queen, which we call **open**, and what follows from them.
+//!
+//! The split holds for any set of open squares. A line whose open squares are all of one colour must
+//! go to that colour, which spares half the row sets or column sets. A **layer** is all the tasks in
+//! which black has the same number of even rows; that number settles how many queens each colour has
+//! on even and on odd rows.
 
 use super::lines::{Colour, LineSet, Lines, Symmetry, lines_of};
 use crate::board::{Board, Square};
 
+/// The indices of the arrays below that are for rows and for columns.
 const ROWS: usize = 0;
 const COLUMNS: usize = 1;
 
 /// For each row, a bit for each column.
 type Squares = [LineSet; 32];
 
-/// A board, turned so that the split gains most. How it is turned is part of checkpoint format 2.
+/// A board, turned so that the split gains most. How it is turned decides what the positions in a
+/// checkpoint mean, so that must never change.
 #[derive(Clone, Copy)]
 pub(crate) struct Open {
     pub(crate) lines: Lines,
-    /// Without those of the given queens.
+    /// The squares of the given queens are not among these.
     pub(crate) squares: Squares,
     /// For rows and for columns, by colour: the lines of the given queens.
     given: [[LineSet; 2]; 2],
@@ -69,8 +76,8 @@ impl Open {
         lines_of(self.lines.all ^ self.choice_rows()).fold(position, insert) | self.forced[ROWS][0]
     }
 
-    /// For black's lines of one parity, in a layer: those that it must have, those that it may have,
-    /// and how many of these it has. Nothing if there is no such set.
+    /// The sets of rows, or of columns, of one parity that black can have in a layer. Returns `None` if
+    /// there is no such set.
     fn choice(&self, axis: usize, layer: u32, parity: usize) -> Option<Choice> {
         let ([black, white], lines) = (self.forced[axis], self.lines.of_parity(parity));
         let (fixed, among) = (black & lines, lines & !(black | white));
@@ -95,7 +102,7 @@ impl Open {
         (0..4).all(|which| self.choice(which / 2, layer, which % 2).is_some())
     }
 
-    /// The queens to place in a colour's quadrant on even rows, and in that on odd rows.
+    /// The queens to place for a colour on even rows, and on odd rows.
     pub(crate) fn queens(&self, layer: u32, colour: Colour) -> [u32; 2] {
         let all = match colour {
             Colour::Black => [layer, layer - self.lines.n % 2],
@@ -115,7 +122,7 @@ impl Open {
         self.lines.of_colour(colour, black, parity) & !self.given[COLUMNS][colour as usize]
     }
 
-    /// The share of the squares that are open, on the lines that a colour's quadrant may have.
+    /// The share of the squares that are open, on the lines that a colour may use with rows of one parity.
     pub(crate) fn density(&self, colour: Colour, row_parity: usize) -> f64 {
         let may_have = |axis: usize, parity: usize| {
             let taken =
@@ -158,7 +165,7 @@ fn mask(n: usize, squares: &[Square], turn: u32) -> Squares {
     mask
 }
 
-/// For rows and for columns, by colour.
+/// The rows, and the columns, that have one of the squares in each colour.
 fn lines_with_each_colour(squares: &Squares) -> [[LineSet; 2]; 2] {
     let mut found = [[0; 2]; 2];
     for (row, &columns) in (0..).zip(squares) {

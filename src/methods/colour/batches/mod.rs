@@ -1,14 +1,147 @@
-//! Step 4: gathers tasks into batches, and sums each batch tile by tile.
+//! Gathers the tasks of some intervals into batches, which are the engine's units.
+//!
+//! The tasks are first parted by layer. A layer's share of the work is a **stage**, and all the batches
+//! of a stage are worked with the same settings and share their tables (`stage.rs`). `sum.rs` works one
+//! batch.
 
-mod forecast;
-mod gather;
-mod layout;
-mod model;
-mod odds;
+#[cfg(feature = "replay")]
+pub mod replay;
 mod stage;
 mod sum;
 #[cfg(test)]
 mod tests;
 
-pub(super) use forecast::Forecast;
-pub(super) use gather::Batches;
+use std::iter::zip;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use stage::{PlacedTask, Stage, Unit};
+use sum::{Batch, Scratch};
+
+use super::tables::Cache;
+use super::tasks::Tasks;
+use super::tuning::{Forecast, most_cycles};
+use crate::engine::{Drafts, Interval, Stop, Sums, Units, Worker, cut};
+use crate::error::{Error, Result};
+use crate::simd::{Isa, dispatch};
+
+pub(crate) struct Batches<'a> {
+    isa: Isa,
+    /// The intervals without any task. They are unit 0.
+    idle: Vec<Interval>,
+    stages: Vec<Stage<'a>>,
+    /// The other units, each with the number of its stage.
+    units: Vec<(usize, Unit)>,
+    /// The number of each stage's units that have ended, and the number that it has.
+    ended: Vec<(AtomicUsize, usize)>,
+    cache: Cache,
+}
+
+impl<'a> Batches<'a> {
+    pub(crate) fn new(
+        tasks: &'a Tasks,
+        forecast: &Forecast,
+        todo: &[Interval],
+        threads: usize,
+    ) -> Self {
+        let (by_layer, idle) = place(tasks, todo);
+        let by_layer = Vec::from_iter(by_layer.into_iter().filter(|placed| !placed.is_empty()));
+        let cycles = Vec::from_iter(
+            by_layer.iter().map(|placed| stage::forecast_cycles(tasks, forecast, placed)),
+        );
+        let (most_cycles, mut groups) = (most_cycles(cycles.iter().sum(), threads), 0);
+        let stages = zip(by_layer, cycles).map(|(placed, cycles)| {
+            let most_tasks = (most_cycles * placed.len() as f64 / cycles) as usize;
+            let stage = Stage::new(tasks, placed, forecast.isa, most_tasks.max(1), groups);
+            groups = stage.groups().end;
+            stage
+        });
+        // The costliest tasks come first, so that no thread is left with one of them at the end.
+        let mut stages: Vec<Stage> = stages.collect();
+        stages.sort_by(|a, b| b.cycles_of_widest_task().total_cmp(&a.cycles_of_widest_task()));
+        let (mut units, mut ended) = (Vec::new(), Vec::new());
+        for (number, stage) in stages.iter().enumerate() {
+            let of_stage = stage.units(most_cycles);
+            ended.push((0.into(), of_stage.len()));
+            units.extend(of_stage.into_iter().map(|unit| (number, unit)));
+        }
+        end_with_the_shortest(&mut units, threads);
+        let cache = Cache::new(groups, forecast.table_bytes(tasks, threads));
+        Batches { isa: forecast.isa, idle, stages, units, ended, cache }
+    }
+
+    fn batch<'b>(&'b self, (stage, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
+        let stage = &self.stages[*stage];
+        Batch::new(stage, &stage.tasks[unit.tasks.clone()], &self.cache, stop)
+    }
+
+    fn work(
+        &self,
+        unit: &(usize, Unit),
+        drafts: &Drafts,
+        stop: &Stop,
+        scratch: &mut Scratch,
+    ) -> Result<Sums> {
+        let (batch, (ended, all)) = (self.batch(unit, stop), &self.ended[unit.0]);
+        let sums = match unit.1.saves_drafts {
+            true => vec![dispatch!(self.isa, simd => batch.drafted_sum(simd, drafts, scratch))?],
+            false => dispatch!(self.isa, simd => batch.sums(simd, scratch))?,
+        };
+        // The thread that ends a stage frees its tables, so that the next stage can use their memory.
+        if ended.fetch_add(1, Relaxed) + 1 == *all {
+            self.cache.drop_oldest(batch.stage.groups(), 0);
+        }
+        let weighted = |(placed, sum): (&PlacedTask, u128)| {
+            let sum = sum.checked_mul(placed.task.weight.into()).ok_or_else(Error::overflow)?;
+            Ok((placed.positions.clone(), sum))
+        };
+        zip(batch.tasks, sums).map(weighted).collect()
+    }
+}
+
+/// Returns the tasks of each layer, and the intervals that hold none. No task's positions span two chunks.
+fn place(tasks: &Tasks, todo: &[Interval]) -> (Vec<Vec<PlacedTask>>, Vec<Interval>) {
+    let (mut by_layer, mut idle) = (vec![Vec::new(); tasks.layers()], Vec::new());
+    for interval in todo {
+        let mut found = tasks.within(interval.clone()).peekable();
+        for Interval { mut start, end } in cut(interval.clone(), tasks.chunk_width()) {
+            while let Some((_, task)) = found.next_if(|&(position, _)| position < end) {
+                let next = found.peek().map_or(end, |&(next, _)| next.min(end));
+                by_layer[tasks.layer_number(task.rows)]
+                    .push(PlacedTask { task, positions: start..next });
+                start = next;
+            }
+            idle.extend((start < end).then_some(start..end));
+        }
+    }
+    by_layer.iter_mut().for_each(|placed| stage::sort(tasks, placed));
+    (by_layer, idle)
+}
+
+/// Sorts the last few units for each thread by falling length, so that the threads end together.
+fn end_with_the_shortest(units: &mut [(usize, Unit)], threads: usize) {
+    let longest = units.iter().map(|(_, unit)| unit.cycles).fold(0.0, f64::max);
+    let mut left = 2.0 * longest * (threads - 1) as f64;
+    let first = units.iter().rposition(|(_, unit)| {
+        left -= unit.cycles;
+        left < 0.0
+    });
+    units[first.unwrap_or(0)..].sort_by(|a, b| b.1.cycles.total_cmp(&a.1.cycles));
+}
+
+impl Units for Batches<'_> {
+    fn len(&self) -> u64 {
+        1 + self.units.len() as u64
+    }
+
+    fn effort(&self, unit: u64) -> f64 {
+        unit.checked_sub(1).map_or(0.0, |unit| self.units[unit as usize].1.cycles)
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        let mut scratch = Scratch::default();
+        Box::new(move |unit, drafts, stop| match unit.checked_sub(1) {
+            None => Ok(self.idle.iter().map(|interval| (interval.clone(), 0)).collect()),
+            Some(unit) => self.work(&self.units[unit as usize], drafts, stop, &mut scratch),
+        })
+    }
+}

@@ -1,46 +1,66 @@
-//! Sums the tasks of one batch.
+//! Sums the tasks of one batch, tile by tile.
 
 use std::ops::Range;
 
-use super::stage::Stage;
+use super::stage::{PlacedTask, Stage};
 use crate::engine::{Drafts, Stop, Stoppable};
 use crate::error::{Result, add};
-use crate::methods::colour::join::{Joiner, Members, Side, Weights};
-use crate::methods::colour::lines::{Colour, LineSet};
-use crate::methods::colour::tables::{Cache, Finder, Placements, Quadrant, Table};
+use crate::methods::colour::join::{Joiner, Members, Weights};
+use crate::methods::colour::lines::{Colour, LineSet, Rank};
+use crate::methods::colour::tables::{Cache, Finder, Placements, Quadrant, Table, TableName};
 use crate::simd::Bytes;
-
-/// A table: black's even rows, a colour, and the first column set of a tile.
-pub(super) type TableName = (LineSet, Colour, usize);
 
 /// One thread's space for batches.
 #[derive(Default)]
 pub(super) struct Scratch {
-    finder: Finder,
+    /// For each colour, one for members and one for partners, since each remembers its column sets.
+    finders: [[Finder; 2]; 2],
     joiner: Joiner,
-    found: Placements,
+    /// The members of each task of a table that is being built.
+    members: Vec<Placements>,
+    partners: Placements,
 }
 
 pub(super) struct Batch<'a> {
     pub(super) stage: &'a Stage<'a>,
-    pub(super) cache: &'a Cache<TableName>,
-    /// Black's rows in each task. They all have the same odd half.
-    pub(super) rows: &'a [LineSet],
-    pub(super) stop: &'a Stop,
+    /// They all have the same odd rows.
+    pub(super) tasks: &'a [PlacedTask],
+    /// The groups that they are in.
+    groups: Vec<usize>,
+    /// For each task, its number among all the tasks of those groups, and its rank.
+    numbered: Vec<(usize, Rank)>,
+    cache: &'a Cache,
+    stop: &'a Stop,
 }
 
-impl Batch<'_> {
-    /// For each task, the weighted sum over all its live cells.
+impl<'a> Batch<'a> {
+    pub(super) fn new(
+        stage: &'a Stage,
+        tasks: &'a [PlacedTask],
+        cache: &'a Cache,
+        stop: &'a Stop,
+    ) -> Self {
+        let (mut groups, mut numbered) = (Vec::new(), Vec::new());
+        for placed in tasks {
+            let (group, place) = stage.group_of(placed);
+            groups.extend((groups.last() != Some(&group)).then_some(group));
+            let number = (groups.len() - 1) * stage.tasks_per_table + place;
+            numbered.push((number, stage.layer.lines.rank(placed.task.rows)));
+        }
+        Batch { stage, tasks, groups, numbered, cache, stop }
+    }
+
+    /// Returns for each task the weighted sum over all its live cells.
     pub(super) fn sums<S: Bytes>(&self, simd: S, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
-        let (outer, mut sums) = (self.stage.layout.fuller(), vec![0; self.rows.len()]);
-        for strip in self.tiles(outer, self.live(outer)) {
-            self.add_strip(simd, strip, &mut sums, scratch)?;
+        let (outer, mut sums) = (self.stage.settings.fuller(), vec![0; self.tasks.len()]);
+        for tile in self.tiles(outer, self.live(outer)) {
+            self.add_tile(simd, tile, &mut sums, scratch)?;
         }
         Ok(sums)
     }
 
-    /// The same for a lone task that takes too long to be lost. A step of its drafts is a column set
-    /// of one axis, with all its cells: number `2^15 · rows + 2^14 · axis + set`, as
+    /// The same for a lone task that takes too long to be lost. A step of its drafts is one column set
+    /// with all its cells. It has the number `2^15 · rows + 2^14 · parity + set`, as
     /// `docs/checkpoint-format.md` promises.
     pub(super) fn drafted_sum<S: Bytes>(
         &self,
@@ -48,49 +68,53 @@ impl Batch<'_> {
         drafts: &Drafts,
         scratch: &mut Scratch,
     ) -> Result<u128> {
-        let outer = self.stage.layout.fuller();
-        let first = u64::from(self.rows[0]) << 15 | (outer as u64) << 14;
+        let outer = self.stage.settings.fuller();
+        let first = u64::from(self.tasks[0].task.rows) << 15 | (outer as u64) << 14;
         let (mut total, gaps) = drafts.recall(first..first + self.live(outer).end as u64)?;
         let gaps =
             gaps.into_iter().map(|gap| (gap.start - first) as usize..(gap.end - first) as usize);
-        for strip in gaps.flat_map(|gap| self.tiles(outer, gap)) {
+        for tile in gaps.flat_map(|gap| self.tiles(outer, gap)) {
             let mut sum = [0];
-            self.add_strip(simd, strip.clone(), &mut sum, scratch)?;
-            drafts.keep(first + strip.start as u64..first + strip.end as u64, sum[0])?;
+            self.add_tile(simd, tile.clone(), &mut sum, scratch)?;
+            drafts.keep(first + tile.start as u64..first + tile.end as u64, sum[0])?;
             total = add(total, sum[0])?;
         }
         Ok(total)
     }
 
-    /// The live sets of a colour's members, which are those of the other colour's partners.
-    fn live(&self, colour: Colour) -> Range<usize> {
-        0..self.stage.layer.live(self.rows[0])[colour as usize]
+    /// The live column sets of a colour's members. They are those of the other colour's partners too.
+    pub(super) fn live(&self, colour: Colour) -> Range<usize> {
+        0..self.stage.layer.live(self.tasks[0].task.rows)[colour as usize]
     }
 
-    fn tiles(&self, colour: Colour, sets: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let len = self.stage.layout.tile[colour as usize];
+    pub(super) fn tiles(
+        &self,
+        colour: Colour,
+        sets: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let len = self.stage.settings.tile[colour as usize];
         sets.clone().step_by(len).map(move |first| first..sets.end.min(first + len))
     }
 
-    /// Adds the cells of one tile of the fuller colour's members, with every tile of the other axis.
-    fn add_strip<S: Bytes>(
+    /// Adds the cells of one tile of the fuller colour's members, with every tile of the other's.
+    fn add_tile<S: Bytes>(
         &self,
         simd: S,
-        strip: Range<usize>,
+        outer_tile: Range<usize>,
         sums: &mut [u128],
         scratch: &mut Scratch,
     ) -> Stoppable<()> {
-        let Stage { layer, layout, .. } = self.stage;
-        let (outer, inner) = (layout.fuller(), layout.fuller().other());
-        let ranks: Vec<_> = self.rows.iter().map(|&rows| layer.lines.rank(rows)).collect();
-        let outer_members = self.members(simd, outer, &strip, scratch)?;
-        for tile in self.tiles(inner, self.live(inner)) {
-            self.join(simd, outer, &outer_members, &tile, scratch)?;
-            let inner_members = self.members(simd, inner, &tile, scratch)?;
-            self.join(simd, inner, &inner_members, &strip, scratch)?;
-            let mut firsts = [strip.start; 2];
-            firsts[inner as usize] = tile.start;
-            scratch.joiner.add_products(simd, &Weights { layer, firsts, ranks: &ranks }, sums);
+        let outer = self.stage.settings.fuller();
+        let (inner, outer_members) =
+            (outer.other(), self.members(simd, outer, &outer_tile, scratch)?);
+        for inner_tile in self.tiles(inner, self.live(inner)) {
+            let inner_members = self.members(simd, inner, &inner_tile, scratch)?;
+            self.join(simd, outer, &outer_members, &inner_tile, scratch)?;
+            self.join(simd, inner, &inner_members, &outer_tile, scratch)?;
+            let mut firsts = [outer_tile.start; 2];
+            firsts[inner as usize] = inner_tile.start;
+            let weights = Weights { layer: self.stage.layer, firsts, tasks: &self.numbered };
+            scratch.joiner.add_products(simd, &weights, sums);
         }
         Ok(())
     }
@@ -102,26 +126,46 @@ impl Batch<'_> {
         tile: &Range<usize>,
         scratch: &mut Scratch,
     ) -> Stoppable<Members<'_>> {
-        let (Stage { open, layer, layout, live, .. }, axis) = (self.stage, colour as usize);
-        // Other batches may need more of the tile.
-        let sets = tile.start..live[axis].min(tile.start + layout.tile[axis]);
-        let (code, column_sets) = (self.stage.code(colour), &self.column_sets(colour, axis, sets));
-        let names: Vec<TableName> =
-            self.rows.iter().map(|rows| (rows & layer.lines.even, colour, tile.start)).collect();
-        let tables = self.cache.get(&names, |(rows, ..)| {
+        let tables = self
+            .cache
+            .get(&self.table_names(colour, tile), &mut |name| self.build(simd, name, scratch))?;
+        Ok(Members::new(self.stage.code(colour), tables, self.stage.tasks_per_table, tile.len()))
+    }
+
+    pub(super) fn table_names(&self, colour: Colour, tile: &Range<usize>) -> Vec<TableName> {
+        self.groups
+            .iter()
+            .map(|&group| TableName { group, colour, first_set: tile.start })
+            .collect()
+    }
+
+    pub(super) fn build<S: Bytes>(
+        &self,
+        simd: S,
+        name: TableName,
+        scratch: &mut Scratch,
+    ) -> Stoppable<Table> {
+        let (open, TableName { group, colour, first_set }) = (self.stage.open, name);
+        let (code, column_sets) =
+            (self.stage.code(colour), &self.whole_tile(colour, colour as usize, first_set));
+        // Other batches may need more of the tile than this one does.
+        let wanted = column_sets.len();
+        let (rows, lists) = (self.stage.rows_of_group(group), &mut scratch.members);
+        lists.resize_with(lists.len().max(rows.len()), Placements::default);
+        for (&rows, list) in rows.iter().zip(&mut *lists) {
             let quadrant = Quadrant {
                 code,
                 open: &open.squares,
                 rows: open.rows(colour, rows, 0),
                 column_sets,
+                wanted,
             };
-            scratch.finder.find(simd, &quadrant, &mut scratch.found, self.stop)?;
-            Ok(Table::new(simd, code, &scratch.found))
-        })?;
-        Ok(Members::new(code, tables, tile.len()))
+            scratch.finders[colour as usize][0].find(simd, &quadrant, list, self.stop)?;
+        }
+        Ok(Table::new(simd, code, &lists[..rows.len()], self.stage.tasks_per_table))
     }
 
-    /// Joins a colour's members with its partners on a tile of the other axis.
+    /// Joins a colour's members with its partners on one tile.
     fn join<S: Bytes>(
         &self,
         simd: S,
@@ -133,22 +177,27 @@ impl Batch<'_> {
         let quadrant = Quadrant {
             code: self.stage.code(colour),
             open: &self.stage.open.squares,
-            rows: self.stage.open.rows(colour, self.rows[0], 1),
-            column_sets: &self.column_sets(colour, colour.other() as usize, tile.clone()),
+            rows: self.stage.open.rows(colour, self.tasks[0].task.rows, 1),
+            column_sets: &self.whole_tile(colour, colour.other() as usize, tile.start),
+            wanted: tile.len(),
         };
-        scratch.finder.find(simd, &quadrant, &mut scratch.found, self.stop)?;
-        let style = self.stage.layout.tactics[colour as usize].style;
-        scratch.joiner.join(
+        scratch.finders[colour as usize][1].find(
             simd,
-            colour,
-            &Side { members, partners: &scratch.found, style },
+            &quadrant,
+            &mut scratch.partners,
             self.stop,
-        )
+        )?;
+        let style = self.stage.settings.tactics[colour as usize].style;
+        scratch.joiner.join(simd, colour, (members, &scratch.partners), style, self.stop)
     }
 
-    /// Some sets of an axis, as a colour has them.
-    fn column_sets(&self, colour: Colour, axis: usize, sets: Range<usize>) -> Vec<LineSet> {
-        let Stage { open, layer, .. } = self.stage;
-        layer.axes[axis].sets[sets].iter().map(|&set| open.columns(colour, set, axis)).collect()
+    /// The column sets of a tile that are live in any batch, as a colour has them.
+    fn whole_tile(&self, colour: Colour, parity: usize, first_set: usize) -> Vec<LineSet> {
+        let Stage { open, layer, settings, live, .. } = self.stage;
+        let sets = first_set..live[parity].min(first_set + settings.tile[parity]);
+        layer.column_sets[parity].sets[sets]
+            .iter()
+            .map(|&set| open.columns(colour, set, parity))
+            .collect()
     }
 }

@@ -2,9 +2,7 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 
-use super::model::Tactic;
-use super::odds::Odds;
-use super::{Batches, Forecast};
+use super::Batches;
 use crate::engine::{Drafts, Interval, Recorder, Stop, SumKind, Sums, Units};
 use crate::error::{Error, Result};
 use crate::methods::colour::join::Style;
@@ -12,30 +10,38 @@ use crate::methods::colour::lines::Colour;
 use crate::methods::colour::open::Open;
 use crate::methods::colour::plain;
 use crate::methods::colour::tables::Cache;
+use crate::methods::colour::tables::code::{Diagonal, FEW_TAILS, MANY_TAILS, Shape};
 use crate::methods::colour::tasks::Tasks;
+use crate::methods::colour::tuning::Forecast;
 use crate::oracle::Puzzle;
 use crate::simd::Isa;
 
-/// The records of some intervals, ascending. With `random`, every choice that the model makes is
-/// made by chance instead, and no table is kept.
+/// The records of some intervals, ascending. With `random`, every tunable choice is made by
+/// chance instead, and no table is kept.
 fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) -> Sums {
     let (tasks, n) = (Tasks::new(open), open.lines.n);
     let mut batches = Batches::new(&tasks, &Forecast::new(&tasks, isa), todo, 1);
     if let Some(random) = &mut random {
-        batches.cache = Cache::new(0);
+        let mut groups = 0;
         for stage in &mut batches.stages {
-            stage.layout.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
-            stage.layout.tactics = Colour::BOTH.map(|colour| {
-                let odds = Odds::new(&tasks.open, stage.layer.number, colour, &[]);
-                let all: Vec<Tactic> =
-                    Tactic::all(&odds, isa).filter(|it| it.shape.key_bits <= n / 2).collect();
-                let mut tactic = random.choice(all).unwrap();
-                if let Style::Singly { groups, is_rare } = &mut tactic.style {
-                    (*groups, *is_rare) = (random.usize(1..4), random.bool());
-                }
-                tactic
-            });
+            (stage.tasks_per_table, stage.first_group) = (random.usize(1..5), groups);
+            groups = stage.groups().end;
+            stage.settings.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
+            for (colour, tactic) in Colour::BOTH.into_iter().zip(&mut stage.settings.tactics) {
+                let (diagonals, queens) =
+                    (Diagonal::all(&open, colour), open.queens(stage.layer.number, colour));
+                let keys = 0..=(n / 2).min(diagonals.len() as u32);
+                let shapes = keys.flat_map(|key_bits| {
+                    [FEW_TAILS, MANY_TAILS].map(|tails| Shape { key_bits, tails })
+                });
+                let shapes =
+                    Vec::from_iter(shapes.filter(|it| it.entries(&diagonals, queens[0]).is_some()));
+                let singly = Style::Singly { bands: random.usize(1..4), are_rare: random.bool() };
+                tactic.shape = random.choice(shapes).unwrap();
+                tactic.style = random.choice([Style::Bytes, Style::Pairs, singly]).unwrap();
+            }
         }
+        batches.cache = Cache::new(groups, 0);
     }
     let mut worker = batches.worker();
     let mut records: Sums = (0..batches.len())
@@ -45,7 +51,7 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
     records
 }
 
-/// On every kernel, as the model likes it and by chance.
+/// On every kernel, as tuned and by chance.
 fn assert_as_defined(n: u32, todo: &[Interval], random: &mut Rng) -> u128 {
     let mut expected = records(Open::empty(n), Isa::all()[0], todo, None);
     let covered = expected.iter().flat_map(|(interval, _)| interval.clone());
@@ -123,7 +129,7 @@ fn large_tasks_agree_with_a_plain_count() {
     compare_on_random_tasks(&[(19, 3), (20, 2), (21, 1), (22, 1)]);
 }
 
-/// Cells are sized for twelve queens, and the model must find a code for each colour.
+/// Cells are sized for twelve queens, and there must be a code for each colour.
 #[test]
 fn every_layer_of_every_board_can_be_joined_in_bounded_memory() {
     for n in 0..=32 {
@@ -161,7 +167,7 @@ fn no_batch_is_long() {
         let tasks = Tasks::new(Open::empty(n));
         let batches =
             Batches::new(&tasks, &Forecast::new(&tasks, *Isa::all().last().unwrap()), &[todo], 1);
-        let saved_whole = (1..).zip(&batches.units).filter(|(_, unit)| !unit.keeps_drafts);
+        let saved_whole = (1..).zip(&batches.units).filter(|(_, (_, unit))| !unit.saves_drafts);
         saved_whole.map(|(number, _)| batches.effort(number)).collect::<Vec<_>>()
     };
     let of_20 = efforts(20, 0..1 << 20);
@@ -199,7 +205,7 @@ fn a_task_resumes_from_its_drafts_with_other_tiles() {
             let todo = u64::from(at)..u64::from(at) + 1;
             let mut batches =
                 Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &[todo], 1);
-            (batches.stages[0].layout.tile, batches.units[0].keeps_drafts) = ([tile; 2], true);
+            (batches.stages[0].settings.tile, batches.units[0].1.saves_drafts) = ([tile; 2], true);
             batches.worker()(1, &Drafts::new(&drafts, 0), &Stop::default())
         };
         assert!(matches!(work(3), Err(Error::Cancelled)));
@@ -207,4 +213,26 @@ fn a_task_resumes_from_its_drafts_with_other_tiles() {
         let kept = drafts.0.into_inner().unwrap();
         assert!(kept.len() > 2 && kept.windows(2).all(|pair| pair[0].0.end == pair[1].0.start));
     }
+}
+
+#[test]
+fn listing_the_tasks_finds_those_of_every_position() {
+    let boards = (0..40).map(|seed| Open::of(&Puzzle::symmetric(seed, 14).board()));
+    for open in boards.chain((0..=15).map(Open::empty)) {
+        let tasks = Tasks::new(open);
+        let interval = tasks.positions() / 7..tasks.positions() - tasks.positions() / 5;
+        let one_by_one = interval.clone().filter_map(|at| Some((at, tasks.at(at as u32)?.rows)));
+        assert!(tasks.within(interval).map(|(at, task)| (at, task.rows)).eq(one_by_one));
+    }
+}
+
+#[test]
+fn many_threads_get_many_units_and_end_with_the_shortest() {
+    let tasks = Tasks::new(Open::empty(18));
+    let whole = [Interval { start: 0, end: 1 << 18 }];
+    let batches = Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &whole, 64);
+    let efforts = Vec::from_iter((0..batches.len()).map(|unit| batches.effort(unit)));
+    let share = efforts.iter().sum::<f64>() / 64.0;
+    assert!(efforts.iter().all(|&effort| effort < share / 2.0));
+    assert!(efforts.iter().rev().take(32).all(|&effort| effort < share / 8.0));
 }

@@ -1,107 +1,120 @@
 //! The cells that a join fills.
+//!
+//! One colour has a cell for each task, each column set of the members, and each column set of the
+//! partners. The partners' column sets are taken in **bands** that are one or two vectors wide. The
+//! cells of a band that one member adds to lie side by side, a byte each, and are its strip.
+//!
+//! A byte stays below 128. When one gets there, its strip is emptied into 64-bit numbers; we say that
+//! it is **carried**. A member or a partner has at most twelve queens, so a cell is at most
+//! 12! · 12!, which is below 2^58.
 
-use super::entries::Line;
+use super::entries::CacheLine;
 use crate::simd::{Lanes, MAX_BYTES, vectorized};
 
-/// A row for each task and each column set of the members, and a lane for each column set of the
-/// partners. Lanes come in groups, and each group has all its rows together.
-///
-/// A cell is a byte below 128, plus what was carried out of it. A quadrant has at most twelve
-/// queens, so a cell is at most 12! · 12!, which is below 2^58.
+/// The strips of a band are in the order of their tables, then of their column sets, and then of
+/// their tasks. These are the numbers of each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Strips {
+    pub(super) tables: usize,
+    pub(super) sets: usize,
+    pub(super) tasks: usize,
+}
+
+impl Strips {
+    #[inline(always)]
+    pub(super) fn of_table(self) -> usize {
+        self.sets * self.tasks
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Cells {
-    lines: Vec<Line>,
-    /// For each row of each group: 0, or which row of `carried` is its own, from 1.
-    carried_rows: Vec<u32>,
+    memory: Vec<CacheLine>,
+    /// For each strip: 0, or which strip of `carried` is its own, counted from 1.
+    carried_strips: Vec<u32>,
     carried: Vec<u64>,
-    pub(super) tasks: usize,
-    /// Of one task.
-    pub(super) rows: usize,
-    /// The lanes of a group: one vector of bytes, or two.
+    pub(super) strips: Strips,
+    /// The bytes of a strip.
     pub(super) width: usize,
-    /// For each lane so far, its column set, which is a row of the other colour.
-    pub(super) lanes: Vec<usize>,
+    /// The partners' column sets in the order of their bytes, band after band.
+    pub(super) partner_sets: Vec<usize>,
 }
 
 impl Cells {
-    pub(super) fn reset(&mut self, tasks: usize, rows: usize, width: usize) {
+    pub(super) fn reset(&mut self, strips: Strips, width: usize) {
         assert!(width.is_power_of_two());
-        (self.tasks, self.rows, self.width) = (tasks, rows, width);
-        self.lines.clear();
-        self.lanes.clear();
-        self.carried_rows.clear();
+        (self.strips, self.width) = (strips, width);
+        self.memory.clear();
+        self.partner_sets.clear();
+        self.carried_strips.clear();
         self.carried.clear();
     }
 
-    /// Adds groups of zeros for these column sets, and gives the number of the first. That is left
-    /// until they are needed, so that they are then in the cache.
-    pub(super) fn add_lanes(&mut self, sets: &[usize]) -> usize {
-        assert!(self.lanes.len().is_multiple_of(self.width));
-        let first = self.groups();
-        self.lanes.extend(sets);
-        // Places are kept in 32 bits.
-        assert!(self.len() <= u32::MAX as usize);
-        let more = self.len().div_ceil(MAX_BYTES) - self.lines.len();
-        self.lines.reserve(more);
+    /// Adds zeroed bands for these column sets, and returns the number of the first. Bands are zeroed
+    /// only when they are needed, so that they are then in the cache.
+    pub(super) fn add_bands(&mut self, sets: &[usize]) -> usize {
+        assert!(self.partner_sets.len().is_multiple_of(self.width));
+        let first = self.partner_sets.len() / self.width;
+        self.partner_sets.extend(sets);
+        let bytes = self.start_of(self.partner_sets.len().div_ceil(self.width), 0);
+        // The tallies keep places in 32 bits.
+        assert!(bytes <= u32::MAX as usize);
+        let more = bytes.div_ceil(MAX_BYTES) - self.memory.len();
+        self.memory.reserve(more);
         // `resize` would store the zeros only 16 bytes at a time.
-        // SAFETY: there is room, and zeros are a line.
+        // SAFETY: there is room, and zeros are a cache line.
         unsafe {
-            self.lines.spare_capacity_mut().as_mut_ptr().write_bytes(0, more);
-            self.lines.set_len(self.lines.len() + more);
+            self.memory.spare_capacity_mut().as_mut_ptr().write_bytes(0, more);
+            self.memory.set_len(self.memory.len() + more);
         }
         first
     }
 
+    /// Where the strips of a table begin among the bytes.
     #[inline(always)]
-    pub(super) fn groups(&self) -> usize {
-        self.lanes.len().div_ceil(self.width)
+    pub(super) fn start_of(&self, band: usize, table: usize) -> usize {
+        (band * self.strips.tables + table) * self.strips.of_table() * self.width
     }
 
-    /// The bytes of all groups.
+    /// Where the cells of a task begin. Tasks are numbered through all the tables.
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.place(self.groups(), 0, 0)
+    pub(super) fn start_of_task(&self, task: usize) -> usize {
+        self.start_of(0, task / self.strips.tasks) + task % self.strips.tasks * self.width
     }
 
-    /// Where a row begins among the bytes.
+    /// How far a cell lies from the start of its task. `partner` is a place in `partner_sets`.
     #[inline(always)]
-    pub(super) fn place(&self, group: usize, task: usize, row: usize) -> usize {
-        ((group * self.tasks + task) * self.rows + row) * self.width
-    }
-
-    /// Where a cell lies among the bytes.
-    #[inline(always)]
-    pub(super) fn place_of(&self, task: usize, row: usize, lane: usize) -> usize {
-        self.place(lane >> self.width.ilog2(), task, row) + (lane & (self.width - 1))
+    pub(super) fn offset(&self, member_set: usize, partner: usize) -> usize {
+        let (band, byte) = (partner >> self.width.ilog2(), partner & (self.width - 1));
+        self.start_of(band, 0) + member_set * self.strips.tasks * self.width + byte
     }
 
     #[inline(always)]
     pub(super) fn bytes(&self) -> &[u8] {
-        // SAFETY: a line is nothing but bytes.
-        unsafe { self.lines.align_to().1 }
+        // SAFETY: a cache line is nothing but bytes.
+        unsafe {
+            std::slice::from_raw_parts(self.memory.as_ptr().cast(), size_of_val(&self.memory[..]))
+        }
     }
 
-    /// The first byte. It stays valid while rows are carried.
     #[inline(always)]
-    pub(super) fn as_mut_ptr(&mut self) -> *mut u8 {
-        self.lines.as_mut_ptr().cast()
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        as_bytes_mut(&mut self.memory)
     }
 
-    /// Empties the bytes of the row that holds this one.
+    /// Empties the strip that holds this byte.
     #[cold]
     #[inline(never)]
     pub(super) fn carry<S: Lanes>(&mut self, simd: S, place: usize) {
-        assert!(place < self.lines.len() * MAX_BYTES);
-        let (row, width) = (place >> self.width.ilog2(), self.width);
-        self.carried_rows.resize(self.carried_rows.len().max(row + 1), 0);
-        if self.carried_rows[row] == 0 {
+        let (strip, width) = (place >> self.width.ilog2(), self.width);
+        self.carried_strips.resize(self.carried_strips.len().max(strip + 1), 0);
+        if self.carried_strips[strip] == 0 {
             self.carried.resize(self.carried.len() + width, 0);
-            self.carried_rows[row] = (self.carried.len() >> width.ilog2()) as u32;
+            self.carried_strips[strip] = (self.carried.len() >> width.ilog2()) as u32;
         }
-        // SAFETY: that is a whole row.
-        let bytes =
-            unsafe { std::slice::from_raw_parts_mut(self.as_mut_ptr().add(row * width), width) };
-        let carried = &mut self.carried[(self.carried_rows[row] as usize - 1) * width..][..width];
+        let bytes = &mut as_bytes_mut(&mut self.memory)[strip * width..][..width];
+        let carried =
+            &mut self.carried[(self.carried_strips[strip] as usize - 1) * width..][..width];
         vectorized!(simd as S, {
             for (carried, byte) in carried.iter_mut().zip(bytes) {
                 *carried += u64::from(std::mem::take(byte));
@@ -113,18 +126,25 @@ impl Cells {
         !self.carried.is_empty()
     }
 
-    /// What was carried out of the row that holds this byte; nothing, or a value for each lane.
+    /// What was carried out of the strip that holds this byte: nothing, or a number for each byte.
     #[inline(always)]
     pub(super) fn carried(&self, place: usize) -> &[u64] {
-        match self.carried_rows.get(place >> self.width.ilog2()) {
+        match self.carried_strips.get(place >> self.width.ilog2()) {
             None | Some(0) => &[],
-            Some(&row) => &self.carried[(row as usize - 1) * self.width..][..self.width],
+            Some(&strip) => &self.carried[(strip as usize - 1) * self.width..][..self.width],
         }
     }
 
+    /// The whole value of a cell.
     #[inline(always)]
     pub(super) fn get(&self, place: usize) -> u64 {
         u64::from(self.bytes()[place])
             + self.carried(place).get(place & (self.width - 1)).unwrap_or(&0)
     }
+}
+
+#[inline(always)]
+fn as_bytes_mut(lines: &mut [CacheLine]) -> &mut [u8] {
+    // SAFETY: a cache line is nothing but bytes.
+    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), size_of_val(lines)) }
 }

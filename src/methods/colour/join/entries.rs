@@ -1,198 +1,197 @@
-//! Turns survivors into planes, and planes into the entries that members are tested against.
+//! Makes the entries that members are tested against, in two steps.
+//!
+//! First the words of the survivors are transposed. That gives a vector for each diagonal, with the
+//! slots whose survivors use it. Then each entry is made from an earlier one, by taking out the slots
+//! of one more diagonal.
 
-use crate::methods::colour::tables::code::{Code, MANY_TAILS, MOST_ENTRIES, Member, Reach};
+use crate::methods::colour::tables::code::{
+    Code, ENTRY_BYTES, MANY_TAILS, MOST_ENTRIES, Member, Reach,
+};
 use crate::methods::colour::tables::{Placements, SLACK};
 use crate::simd::{BLOCK, Bytes, MAX_BYTES, vectorized};
 
-/// The slots in half a byte. Their words' halves fill one block.
+/// The slots in half a byte. The halves of so many words fill one block of a vector.
 pub(super) const NIBBLE: u32 = 4;
 const _: () = assert!(NIBBLE as usize * size_of::<u32>() == BLOCK && NIBBLE as usize <= SLACK);
 
-/// The most vectors in one pass over a key's members.
-pub(crate) const MOST_VECTORS: usize = 4;
+/// The most vectors in a usual pass, and in any pass.
+pub(crate) const USUAL_VECTORS: usize = 4;
+pub(super) const MOST_VECTORS: usize = 8;
 
-/// Which survivors fill the slots of one vector.
+/// Says which survivors fill the slots of one vector. Each nibble gets four that follow each other.
 #[derive(Clone)]
-pub(super) struct Hand {
-    /// For the low and the high nibble of each byte: the first of its survivors, at most the length
-    /// of their list.
+pub(super) struct Slots {
+    /// For the low and for the high nibble of each byte, the first of its survivors.
     pub(super) firsts: [[u32; MAX_BYTES]; 2],
     /// A bit for each slot that is filled.
     pub(super) filled: [u8; MAX_BYTES],
 }
 
-impl Hand {
-    pub(super) const EMPTY: Hand = Hand { firsts: [[0; _]; 2], filled: [0; _] };
+impl Slots {
+    pub(super) const EMPTY: Slots = Slots { firsts: [[0; _]; 2], filled: [0; _] };
 }
 
-/// A cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Line(pub(super) [u8; MAX_BYTES]);
+pub(super) struct CacheLine(pub(super) [u8; MAX_BYTES]);
 
-impl Line {
-    pub(super) const ZERO: Line = Line([0; _]);
+impl CacheLine {
+    pub(super) const ZERO: CacheLine = CacheLine([0; _]);
 }
 
-/// The lines from one tail's entries to the next one's. The odd ones keep the likeliest entries of
-/// different tails apart in the cache.
-const TAIL_LINES: usize = MOST_ENTRIES + 11;
-const BANK_LINES: usize = MANY_TAILS * TAIL_LINES;
-const LINE_SCALE: u32 = size_of::<Line>().ilog2();
+/// The bytes from the entries of one tail to those of the next. The few that are added keep the
+/// likeliest entries of different tails from competing for the same place in the cache.
+const TAIL_BYTES: usize = (MOST_ENTRIES + 11) * ENTRY_BYTES;
 
-/// For each subset of a tail, the slots whose survivors use none of it. An entry has a line in each
-/// bank, and the vectors of a pass fill one bank after another.
-#[derive(Default)]
-pub(super) struct Entries {
-    lines: Vec<Line>,
-    /// For each bank and each bit of a word, the slots whose survivors have that bit.
-    planes: Vec<[Line; 64]>,
-}
+/// An entry has one cache line, which holds one vector or several. Further vectors go into another
+/// copy of all the entries, which we call a bank.
+const BANK_BYTES: usize = MANY_TAILS * TAIL_BYTES;
+const BANKS: usize = 4;
 
-/// The bank of a pass's `vector`, and the byte where it begins in a line.
+/// With this room at the end, no member can name an entry that lies outside.
+const ALL_BYTES: usize = BANKS * BANK_BYTES + u16::MAX as usize;
+
+/// The bank of a pass's `vector`, and the byte where it begins in a cache line.
 #[inline(always)]
-fn place<S: Bytes>(vector: usize) -> (usize, usize) {
+const fn place<S: Bytes>(vector: usize) -> (usize, usize) {
     (vector * S::BYTES / MAX_BYTES, vector * S::BYTES % MAX_BYTES)
 }
 
-/// Where entry 0 of a tail has that vector, in bytes.
+/// Where entry 0 of a tail has that vector.
 #[inline(always)]
-fn offset<S: Bytes>(tail: usize, vector: usize) -> usize {
+const fn offset<S: Bytes>(tail: usize, vector: usize) -> usize {
     let (bank, byte) = place::<S>(vector);
-    (bank * BANK_LINES + tail * TAIL_LINES) * size_of::<Line>() + byte
+    bank * BANK_BYTES + tail * TAIL_BYTES + byte
+}
+
+/// One thread's space for entries.
+pub(super) struct Entries {
+    /// Most of it is never touched, so the system need not supply those pages.
+    memory: Vec<u8>,
+    /// For each bank and each bit of a word, the slots whose survivors have that bit.
+    by_bit: Box<[[CacheLine; 64]; BANKS]>,
+}
+
+impl Default for Entries {
+    fn default() -> Self {
+        Entries {
+            memory: vec![0; ALL_BYTES + MAX_BYTES],
+            by_bit: Box::new([[CacheLine::ZERO; _]; _]),
+        }
+    }
 }
 
 impl Entries {
-    /// Makes each tail's entries for these hands, as far as `reach` says.
+    /// Makes the entries of each tail for these slots, as far as `reach` says.
     pub(super) fn prepare<S: Bytes, const VECTORS: usize>(
         &mut self,
         simd: S,
         code: &Code,
         reach: &Reach,
         survivors: &Placements,
-        hands: &[Hand; VECTORS],
-    ) -> Prepared<'_, VECTORS> {
-        let banks = (VECTORS * S::BYTES).div_ceil(MAX_BYTES);
-        if self.planes.len() < banks {
-            self.planes.resize(banks, [Line::ZERO; _]);
-            self.lines.resize(banks * BANK_LINES, Line::ZERO);
+        slots: &[Slots; VECTORS],
+    ) -> Prepared<'_, S, VECTORS> {
+        assert!(VECTORS * S::BYTES <= BANKS * MAX_BYTES && S::BYTES <= MAX_BYTES);
+        for (vector, slots) in slots.iter().enumerate() {
+            let ((bank, byte), bits) = (place::<S>(vector), code.tail_bits.next_multiple_of(8));
+            transpose(simd, survivors, slots, &mut self.by_bit[bank][..bits as usize], byte);
         }
-        for (vector, hand) in hands.iter().enumerate() {
-            let (bank, byte) = place::<S>(vector);
-            slice(
-                simd,
-                survivors,
-                hand,
-                &mut self.planes[bank][..code.tail_bits.next_multiple_of(8) as usize],
-                byte,
-            );
-        }
-        self.combine(simd, code, reach, hands);
-        Prepared { lines: &self.lines }
-    }
-
-    fn combine<S: Bytes, const VECTORS: usize>(
-        &mut self,
-        simd: S,
-        code: &Code,
-        reach: &Reach,
-        hands: &[Hand; VECTORS],
-    ) {
-        let (lines, planes) = (self.lines.as_mut_ptr(), self.planes.as_ptr().cast::<Line>());
+        let unaligned = self.memory.as_ptr().addr().wrapping_neg() % MAX_BYTES;
+        let memory: &mut [u8; ALL_BYTES] =
+            self.memory[unaligned..].first_chunk_mut().expect("it has room");
+        let (entries, by_bit) = (memory.as_mut_ptr(), &*self.by_bit);
         vectorized!(simd as S, {
-            for (tail, (recipes, &reach)) in
-                code.tails.iter().map(|tail| &tail.recipes).zip(reach).enumerate()
-            {
+            for ((tail, &reach), number) in code.tails.iter().zip(reach).zip(0..MANY_TAILS) {
                 let entry = |entry: usize, vector: usize| {
-                    debug_assert!(tail < MANY_TAILS && entry < MOST_ENTRIES);
-                    lines.wrapping_add(entry).wrapping_byte_add(offset::<S>(tail, vector))
+                    entries.wrapping_add(entry * ENTRY_BYTES + offset::<S>(number, vector))
                 };
-                for (vector, hand) in hands.iter().enumerate() {
-                    // SAFETY: there are banks for all the vectors, and no vector is longer than a line.
-                    unsafe { simd.store(entry(0, vector), simd.load(&hand.filled)) };
+                for (vector, slots) in slots.iter().enumerate() {
+                    // SAFETY: each vector has a bank, and is no longer than `filled`.
+                    unsafe { simd.store(entry(0, vector), simd.load(&slots.filled)) };
                 }
-                for (new, recipe) in (1..).zip(&recipes[..reach.into()]) {
-                    debug_assert!(recipe.bit < 64);
-                    let (earlier, bit) = (usize::from(recipe.earlier), usize::from(recipe.bit));
+                for (new, recipe) in (1..MOST_ENTRIES).zip(&tail.recipes[..reach.into()]) {
                     for vector in 0..VECTORS {
                         let (bank, byte) = place::<S>(vector);
-                        // SAFETY: the same; and a code has no more tails or entries than a bank.
+                        // SAFETY: the same, and a recipe names one of a tail's entries and one of 64 bits.
                         unsafe {
-                            let plane = simd.load(planes.add(64 * bank + bit).byte_add(byte));
-                            simd.store(
-                                entry(new, vector),
-                                simd.without(simd.load(entry(earlier, vector)), plane),
-                            );
+                            let users =
+                                simd.load(by_bit[bank].as_ptr().add(recipe.bit()).byte_add(byte));
+                            let earlier = simd.load(entry(recipe.earlier(), vector));
+                            simd.store(entry(new, vector), simd.without(earlier, users));
                         }
                     }
                 }
             }
-        })
+        });
+        Prepared { simd, memory }
     }
 }
 
-/// Entries with room for a pass of so many vectors.
+/// Entries that have been made for a pass of so many vectors.
 #[derive(Clone, Copy)]
-pub(super) struct Prepared<'a, const VECTORS: usize> {
-    lines: &'a [Line],
+pub(super) struct Prepared<'a, S, const VECTORS: usize> {
+    simd: S,
+    memory: &'a [u8; ALL_BYTES],
 }
 
-impl<const VECTORS: usize> Prepared<'_, VECTORS> {
-    /// The slots whose survivors fit a member. `S` is the type that the entries were made with.
+impl<S: Bytes, const VECTORS: usize> Prepared<'_, S, VECTORS> {
+    /// The slots whose survivors fit a member.
     #[inline(always)]
-    pub(super) fn fits<S: Bytes, const TAILS: usize>(
-        self,
-        simd: S,
-        member: Member,
-    ) -> [S::Vector; VECTORS] {
-        let mut fits = [simd.splat(u32::MAX); VECTORS];
+    pub(super) fn fits<const TAILS: usize>(self, member: &Member) -> [S::Vector; VECTORS] {
+        assert!(offset::<S>(TAILS - 1, VECTORS - 1) + u16::MAX as usize + S::BYTES <= ALL_BYTES);
+        let (simd, mut fits) = (self.simd, [self.simd.splat(u32::MAX); VECTORS]);
         for tail in 0..TAILS {
-            let entry = member.entry::<LINE_SCALE>(tail);
+            let entry = usize::from(member.entry_offset::<TAILS>(tail));
             for (vector, fits) in fits.iter_mut().enumerate() {
                 let at = entry + offset::<S>(tail, vector);
-                debug_assert!(at + S::BYTES <= size_of_val(self.lines));
-                // SAFETY: any entry that a member can name has a line in each bank.
-                *fits = simd.and(*fits, unsafe { simd.load(self.lines.as_ptr().byte_add(at)) });
+                // SAFETY: the assertion above covers the largest offset that there can be.
+                *fits = simd.and(*fits, unsafe { simd.load(self.memory.as_ptr().add(at)) });
             }
         }
         fits
     }
 }
 
-/// Writes a vector at `byte` of each plane, with the plane's bit of the word in each slot. Slots
-/// that are not filled get whatever follows in the list.
-fn slice<S: Bytes>(simd: S, survivors: &Placements, hand: &Hand, planes: &mut [Line], byte: usize) {
+/// For each bit of a word, writes a vector at `byte` of its cache line, in which each slot has that
+/// bit of its survivor. A slot that is not filled gets the bit of whatever follows in the list.
+fn transpose<S: Bytes>(
+    simd: S,
+    survivors: &Placements,
+    slots: &Slots,
+    by_bit: &mut [CacheLine],
+    byte: usize,
+) {
     assert!(byte + S::BYTES <= MAX_BYTES);
     vectorized!(simd as S, {
-        for (words, planes) in survivors.halves.iter().zip(planes.chunks_mut(32)) {
-            let block = |half: usize, byte: usize| {
-                let first = hand.firsts[half][byte] as usize;
-                debug_assert!(first + NIBBLE as usize <= words.len());
-                words.as_ptr().wrapping_add(first).cast()
+        let last =
+            slots.firsts.iter().map(|firsts| firsts[..S::BYTES].iter().fold(0, |a, &b| a.max(b)));
+        let halves = survivors.halves(0..last.fold(0, u32::max) as usize + NIBBLE as usize);
+        for (words, by_bit) in halves.into_iter().zip(by_bit.chunks_mut(32)) {
+            let block = |nibble: usize, byte: usize| {
+                words.as_ptr().wrapping_add(slots.firsts[nibble][byte] as usize).cast()
             };
             // For each nibble, vector 4s + b has byte b of the word in slot s.
-            // SAFETY: a nibble begins at or before the end of the list, which has slack.
+            // SAFETY: `words` reaches to the end of the last nibble.
             let (low, high) = unsafe {
                 (
                     simd.load_transposed(|byte| block(0, byte)),
                     simd.load_transposed(|byte| block(1, byte)),
                 )
             };
-            for (b, planes) in planes.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let b = if cfg!(target_endian = "little") { b } else { 3 - b };
-                let b = b % 4;
+            for (b, by_bit) in by_bit.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let b = if cfg!(target_endian = "little") { b % 4 } else { 3 - b % 4 };
                 let [s0, s1, s2, s3] = [low[b], low[b + 4], low[b + 8], low[b + 12]];
-                let slots = [s0, s1, s2, s3, high[b], high[b + 4], high[b + 8], high[b + 12]];
-                for (plane, bits) in planes.iter_mut().zip(transpose_bits(simd, slots)) {
-                    // SAFETY: the vector ends within the line.
-                    unsafe { simd.store(plane.0.as_mut_ptr().add(byte), bits) };
+                let by_slot = [s0, s1, s2, s3, high[b], high[b + 4], high[b + 8], high[b + 12]];
+                for (line, bits) in by_bit.iter_mut().zip(transpose_bits(simd, by_slot)) {
+                    // SAFETY: the vector ends within the cache line.
+                    unsafe { simd.store(line.0.as_mut_ptr().add(byte), bits) };
                 }
             }
         }
     })
 }
 
-/// Transposes 8 × 8 bits in each byte.
+/// Transposes the 8 × 8 bits that the same byte of eight vectors holds.
 #[inline(always)]
 fn transpose_bits<S: Bytes>(simd: S, mut rows: [S::Vector; 8]) -> [S::Vector; 8] {
     for (apart, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F)] {

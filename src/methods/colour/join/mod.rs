@@ -1,19 +1,118 @@
-//! Step 3: the keyed join.
+//! Counts the pairs of a member and a partner that fit. This is where the time goes.
+//!
+//! Members come sorted by key. For each key, we first drop the partners that use one of its
+//! diagonals; those that are left are the **survivors**. Each survivor then gets one bit of a vector,
+//! its **slot**. For each subset of each tail, an entry has the slots whose survivors avoid that
+//! subset. So the AND of a member's four or six entries marks all the survivors that it fits,
+//! hundreds at a time. What remains is to add those marks to the right cells, for which there are
+//! two **tallies**.
+//!
+//! ```text
+//! for each band, which is a few dozen column sets of the partners      cells.rs
+//!   for each key                                                       passes.rs
+//!     survivors = the band's partners that avoid the key               survivors.rs
+//!     give each survivor a slot, and make the entries                  entries.rs
+//!     for each member with this key
+//!       fits = the AND of its entries
+//!       add the fits to its strip of cells                             by_strips.rs or singly.rs
+//! ```
+//!
+//! When both colours have their cells, `products.rs` multiplies them, and `weights.rs` weighs them.
 
+mod by_strips;
 mod cells;
-mod dot;
 mod entries;
-mod joiner;
-mod lanes;
 mod members;
-mod narrow;
-mod pass;
+mod passes;
+mod products;
 mod singly;
+mod survivors;
 #[cfg(test)]
 mod tests;
 mod weights;
 
-pub(super) use entries::MOST_VECTORS;
-pub(super) use joiner::{Joiner, Side, Style};
+use std::cmp::Reverse;
+
+use by_strips::{ByStrips, pair_off};
+use cells::Cells;
+pub(super) use entries::USUAL_VECTORS;
 pub(super) use members::Members;
+use passes::Passes;
+use singly::Singly;
 pub(super) use weights::Weights;
+
+use super::lines::Colour;
+use super::tables::Placements;
+use crate::engine::{Stop, Stoppable};
+use crate::simd::Bytes;
+
+/// Which tally is used. All styles give the same cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Whole strips at once. Each column set of the partners has one byte of a vector.
+    Bytes,
+    /// The same, but two column sets share each byte. That leaves fewer slots empty.
+    Pairs,
+    /// Fit by fit, for so many bands at a time. If fits are rare, most members can be passed over.
+    Singly { bands: usize, are_rare: bool },
+}
+
+/// One thread's space for joins.
+#[derive(Default)]
+pub(crate) struct Joiner {
+    passes: Passes,
+    singly: Singly,
+    /// Black's cells and white's.
+    cells: [Cells; 2],
+}
+
+impl Joiner {
+    /// Fills the cells of one colour.
+    pub(crate) fn join<S: Bytes>(
+        &mut self,
+        simd: S,
+        colour: Colour,
+        (members, partners): (&Members, &Placements),
+        style: Style,
+        stop: &Stop,
+    ) -> Stoppable<()> {
+        let (passes, cells) = (&mut self.passes, &mut self.cells[colour as usize]);
+        // The fullest column set of a band decides how many vectors it takes, so sets with about
+        // equally many partners go together.
+        let mut sets: Vec<usize> = (0..partners.sets()).collect();
+        sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
+        let (width, bands_at_once) = match style {
+            Style::Bytes => (S::BYTES, 1),
+            Style::Pairs => (2 * S::BYTES, 1),
+            Style::Singly { bands, .. } => (S::BYTES, bands),
+        };
+        cells.reset(members.strips, width);
+        let bands = sets.len().div_ceil(width);
+        for sets in sets.chunks_mut(width * bands.div_ceil(bands.div_ceil(bands_at_once))) {
+            let is_paired = style == Style::Pairs && sets.len() > S::BYTES;
+            let order = match is_paired {
+                true => pair_off(sets, S::BYTES),
+                false => sets.iter().copied().map(Some).collect(),
+            };
+            passes.survivors.restart(partners, &order);
+            let band = cells.add_bands(sets);
+            match style {
+                Style::Singly { are_rare, .. } => {
+                    self.singly.aim(cells, band, are_rare);
+                    passes.run(simd, members, &mut self.singly, cells, stop)
+                }
+                _ if is_paired => {
+                    passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop)
+                }
+                _ => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
+            }?;
+        }
+        Ok(())
+    }
+
+    /// Adds to each task's sum the weighted products of the cells that were last filled. Each
+    /// colour's partners must have had the column sets of the other colour's members.
+    pub(crate) fn add_products<S: Bytes>(&self, simd: S, weights: &Weights, sums: &mut [u128]) {
+        weights.add_products(simd, &self.cells, sums)
+    }
+}

@@ -1,78 +1,76 @@
-//! The tally for a colour so full that few pairs fit: finds each fit singly.
+//! The tally for a colour with so many queens that few pairs fit. It finds each fit singly.
 //!
-//! Survivors fill the slots without gaps, whatever their column sets, which takes a third of the
-//! vectors. Three short loops then keep ever less: what each member fits, the 32-bit parts of that
-//! which are not zero, and their bits. None has a store whose address is late (see `narrow::GROUP`).
+//! The survivors fill the slots without gaps, whatever their column sets, which takes a third as many
+//! vectors. The fits of up to 64 members are first stored, and then taken apart in three short loops:
+//! one lists the lanes that are not zero, one finds the cell of each bit, and one adds to the cells.
+//!
+//! Each loop works out its addresses before it stores anything. On many virtual machines a load must
+//! wait until the addresses of all earlier stores are known.
 
-use std::array::from_fn;
 use std::ptr::read_volatile;
 
 use super::cells::Cells;
-use super::entries::{Hand, MOST_VECTORS, NIBBLE};
-use super::pass::{Pass, Tally};
+use super::entries::{NIBBLE, Slots, USUAL_VECTORS};
+use super::passes::{Pass, Tally};
 use crate::methods::colour::tables::Placements;
-use crate::simd::{Bytes, Lanes, MAX_LANES, prefetch, vectorized};
+use crate::simd::{Bytes, Lanes, MAX_BYTES, MAX_LANES, prefetch, vectorized};
 
-/// The members whose fits are taken apart together.
-const ROUND: usize = 64;
+/// The most members whose fits are stored, and the vectors and lanes that this takes.
+const STORED_MEMBERS: usize = 64;
+const STORED_VECTORS: usize = STORED_MEMBERS * USUAL_VECTORS;
+const STORED_LANES: usize = STORED_VECTORS * MAX_LANES;
+const _: () = assert!(MAX_LANES <= u16::BITS as usize && STORED_VECTORS.is_multiple_of(4));
 
-/// The most vectors in a round, and the most parts.
-const ROUND_VECTORS: usize = ROUND * MOST_VECTORS;
-const MOST_PARTS: usize = ROUND_VECTORS * MAX_LANES;
-const _: () = assert!(MAX_LANES <= u16::BITS as usize && ROUND_VECTORS.is_multiple_of(4));
+/// The offsets of survivors are written so many at a time, without a look at how many are needed.
+const AT_ONCE: usize = 16;
 
-/// So many of a column set's survivors get their lane without a look at whether it has as many.
-const BLIND: usize = 16;
-
-/// Fills some groups of the cells, and keeps its lists for the next.
+/// Fills some bands, and keeps its memory for the next.
 #[derive(Default)]
 pub(super) struct Singly {
-    /// For each column set of the partners, the place of its lane in the first row.
-    lanes: Vec<u32>,
-    /// The same for each survivor.
-    lanes_of_survivors: Vec<u32>,
-    is_rare: bool,
-    dealt: usize,
-    round: Option<Box<Round>>,
+    /// For each column set of the partners, how far its cells lie from the start of their strips.
+    offsets_of_sets: Vec<u32>,
+    /// The same for each slot.
+    offsets: Vec<u32>,
+    are_fits_rare: bool,
+    /// The number of slots that were filled for this key.
+    filled: usize,
+    stored: Option<Box<StoredFits>>,
 }
 
 #[repr(C, align(64))]
-struct Round {
-    /// What each member fits.
-    parts: [u32; MOST_PARTS],
-    /// For each vector of those, a bit for each part that is not zero.
-    flags: [u16; ROUND_VECTORS],
-    /// For each member, the bytes from the first row to its own.
-    rows: [u32; ROUND],
-    /// The numbers of the parts that are not zero.
-    listed: [u32; MOST_PARTS],
-    /// The cells of the fits in up to 64 of those.
+struct StoredFits {
+    lanes: [u32; STORED_LANES],
+    /// For each vector of those, a bit for each lane that is not zero.
+    flags: [u16; STORED_VECTORS],
+    /// Where the strip of each member begins in the first band.
+    strips: [u32; STORED_MEMBERS],
+    /// The numbers of the lanes that are not zero.
+    listed: [u32; STORED_LANES],
+    /// The cells of the fits in up to 64 of those lanes.
     places: [u32; 64 * 32],
 }
 
 impl Singly {
-    /// Aims at the lanes from a group on. If fits are rare, members that have none are passed over.
-    pub(super) fn aim(&mut self, cells: &Cells, group: usize, is_rare: bool) {
-        self.lanes.clear();
-        self.lanes.extend(
-            (group * cells.width..cells.lanes.len()).map(|lane| cells.place_of(0, 0, lane) as u32),
-        );
-        self.is_rare = is_rare;
+    /// Aims at the bands from this one on.
+    pub(super) fn aim(&mut self, cells: &Cells, band: usize, are_fits_rare: bool) {
+        let sets = band * cells.width..cells.partner_sets.len();
+        self.offsets_of_sets.splice(.., sets.map(|set| cells.offset(0, set) as u32));
+        self.are_fits_rare = are_fits_rare;
     }
 }
 
 impl Tally for Singly {
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
-        assert!(survivors.starts.len() == self.lanes.len() + 1);
-        self.dealt = 0;
-        let Singly { lanes, lanes_of_survivors: filled, .. } = self;
-        filled.resize(filled.len().max(survivors.len() + BLIND), 0);
+        assert!(survivors.sets() == self.offsets_of_sets.len());
+        self.filled = 0;
+        let Singly { offsets_of_sets, offsets, .. } = self;
+        offsets.resize(offsets.len().max(survivors.len() + 8 * MAX_BYTES), 0);
         vectorized!(simd as S, {
-            for (ends, &lane) in survivors.starts.windows(2).zip(&*lanes) {
+            for (ends, &offset) in survivors.starts.windows(2).zip(&*offsets_of_sets) {
                 let mut at = ends[0] as usize;
                 loop {
-                    filled[at..at + BLIND].fill(lane);
-                    at += BLIND;
+                    offsets[at..at + AT_ONCE].fill(offset);
+                    at += AT_ONCE;
                     if at >= ends[1] as usize {
                         break;
                     }
@@ -82,152 +80,138 @@ impl Tally for Singly {
         survivors.len().div_ceil(8 * S::BYTES)
     }
 
-    fn deal<S: Bytes>(&mut self, simd: S, survivors: &Placements, hand: &mut Hand) {
-        let (dealt, len) = (self.dealt as u32, survivors.len() as u32);
-        self.dealt += 8 * S::BYTES;
+    fn fill<S: Bytes>(&mut self, simd: S, survivors: &Placements, slots: &mut Slots) {
+        let (earlier, len) = (self.filled as u32, survivors.len() as u32);
+        self.filled += 8 * S::BYTES;
         vectorized!(simd as S, {
             for byte in 0..S::BYTES {
-                let first = len.min(dealt + 8 * byte as u32);
-                hand.firsts[0][byte] = first;
-                hand.firsts[1][byte] = len.min(first + NIBBLE);
-                hand.filled[byte] = ((1u32 << (len - first).min(8)) - 1) as u8;
+                let first = len.min(earlier + 8 * byte as u32);
+                slots.firsts[0][byte] = first;
+                slots.firsts[1][byte] = len.min(first + NIBBLE);
+                slots.filled[byte] = ((1u32 << (len - first).min(8)) - 1) as u8;
             }
         })
     }
 
-    fn test<S: Bytes, const VECTORS: usize, const TAILS: usize>(
+    fn add<S: Bytes, const VECTORS: usize, const TAILS: usize>(
         &mut self,
         simd: S,
-        pass: Pass<VECTORS>,
+        Pass { members, key, entries }: Pass<S, VECTORS>,
         cells: &mut Cells,
     ) {
-        let lanes = &self.lanes_of_survivors[self.dealt - VECTORS * 8 * S::BYTES..];
+        let offsets = &self.offsets[self.filled - VECTORS * 8 * S::BYTES..self.filled];
         // SAFETY: zeros are valid integers.
-        let round = self.round.get_or_insert_with(|| unsafe { Box::new_zeroed().assume_init() });
-        match self.is_rare {
-            true => round.test::<S, VECTORS, TAILS, true>(simd, pass, lanes, cells),
-            false => round.test::<S, VECTORS, TAILS, false>(simd, pass, lanes, cells),
-        }
+        let stored = self.stored.get_or_insert_with(|| unsafe { Box::new_zeroed().assume_init() });
+        let are_fits_rare = self.are_fits_rare;
+        vectorized!(simd as S, {
+            let (mut len, width) = (0, cells.width);
+            for table in 0..members.strips.tables {
+                let (mut live, first) = (members.of(table, key), cells.start_of(0, table));
+                loop {
+                    while len < STORED_MEMBERS
+                        && let Some((strip, member)) = live.next()
+                    {
+                        let fits = entries.fits::<TAILS>(member);
+                        // This branch pays only where it is nearly always taken the same way.
+                        if are_fits_rare && are_zero(simd, fits) {
+                            continue;
+                        }
+                        stored.store(simd, len, fits, (first + strip * width) as u32);
+                        len += 1;
+                    }
+                    if len < STORED_MEMBERS {
+                        break;
+                    }
+                    stored.take_apart::<S, VECTORS>(simd, std::mem::take(&mut len), offsets, cells);
+                }
+            }
+            stored.take_apart::<S, VECTORS>(simd, len, offsets, cells);
+        })
     }
 }
 
-impl Round {
-    /// `lanes` has the place of each filled slot's lane.
-    fn test<S: Bytes, const VECTORS: usize, const TAILS: usize, const RARE: bool>(
-        &mut self,
-        simd: S,
-        Pass { members, key, entries }: Pass<VECTORS>,
-        lanes: &[u32],
-        cells: &mut Cells,
-    ) {
-        vectorized!(simd as S, {
-            let (mut len, width) = (0, cells.width as u32);
-            for task in 0..members.tables.len() {
-                let (mut run, first_row) = (members.run(task, key), cells.place(0, task, 0) as u32);
-                loop {
-                    while len < ROUND
-                        && let Some(member) = run.next()
-                    {
-                        let fits = entries.fits::<S, TAILS>(simd, member);
-                        if !RARE || any(simd, fits) {
-                            self.store(simd, len, fits, first_row + member.set() as u32 * width);
-                            len += 1;
-                        }
-                    }
-                    if len < ROUND {
-                        break;
-                    }
-                    self.take_apart::<S, VECTORS>(simd, std::mem::take(&mut len), lanes, cells);
-                }
-            }
-            self.take_apart::<S, VECTORS>(simd, len, lanes, cells);
-        })
-    }
-
+impl StoredFits {
     #[inline(always)]
     fn store<S: Lanes, const VECTORS: usize>(
         &mut self,
         simd: S,
-        at: usize,
+        member: usize,
         fits: [S::Vector; VECTORS],
-        row: u32,
+        strip: u32,
     ) {
-        self.rows[at] = row;
-        for (vector, fits) in (at * VECTORS..).zip(fits) {
+        self.strips[member] = strip;
+        for (vector, fits) in (member * VECTORS..).zip(fits) {
             // SAFETY: the slice is a vector long.
-            unsafe { simd.store(self.parts[vector * S::LANES..][..S::LANES].as_mut_ptr(), fits) };
+            unsafe { simd.store(self.lanes[vector * S::LANES..][..S::LANES].as_mut_ptr(), fits) };
             self.flags[vector] = simd.nonzero_lanes(fits) as u16;
         }
     }
 
+    /// Adds the fits of the first so many members to the cells. `offsets` are those of the pass's slots.
+    #[inline(never)]
     fn take_apart<S: Lanes, const VECTORS: usize>(
         &mut self,
         simd: S,
         members: usize,
-        lanes: &[u32],
+        offsets: &[u32],
         cells: &mut Cells,
     ) {
-        let len = self.list(simd, members * VECTORS);
+        let len = self.list_lanes(simd, members * VECTORS);
         for first in (0..len).step_by(64) {
             let fits =
-                self.locate::<S, VECTORS>(simd, first..len.min(first + 64), lanes, cells.bytes());
+                self.locate::<S, VECTORS>(simd, first..len.min(first + 64), offsets, cells.bytes());
             add_ones(simd, &self.places[..fits], cells);
         }
     }
 
-    /// Lists the parts of the first so many vectors that are not zero, and gives their number.
-    #[inline(never)]
-    fn list<S: Lanes>(&mut self, simd: S, vectors: usize) -> usize {
+    /// Lists the lanes of the first so many vectors that are not zero, and returns their number.
+    #[inline(always)]
+    fn list_lanes<S: Lanes>(&mut self, simd: S, vectors: usize) -> usize {
         let flags = &mut self.flags[..vectors.next_multiple_of(4)];
         flags[vectors..].fill(0);
         let listed = &mut self.listed;
         vectorized!(simd as S, {
-            let first_numbers: [u32; MAX_LANES] = from_fn(|lane| lane as u32);
-            // SAFETY: no vector has more lanes.
-            let (mut numbers, mut len) = (unsafe { simd.load(&first_numbers) }, 0);
+            let (mut first, mut len) = (simd.splat(0), 0);
             for four in flags.as_chunks::<4>().0 {
-                // SAFETY: a reference is valid. Volatile, so that all are read before the first store.
+                // SAFETY: a reference is valid. It is volatile so that all are read before the first store.
                 for flags in unsafe { [0, 1, 2, 3].map(|at| read_volatile(&four[at])) } {
-                    let kept = simd.pack(numbers, simd.packing(flags.into()));
-                    debug_assert!(len + S::LANES <= listed.len());
-                    // SAFETY: no more are listed than the earlier vectors have parts.
+                    let kept = simd.numbers_of(flags.into(), first);
+                    // SAFETY: `len` grows by at most 16 for each vector, and `listed` has 16 for each.
                     unsafe { simd.store(listed.as_mut_ptr().add(len), kept) };
                     len += flags.count_ones() as usize;
-                    numbers = simd.add(numbers, simd.splat(S::LANES as u32));
+                    first = simd.add(first, simd.splat(S::LANES as u32));
                 }
             }
             len
         })
     }
 
-    /// Finds the cells of all the fits in up to 64 listed parts, and gives their number.
-    #[inline(never)]
+    /// Finds the cells of all the fits in up to 64 listed lanes, and returns their number.
+    #[inline(always)]
     fn locate<S: Lanes, const VECTORS: usize>(
         &mut self,
         simd: S,
         listed: std::ops::Range<usize>,
-        lanes: &[u32],
+        offsets: &[u32],
         cells: &[u8],
     ) -> usize {
-        let Round { parts, rows, listed: numbers, places, .. } = self;
+        let StoredFits { lanes, strips, listed: numbers, places, .. } = self;
         let numbers = &numbers[listed];
         vectorized!(simd as S, {
-            let bits_of = |number: u32| u32::from_le(parts[number as usize % MOST_PARTS]);
-            let place_of_first = |number: u32, bits: u32| {
-                let (number, per_member) = (number as usize, VECTORS * S::LANES);
-                let (member, part) = (number / per_member, number % per_member);
-                let slot = 32 * part + bits.trailing_zeros() as usize;
-                debug_assert!(slot < lanes.len());
-                // SAFETY: only a filled slot can fit.
-                let place = rows[member % ROUND] + unsafe { *lanes.get_unchecked(slot) };
+            let (per_member, offsets) = (VECTORS * S::LANES, &offsets[..32 * VECTORS * S::LANES]);
+            let bits_of = |number: u32| u32::from_le(lanes[number as usize % STORED_LANES]);
+            let place_of_lowest = |number: u32, bits: u32| {
+                let (member, lane) = (number as usize / per_member, number as usize % per_member);
+                let slot = 32 * lane + bits.trailing_zeros() as usize % 32;
+                let place = strips[member % STORED_MEMBERS] + offsets[slot];
                 prefetch(cells.as_ptr().wrapping_add(place as usize));
                 place
             };
-            // Most parts have one fit. Those with more are noted, the last in the lowest bit.
+            // Most lanes have one fit. Those with more are noted, the last in the lowest bit.
             let mut more = 0u64;
             for (&number, place) in numbers.iter().zip(&mut *places) {
                 let bits = bits_of(number);
-                *place = place_of_first(number, bits);
+                *place = place_of_lowest(number, bits);
                 more = 2 * more + u64::from(bits & (bits - 1) != 0);
             }
             let mut len = numbers.len();
@@ -236,7 +220,7 @@ impl Round {
                 let mut bits = bits_of(number);
                 while bits & (bits - 1) != 0 {
                     bits &= bits - 1;
-                    places[len] = place_of_first(number, bits);
+                    places[len] = place_of_lowest(number, bits);
                     len += 1;
                 }
                 more &= more - 1;
@@ -247,32 +231,38 @@ impl Round {
 }
 
 #[inline(always)]
-fn any<S: Bytes, const VECTORS: usize>(simd: S, fits: [S::Vector; VECTORS]) -> bool {
+fn are_zero<S: Bytes, const VECTORS: usize>(simd: S, fits: [S::Vector; VECTORS]) -> bool {
     let mut all = simd.splat(0);
     for fits in fits {
         all = simd.or(all, fits);
     }
-    !simd.is_zero(all)
+    simd.is_zero(all)
 }
 
+/// Adds one to each of these cells. A place may come more than once.
 #[inline(never)]
 fn add_ones<S: Lanes>(simd: S, places: &[u32], cells: &mut Cells) {
-    let bytes = cells.as_mut_ptr();
-    let mut add_one = |place: u32| {
-        debug_assert!((place as usize) < cells.len());
-        // SAFETY: a place is that of a live member's row and a survivor's lane.
-        let byte = unsafe { &mut *bytes.add(place as usize) };
-        *byte += 1;
-        if *byte >= 128 {
-            cells.carry(simd, place as usize);
+    // A byte that is below 128 cannot wrap in 64 steps.
+    for places in places.chunks(64) {
+        let (bytes, mut seen) = (cells.bytes_mut(), 0);
+        let mut add_one = |place: u32| {
+            bytes[place as usize] += 1;
+            seen |= bytes[place as usize];
+        };
+        let (eights, rest) = places.as_chunks::<8>();
+        for eight in eights {
+            // SAFETY: a reference is valid. It is volatile so that all are read before the first store.
+            eight
+                .each_ref()
+                .map(|place| unsafe { read_volatile(place) })
+                .into_iter()
+                .for_each(&mut add_one);
         }
-    };
-    let (eights, rest) = places.as_chunks::<8>();
-    for eight in eights {
-        // SAFETY: a reference is valid. Volatile, so that all eight are read before the first store.
-        for place in eight.each_ref().map(|place| unsafe { read_volatile(place) }) {
-            add_one(place);
+        rest.iter().copied().for_each(add_one);
+        for &place in places.iter().take_while(|_| seen >= 128) {
+            if cells.bytes()[place as usize] >= 128 {
+                cells.carry(simd, place as usize);
+            }
         }
     }
-    rest.iter().for_each(|&place| add_one(place));
 }

@@ -3,21 +3,22 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::cells::Cells;
-use super::dot::dot;
-use super::{Joiner, Members, Side, Style};
+use super::cells::{Cells, Strips};
+use super::products::sum_of_products;
+use super::{Joiner, Members, Style};
 use crate::engine::Stop;
-use crate::methods::colour::lines::{Colour, LineSet, Lines};
+use crate::methods::colour::lines::{Colour, LineSet};
+use crate::methods::colour::open::Open;
 use crate::methods::colour::plain;
-use crate::methods::colour::tables::code::{Code, MANY_TAILS, Shape};
+use crate::methods::colour::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::colour::tables::{Finder, Placements, Quadrant, Table};
 use crate::simd::{Bytes, Isa, dispatch};
 
 const STYLES: [Style; 4] = [
     Style::Bytes,
     Style::Pairs,
-    Style::Singly { groups: 1, is_rare: false },
-    Style::Singly { groups: 2, is_rare: true },
+    Style::Singly { bands: 1, are_rare: false },
+    Style::Singly { bands: 2, are_rare: true },
 ];
 
 /// Black's cells on these rows of the widest board, for each even column set and each odd one.
@@ -28,22 +29,32 @@ fn joined_cells<S: Bytes>(
     key_bits: u32,
     style: Style,
 ) -> Vec<u128> {
-    let (lines, stop) = (Lines::new(32), Stop::default());
-    let shape = Shape { key_bits, tails: MANY_TAILS };
-    let code = &Code::new(lines, Colour::Black, (rows & lines.even).count_ones(), shape);
+    let (open, stop) = (Open::empty(32), Stop::default());
+    let (lines, queens) = (open.lines, (rows & open.lines.even).count_ones());
+    let diagonals = Diagonal::all(&open, Colour::Black);
+    let mut shapes = (key_bits..).map(|key_bits| Shape { key_bits, tails: MANY_TAILS });
+    let shape = shapes.find(|shape| shape.entries(&diagonals, queens).is_some()).unwrap();
+    let code = &Code::new(&open, Colour::Black, queens, shape);
     let [even, odd] = [(lines.even, evens), (lines.odd, odds)].map(|(half, column_sets)| {
-        let quadrant = Quadrant { code, open: &[u32::MAX; 32], rows: rows & half, column_sets };
+        let quadrant = Quadrant {
+            code,
+            open: &[u32::MAX; 32],
+            rows: rows & half,
+            column_sets,
+            wanted: column_sets.len(),
+        };
         let mut found = Placements::default();
         Finder::default().find(simd, &quadrant, &mut found, &stop).unwrap();
         found
     });
-    let members = &Members::new(code, vec![Arc::new(Table::new(simd, code, &even))], evens.len());
+    let members =
+        &Members::new(code, vec![Arc::new(Table::new(simd, code, &[even], 1))], 1, evens.len());
     let mut joiner = Joiner::default();
-    joiner.join(simd, Colour::Black, &Side { members, partners: &odd, style }, &stop).unwrap();
+    joiner.join(simd, Colour::Black, (members, &odd), style, &stop).unwrap();
     let (cells, mut values) = (&joiner.cells[0], vec![0; evens.len() * odds.len()]);
     for (row, values) in values.chunks_mut(odds.len()).enumerate() {
-        for (lane, &set) in cells.lanes.iter().enumerate() {
-            values[set] = cells.get(cells.place_of(0, row, lane)).into();
+        for (partner, &set) in cells.partner_sets.iter().enumerate() {
+            values[set] = cells.get(cells.offset(row, partner)).into();
         }
     }
     values
@@ -86,9 +97,9 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
     assert!(largest > 1000, "{largest}");
 }
 
-/// Rows that fill their vectors, or leave some lanes without a pair, over one pass and over many.
+/// Strips that fill their vectors, or leave some sets without a pair, over one pass and over many.
 #[test]
-fn every_kernel_gives_each_lane_its_own_cell() {
+fn every_kernel_gives_each_column_set_its_own_cell() {
     let (mut random, rows) = (Rng::with_seed(3), 0b10_1010_0101_1010_0000_0000);
     let mut sets = |parity: u32, queens: usize, count: usize| {
         let mut sets = BTreeSet::new();
@@ -98,8 +109,8 @@ fn every_kernel_gives_each_lane_its_own_cell() {
         }
         Vec::from_iter(sets)
     };
-    for (lanes, key_bits) in [(65, 0), (128, 3), (150, 8), (201, 1)] {
-        let (evens, odds) = (sets(0, 2, 3), sets(1, 5, lanes));
+    for (partner_sets, key_bits) in [(65, 0), (128, 3), (150, 8), (201, 1)] {
+        let (evens, odds) = (sets(0, 2, 3), sets(1, 5, partner_sets));
         let columns = evens.iter().flat_map(|even| odds.iter().map(move |odd| even | odd));
         let expected: Vec<u128> =
             columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
@@ -108,47 +119,50 @@ fn every_kernel_gives_each_lane_its_own_cell() {
         {
             let cells =
                 dispatch!(isa, simd => joined_cells(simd, rows, [&evens, &odds], key_bits, style));
-            assert!(cells == expected, "{lanes} {isa:?} {style:?}");
+            assert!(cells == expected, "{partner_sets} {isa:?} {style:?}");
         }
     }
 }
 
-/// Random cells for two tasks, in shuffled lanes, and their values by task, row and column set.
+/// Random cells for two tables of three tasks, with the partner sets shuffled. Also returns the values of
+/// task 4, by member set and then by partner set.
 fn random_cells<S: Bytes>(
     simd: S,
-    [rows, lanes]: [usize; 2],
+    [sets, partner_sets]: [usize; 2],
     width: usize,
     random: &mut Rng,
 ) -> (Cells, Vec<u128>) {
-    let (mut cells, mut sets) = (Cells::default(), Vec::from_iter(0..lanes));
-    random.shuffle(&mut sets);
-    cells.reset(2, rows, width);
-    cells.add_lanes(&sets);
-    let mut values = vec![0; 2 * rows * lanes];
-    for _ in 0..3 {
-        for (task, row) in (0..2).flat_map(|task| (0..rows).map(move |row| (task, row))) {
-            for (lane, set) in sets.iter().enumerate() {
-                let place = cells.place_of(task, row, lane);
+    let (mut cells, mut order) = (Cells::default(), Vec::from_iter(0..partner_sets));
+    random.shuffle(&mut order);
+    cells.reset(Strips { tables: 2, sets, tasks: 3 }, width);
+    cells.add_bands(&order);
+    let mut values = vec![0; sets * partner_sets];
+    for task in [1, 3, 4, 4, 4] {
+        for set in 0..sets {
+            let start = cells.start_of_task(task);
+            for (partner, partner_set) in order.iter().enumerate() {
+                let place = start + cells.offset(set, partner);
                 let more = random.u8(..=127 - cells.bytes()[place]);
-                // SAFETY: the place was just read.
-                unsafe { *cells.as_mut_ptr().add(place) += more };
-                values[(task * rows + row) * lanes + set] += u128::from(more);
+                cells.bytes_mut()[place] += more;
+                values[set * partner_sets + partner_set] += if task == 4 { more.into() } else { 0 };
             }
             if random.bool() {
-                cells.carry(simd, cells.place_of(task, row, random.usize(..lanes)));
+                cells.carry(simd, start + cells.offset(set, random.usize(..partner_sets)));
             }
         }
     }
     (cells, values)
 }
 
-fn compare_dot<S: Bytes>(simd: S, [evens, odds]: [usize; 2], random: &mut Rng) {
+fn compare_products<S: Bytes>(simd: S, [evens, odds]: [usize; 2], random: &mut Rng) {
     let (black, of_black) = random_cells(simd, [evens, odds], S::BYTES, random);
     let (white, of_white) = random_cells(simd, [odds, evens], 2 * S::BYTES, random);
-    let product =
-        |e: usize, o: usize| of_black[(evens + e) * odds + o] * of_white[(odds + o) * evens + e];
+    let doubled = Vec::from_iter((0..evens).map(|_| random.bool()));
+    let product = |e: usize, o: usize| {
+        (1 + u128::from(doubled[e])) * of_black[e * odds + o] * of_white[o * evens + e]
+    };
     let expected: u128 = (0..evens).flat_map(|e| (0..odds).map(move |o| product(e, o))).sum();
-    assert_eq!(dot(simd, &[black, white], 1), expected, "{evens} {odds}");
+    assert_eq!(sum_of_products(simd, &[black, white], 4, &doubled), expected, "{evens} {odds}");
 }
 
 #[test]
@@ -156,7 +170,7 @@ fn every_kernel_multiplies_cells_exactly() {
     let mut random = Rng::with_seed(2);
     for isa in Isa::all() {
         for sets in [[1, 1], [17, 5], [64, 128], [131, 70]] {
-            dispatch!(isa, simd => compare_dot(simd, sets, &mut random));
+            dispatch!(isa, simd => compare_products(simd, sets, &mut random));
         }
     }
 }

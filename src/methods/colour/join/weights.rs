@@ -1,76 +1,95 @@
-//! Weighs the products of cells: all at the usual weight, less what the special ones lack of it.
+//! Weighs the products of cells.
+//!
+//! A cell counts twice if it stands for its left-right mirror image too. It counts twice more if its
+//! columns rank above its rows, since it then stands for its transpose. That holds for nearly every
+//! live cell, so all products are first added as if it did. The few cells on the border of the live
+//! ones are then looked at one by one, and what they were given too much is taken off again.
 
 use super::cells::Cells;
-use super::dot::dot;
+use super::products::sum_of_products;
 use crate::methods::colour::lines::Rank;
-use crate::methods::colour::tasks::{Layer, Standing};
+use crate::methods::colour::tasks::Layer;
 use crate::simd::Bytes;
 
 /// What the weights on a pair of tiles follow from.
 pub(crate) struct Weights<'a> {
     pub(crate) layer: &'a Layer,
-    /// Where the even and the odd tile begin on their axes.
+    /// The first column set of the even tile, and of the odd one.
     pub(crate) firsts: [usize; 2],
-    /// By task. They all have the same first half.
-    pub(crate) ranks: &'a [Rank],
+    /// For each task, its number among the cells and its rank. All the ranks have the same first half.
+    pub(crate) tasks: &'a [(usize, Rank)],
 }
 
-/// A cell that may have a lesser weight, with its places in black's and in white's first task.
-struct Special {
-    places: [u32; 2],
-    standing: Standing,
+/// A cell whose columns may rank no higher than the rows of a task.
+struct BorderCell {
+    rank: Rank,
+    /// How far it lies from the start of a task's black cells, and of its white cells.
+    offsets: [u32; 2],
+    has_mirror_image: bool,
 }
 
 impl Weights<'_> {
-    /// Adds to each task's sum. That counts distinct solutions at most four times each, and 4 · 32!
-    /// is below 2^120.
+    /// Adds to the sum of each task. A sum counts distinct solutions at most four times each, and
+    /// 4 · 32! is below 2^120.
     pub(super) fn add_products<S: Bytes>(&self, simd: S, cells: &[Cells; 2], sums: &mut [u128]) {
-        let (usual, specials) = (self.layer.usual_weight(), self.specials(cells));
-        for (task, (sum, &rank)) in sums.iter_mut().zip(self.ranks).enumerate() {
-            let lack = |special: &Special| usual - special.standing.weight(rank);
-            *sum +=
-                u128::from(usual) * dot(simd, cells, task) - excess(cells, task, &specials, lack);
+        let evens = self.firsts[0]..self.firsts[0] + cells[0].strips.sets;
+        let doubled = Vec::from_iter(evens.map(|even| self.layer.has_mirror_image(even)));
+        let (usual, border) =
+            (1 + u128::from(self.layer.lines.transposes()), self.border(cells, &doubled));
+        for (sum, &(task, rank)) in sums.iter_mut().zip(self.tasks) {
+            // A cell that ranks lower counts not at all, and one that ranks the same counts once.
+            let [lower, same] = [
+                border.partition_point(|it| it.rank < rank),
+                border.partition_point(|it| it.rank <= rank),
+            ];
+            let too_much = 2 * of_border(cells, task, &border[..lower])
+                + of_border(cells, task, &border[lower..same]);
+            *sum += usual * sum_of_products(simd, cells, task, &doubled) - too_much;
         }
     }
 
-    fn specials(&self, [black, white]: &[Cells; 2]) -> Vec<Special> {
-        let Weights { layer, firsts, ranks } = *self;
-        let is_special =
-            |parity: usize, set: usize| layer.is_special(parity, firsts[parity] + set, ranks[0]);
-        let evens: Vec<(usize, usize)> = white.lanes.iter().copied().enumerate().collect();
-        let special_evens: Vec<_> =
-            evens.iter().copied().filter(|&(_, even)| is_special(0, even)).collect();
-        let mut specials = Vec::new();
-        for (black_lane, &odd) in black.lanes.iter().enumerate() {
-            let evens = if is_special(1, odd) { &evens } else { &special_evens };
-            specials.extend(evens.iter().map(|&(white_lane, even)| Special {
-                places: [
-                    black.place_of(0, even, black_lane) as u32,
-                    white.place_of(0, odd, white_lane) as u32,
-                ],
-                standing: layer.standing([firsts[0] + even, firsts[1] + odd]),
+    /// The cells on the border, by rank.
+    fn border(&self, [black, white]: &[Cells; 2], doubled: &[bool]) -> Vec<BorderCell> {
+        let (&Weights { layer, firsts, .. }, (_, rank)) = (self, self.tasks[0]);
+        let is_borderline =
+            |parity: usize, set: usize| layer.is_borderline(parity, firsts[parity] + set, rank);
+        let evens: Vec<(usize, usize)> = white.partner_sets.iter().copied().enumerate().collect();
+        let borderline_evens =
+            Vec::from_iter(evens.iter().copied().filter(|&(_, even)| is_borderline(0, even)));
+        let mut border = Vec::new();
+        for (of_black, &odd) in black.partner_sets.iter().enumerate() {
+            let evens = if is_borderline(1, odd) { &evens } else { &borderline_evens };
+            border.extend(evens.iter().map(|&(of_white, even)| BorderCell {
+                rank: layer.rank([firsts[0] + even, firsts[1] + odd]),
+                offsets: [black.offset(even, of_black) as u32, white.offset(odd, of_white) as u32],
+                has_mirror_image: doubled[even],
             }));
         }
-        specials
+        border.sort_unstable_by_key(|cell| cell.rank);
+        border
     }
 }
 
+/// The sum of the products of some cells of a task, each with its mirror image.
 #[inline(never)]
-fn excess(
-    cells: &[Cells; 2],
-    task: usize,
-    specials: &[Special],
-    lack: impl Fn(&Special) -> u32,
-) -> u128 {
-    let firsts = cells.each_ref().map(|cells| cells.place(0, task, 0));
+fn of_border(cells: &[Cells; 2], task: usize, border: &[BorderCell]) -> u128 {
+    let starts = cells.each_ref().map(|cells| cells.start_of_task(task));
     if cells.iter().any(Cells::has_carried) {
-        let cell = |it: &Special, side: usize| {
-            u128::from(cells[side].get(firsts[side] + it.places[side] as usize))
+        let cell = |it: &BorderCell, colour: usize| {
+            u128::from(cells[colour].get(starts[colour] + it.offsets[colour] as usize))
         };
-        return specials.iter().map(|it| u128::from(lack(it)) * cell(it, 0) * cell(it, 1)).sum();
+        return border
+            .iter()
+            .map(|it| (cell(it, 0) * cell(it, 1)) << u8::from(it.has_mirror_image))
+            .sum();
     }
-    // A pair of tiles has at most 2^20 cells, and each term is below 2^16.
-    let bytes = [0, 1].map(|side| &cells[side].bytes()[firsts[side]..]);
-    let cell = |it: &Special, side: usize| u32::from(bytes[side][it.places[side] as usize]);
-    specials.iter().map(|it| u64::from(lack(it) * cell(it, 0) * cell(it, 1))).sum::<u64>().into()
+    // There are fewer than 2^32 cells, and each term is below 2^15.
+    let bytes = [0, 1].map(|colour| &cells[colour].bytes()[starts[colour]..]);
+    let cell =
+        |it: &BorderCell, colour: usize| u64::from(bytes[colour][it.offsets[colour] as usize]);
+    border
+        .iter()
+        .map(|it| (cell(it, 0) * cell(it, 1)) << u8::from(it.has_mirror_image))
+        .sum::<u64>()
+        .into()
 }

@@ -1,108 +1,100 @@
-//! Tables shared between threads: built by the first that needs one, dropped when room runs out.
+//! Lets the threads share their tables. The first thread that needs a table builds it, and those that
+//! have not been used for longest are dropped when the room runs out.
 //!
-//! Each table has a lock of its own, held while it is built, so no thread waits except for the
-//! very table that it needs. General caches shard their budget, which large tables do not fit.
+//! Each table has a lock of its own, which is held while it is built, so a thread waits only for the
+//! very table that it needs. We do not use a cache crate: those split their memory among shards, and
+//! one of our tables can be larger than a shard.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
-use super::members::Table;
-use crate::engine::Stoppable;
+use super::table::Table;
+use crate::engine::{Stoppable, lock};
+use crate::methods::colour::lines::Colour;
 
-type Slot = Arc<Mutex<Option<Arc<Table>>>>;
-
-struct Held {
-    slot: Slot,
-    bytes: usize,
-    last_use: u64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TableName {
+    /// The number of the group of even row sets whose members it holds.
+    pub(crate) group: usize,
+    pub(crate) colour: Colour,
+    /// The first column set of its tile.
+    pub(crate) first_set: usize,
 }
 
-struct Shelf<N> {
-    held: HashMap<N, Held>,
-    by_last_use: BTreeMap<u64, N>,
-    uses: u64,
-    bytes: usize,
+#[derive(Default)]
+struct Place {
+    table: Mutex<Option<Arc<Table>>>,
+    /// In microseconds from the making of the cache.
+    last_use: AtomicU64,
 }
 
-/// `N` names a table.
-pub(crate) struct Cache<N> {
-    /// Locked twice for each list of tables, and never while one is built.
-    shelf: Mutex<Shelf<N>>,
-    budget: usize,
+pub(crate) struct Cache {
+    /// Each group has a map of its own, so that threads seldom want the same lock.
+    groups: Vec<Mutex<HashMap<TableName, Arc<Place>>>>,
+    start: Instant,
+    bytes: AtomicUsize,
+    most_bytes: usize,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl<N: Copy + Eq + Hash> Cache<N> {
-    pub(crate) fn new(budget: usize) -> Self {
-        let shelf = Shelf { held: HashMap::new(), by_last_use: BTreeMap::new(), uses: 0, bytes: 0 };
-        Cache { shelf: Mutex::new(shelf), budget }
+impl Cache {
+    pub(crate) fn new(groups: usize, most_bytes: usize) -> Self {
+        let groups = (0..groups).map(|_| Mutex::default()).collect();
+        Cache { groups, start: Instant::now(), bytes: 0.into(), most_bytes }
     }
 
-    /// The tables of these names. Threads that want the same ones share the building between them:
-    /// each first builds those that nobody has begun, and only then waits for the others.
+    /// Returns the tables of these names. Threads that want the same ones share the building: each
+    /// first builds those that nobody has begun, and only then waits for the others.
     pub(crate) fn get(
         &self,
-        names: &[N],
-        mut build: impl FnMut(N) -> Stoppable<Table>,
+        names: &[TableName],
+        build: &mut dyn FnMut(TableName) -> Stoppable<Table>,
     ) -> Stoppable<Vec<Arc<Table>>> {
-        let slots = lock(&self.shelf).touch(names);
-        let mut built = Vec::new();
-        let mut fill = |name: N, slot: &mut Option<Arc<Table>>| match slot {
+        let now = self.start.elapsed().as_micros() as u64;
+        let place = |&name: &TableName| {
+            let place = Arc::clone(lock(&self.groups[name.group]).entry(name).or_default());
+            place.last_use.store(now, Relaxed);
+            (name, place)
+        };
+        let places: Vec<_> = names.iter().map(place).collect();
+        let mut fill = |name: TableName, table: &mut Option<Arc<Table>>| match table {
             Some(table) => Ok(Arc::clone(table)),
             None => {
-                let table = build(name)?;
-                built.push((name, table.bytes()));
-                Ok(Arc::clone(slot.insert(Arc::new(table))))
+                let built = build(name)?;
+                self.bytes.fetch_add(built.bytes(), Relaxed);
+                Ok(Arc::clone(table.insert(built.into())))
             }
         };
-        for (&name, slot) in names.iter().zip(&slots) {
-            match slot.try_lock() {
-                Ok(mut slot) => drop(fill(name, &mut slot)?),
-                Err(TryLockError::WouldBlock | TryLockError::Poisoned(_)) => {}
+        for (name, place) in &places {
+            if let Ok(mut table) = place.table.try_lock() {
+                fill(*name, &mut table)?;
             }
         }
-        let tables = names.iter().zip(&slots).map(|(&name, slot)| fill(name, &mut lock(slot)));
-        let tables = tables.collect::<Stoppable<_>>()?;
-        if !built.is_empty() {
-            // Freeing takes time, so the dropped tables outlive the lock.
-            let _dropped = lock(&self.shelf).admit(&built, self.budget);
+        let tables =
+            places.iter().map(|(name, place)| fill(*name, &mut lock(&place.table))).collect();
+        if self.bytes.load(Relaxed) > self.most_bytes {
+            // Going through all the groups takes time, so it makes room for more than one table.
+            self.drop_oldest(0..self.groups.len(), self.most_bytes / 8 * 7);
         }
-        Ok(tables)
-    }
-}
-
-impl<N: Copy + Eq + Hash> Shelf<N> {
-    fn touch(&mut self, names: &[N]) -> Vec<Slot> {
-        let slot = |&name: &N| {
-            let empty = || Held { slot: Slot::default(), bytes: 0, last_use: 0 };
-            let held = self.held.entry(name).or_insert_with(empty);
-            self.uses += 1;
-            self.by_last_use.remove(&std::mem::replace(&mut held.last_use, self.uses));
-            self.by_last_use.insert(self.uses, name);
-            Arc::clone(&held.slot)
-        };
-        names.iter().map(slot).collect()
+        tables
     }
 
-    /// Notes the sizes of new tables, and takes out those unused for longest until the rest fit.
-    fn admit(&mut self, built: &[(N, usize)], budget: usize) -> Vec<Held> {
-        for (name, bytes) in built {
-            if let Some(held) = self.held.get_mut(name) {
-                self.bytes = self.bytes + bytes - std::mem::replace(&mut held.bytes, *bytes);
+    /// Drops tables of some groups until the whole cache holds no more than so many bytes. A table
+    /// that has been dropped lives on while a batch uses it.
+    pub(crate) fn drop_oldest(&self, groups: Range<usize>, most_bytes: usize) {
+        let mut places = Vec::new();
+        for group in &self.groups[groups] {
+            let mut group = lock(group);
+            group.retain(|_, place| Arc::strong_count(place) > 1 || lock(&place.table).is_some());
+            places.extend(group.values().cloned());
+        }
+        places.sort_by_cached_key(|place| place.last_use.load(Relaxed));
+        for place in places.iter().take_while(|_| self.bytes.load(Relaxed) > most_bytes) {
+            if let Some(table) = place.table.try_lock().ok().and_then(|mut table| table.take()) {
+                self.bytes.fetch_sub(table.bytes(), Relaxed);
             }
         }
-        let mut dropped = Vec::new();
-        while self.bytes > budget
-            && let Some((_, name)) = self.by_last_use.pop_first()
-            && let Some(held) = self.held.remove(&name)
-        {
-            self.bytes -= held.bytes;
-            dropped.push(held);
-        }
-        dropped
     }
 }

@@ -1,22 +1,21 @@
-//! How a placement's diagonals are written down. Both bit layouts of the join are stated here.
+//! How the diagonals of a placement are written down.
 //!
-//! A **word** has a bit for each diagonal of one colour that can be shared by two queens:
+//! The most central diagonals make the key. The others are dealt into four or six small groups,
+//! which we call **tails**. A word has them in this order:
 //!
 //! ```text
 //! 63            64 − key bits                                  0
 //! | key: the most central |   unused   | last tail | … | tail 0 |
 //! ```
 //!
-//! A [`Member`] has the number of its column set, and of one entry for each tail:
-//!
-//! ```text
-//! 63        54          45                9         0
-//! | column set | tail 5's entry | … | tail 1's | tail 0's |
-//! ```
+//! A tail is so short that its subsets can be numbered, and the join prepares an answer for each of
+//! them, called an **entry**. So a member need only say which entry it has in each tail.
 
 use std::array::from_fn;
 
-use crate::methods::colour::lines::{Colour, Lines, lines_of};
+use crate::methods::colour::lines::{Colour, choose, lines_of};
+use crate::methods::colour::open::Open;
+use crate::simd::MAX_BYTES;
 
 /// The fewest and the most tails that a code may have.
 pub(crate) const FEW_TAILS: usize = 4;
@@ -24,59 +23,78 @@ pub(crate) const MANY_TAILS: usize = 6;
 
 pub(crate) const MOST_KEY_BITS: u32 = 16;
 
-const ENTRY_BITS: u32 = 9;
-pub(crate) const MOST_ENTRIES: usize = 1 << ENTRY_BITS;
+/// No tail has more entries than this.
+pub(crate) const MOST_ENTRIES: usize = 512;
 
-const SET_SHIFT: u32 = ENTRY_BITS * MANY_TAILS as u32;
+/// Entries lie so many bytes apart.
+pub(crate) const ENTRY_BYTES: usize = MAX_BYTES;
 
-/// The most column sets in a tile. One more number is left for [`Member::END`].
-pub(crate) const MOST_SETS: usize = (1 << (u64::BITS - SET_SHIFT)) - 1;
-
-// Keys are read from a word's upper half alone, and the tails of the widest board have room.
-const _: () = assert!(MOST_KEY_BITS <= 32 && 64 - MOST_KEY_BITS <= SET_SHIFT);
-
-/// For each tail, the number of its last entry that is needed.
+/// For each tail, the number of the last entry that some members need.
 pub(crate) type Reach = [u16; MANY_TAILS];
 
-/// A placement on even rows, ready to be tested.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Member(u64);
+/// A member, ready to be tested.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub(crate) struct Member {
+    /// The number of its entry in each tail. With few tails, the first two have two bytes each. They
+    /// may then be longer, and are stored times [`ENTRY_BYTES`], which spares the join two shifts.
+    entries: [u8; MANY_TAILS],
+    /// Where its cells are; see [`Table`](super::Table).
+    pub(super) strip: u16,
+}
+
+/// Whether a tail has two bytes of a [`Member`].
+const fn is_wide(tails: usize, tail: usize) -> bool {
+    tails == FEW_TAILS && tail < MANY_TAILS - FEW_TAILS
+}
 
 impl Member {
-    /// Ends a run: its column set is never live.
-    pub(super) const END: Member = Member(u64::MAX);
+    /// Ends a list. No strip has so high a number.
+    pub(super) const END: Member = Member { entries: [0; _], strip: u16::MAX };
 
-    /// No member of this column set, or of a later one, is less.
+    /// The number of its entry in a tail, times [`ENTRY_BYTES`].
     #[inline(always)]
-    pub(crate) fn first_of(set: usize) -> Member {
-        Member((set as u64) << SET_SHIFT)
-    }
-
-    #[inline(always)]
-    pub(crate) fn set(self) -> usize {
-        (self.0 >> SET_SHIFT) as usize
-    }
-
-    /// Its entry in a tail, times `2^SCALE`. That takes two instructions.
-    #[inline(always)]
-    pub(crate) fn entry<const SCALE: u32>(self, tail: usize) -> usize {
-        let turned = self.0.rotate_right((ENTRY_BITS * tail as u32).wrapping_sub(SCALE));
-        turned as usize & (MOST_ENTRIES - 1) << SCALE
+    pub(crate) fn entry_offset<const TAILS: usize>(&self, tail: usize) -> u16 {
+        // SAFETY: both are reads within the member, and the first is of an even place in it. They
+        // are volatile, or the compiler would read the whole member and take it apart, which is slower.
+        unsafe {
+            match is_wide(TAILS, tail) {
+                true => self.entries[2 * tail..][..2].as_ptr().cast::<u16>().read_volatile(),
+                false => {
+                    let byte = &self.entries[MANY_TAILS - TAILS + tail];
+                    u16::from(std::ptr::read_volatile(byte)) * ENTRY_BYTES as u16
+                }
+            }
+        }
     }
 }
 
-/// How an entry is made: from an earlier one, and the plane of one more bit of the word.
+/// How an entry is made: from an earlier one, and one more bit of the word.
 #[derive(Clone, Copy)]
 pub(crate) struct Recipe {
-    pub(crate) earlier: u16,
-    pub(crate) bit: u16,
+    earlier: u16,
+    bit: u16,
 }
 
-/// Some diagonals outside the key. Each subset that a member can use has an entry: first the empty
-/// one, and then the likeliest.
+impl Recipe {
+    /// The number of the earlier entry. It is below [`MOST_ENTRIES`].
+    #[inline(always)]
+    pub(crate) fn earlier(self) -> usize {
+        self.earlier.into()
+    }
+
+    /// The bit of the word. It is below 64.
+    #[inline(always)]
+    pub(crate) fn bit(self) -> usize {
+        self.bit.into()
+    }
+}
+
+/// Each subset that a member can use has an entry. Entry 0 is the empty subset, and the likeliest
+/// come next, so that the later ones often need not be made.
 pub(crate) struct Tail {
     first_bit: u32,
-    /// By subset.
+    /// The number of each subset's entry.
     entry_of: Vec<u16>,
     /// For entry 1 and all later ones.
     pub(crate) recipes: Vec<Recipe>,
@@ -89,6 +107,7 @@ pub(crate) struct Shape {
     pub(crate) tails: usize,
 }
 
+/// Says which bit of a word stands for which diagonal.
 pub(crate) struct Code {
     /// The word of a lone queen, by row and column.
     squares: Box<[[u64; 32]; 32]>,
@@ -98,78 +117,77 @@ pub(crate) struct Code {
     pub(crate) tail_bits: u32,
 }
 
-/// A diagonal: how far it lies from the middle, and which of the two directions it has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Diagonal {
+    /// How far it lies from the middle.
     offset: i32,
     direction: usize,
 }
 
 impl Diagonal {
-    /// Those of one colour with two squares or more, the most central first.
-    pub(crate) fn all(lines: Lines, colour: Colour) -> Vec<Diagonal> {
-        let n = lines.n as i32;
-        let both = (2 - n..n - 1)
-            .flat_map(|offset| [0, 1].map(|direction| Diagonal { offset, direction }));
-        let mut all: Vec<Diagonal> = both
-            .filter(|it| (it.offset + [n - 1, 0][it.direction]).rem_euclid(2) == colour as i32)
-            .collect();
+    /// Those of one colour on which two queens could meet, the most central first.
+    pub(crate) fn all(open: &Open, colour: Colour) -> Vec<Diagonal> {
+        let n = open.lines.n as i32;
+        let both = |offset| [0, 1].map(|direction| Diagonal { offset, direction });
+        let has_colour =
+            |it: &Diagonal| (it.offset + [n - 1, 0][it.direction]).rem_euclid(2) == colour as i32;
+        let is_open = |&(row, column): &(usize, usize)| open.squares[row] >> column & 1 == 1;
+        let is_shared = |it: &Diagonal| it.squares(n).filter(is_open).nth(1).is_some();
+        let mut all =
+            Vec::from_iter((2 - n..n - 1).flat_map(both).filter(has_colour).filter(is_shared));
         all.sort_by_key(|it| it.offset.abs());
         all
     }
 
-    /// Its squares, as a share of those of the longest diagonal.
-    pub(crate) fn length(self, lines: Lines) -> f64 {
-        1.0 - f64::from(self.offset.abs()) / f64::from(lines.n)
-    }
-
-    /// The column where it crosses a row, which may be off the board.
-    fn column(self, lines: Lines, row: i32) -> i32 {
-        [self.offset + lines.n as i32 - 1 - row, row - self.offset][self.direction]
+    /// The row and the column of each of its squares, on a board of size `n`.
+    fn squares(self, n: i32) -> impl Iterator<Item = (usize, usize)> {
+        let column = move |row: i32| [self.offset + n - 1 - row, row - self.offset][self.direction];
+        let rows = (0..n).filter(move |&row| (0..n).contains(&column(row)));
+        rows.map(move |row| (row as usize, column(row) as usize))
     }
 }
 
 impl Shape {
-    /// The diagonals outside the key, each with its tail. A tail has one direction, so a member uses
-    /// no more of it than it has queens; and they are dealt in turn, so all are about as likely.
-    fn deal(self, diagonals: &[Diagonal]) -> impl Iterator<Item = (usize, Diagonal)> {
-        let mut turns = [0; 2];
-        diagonals[self.key_bits as usize..].iter().map(move |&diagonal| {
-            let turn = &mut turns[diagonal.direction];
-            let tail = *turn + diagonal.direction;
-            *turn = if *turn + 2 == self.tails { 0 } else { *turn + 2 };
-            (tail, diagonal)
-        })
+    /// The diagonals of each tail. A tail has one direction, so a member uses no more of it than it
+    /// has queens. The diagonals are dealt in turn, so that all tails are about equally busy.
+    fn deal(self, diagonals: &[Diagonal]) -> Vec<Vec<Diagonal>> {
+        let (mut tails, mut dealt) = (vec![Vec::new(); self.tails], [0; 2]);
+        for &diagonal in &diagonals[self.key_bits as usize..] {
+            let turn = dealt[diagonal.direction] % (self.tails / 2);
+            tails[2 * turn + diagonal.direction].push(diagonal);
+            dealt[diagonal.direction] += 1;
+        }
+        tails
     }
 
-    /// How many diagonals each tail has.
-    pub(crate) fn tail_lens(self, diagonals: &[Diagonal]) -> Vec<u32> {
-        let mut lens = vec![0; self.tails];
-        self.deal(diagonals).for_each(|(tail, _)| lens[tail] += 1);
-        lens
+    /// The entries of all the tails together, for members with so many queens. Returns `None` if some
+    /// tail would have more than a member can name.
+    pub(crate) fn entries(self, diagonals: &[Diagonal], queens: u32) -> Option<usize> {
+        let of_tail = |(tail, diagonals): (usize, &Vec<Diagonal>)| {
+            let len = diagonals.len() as u32;
+            let entries = (0..=queens.min(len)).map(|size| choose(len, size)).sum::<f64>().round();
+            let most = if is_wide(self.tails, tail) { MOST_ENTRIES } else { 1 << u8::BITS };
+            (entries as usize <= most).then_some(entries as usize)
+        };
+        self.deal(diagonals).iter().enumerate().map(of_tail).sum()
     }
 }
 
 impl Code {
-    /// For members with so many queens. No tail of the shape may have more than [`MOST_ENTRIES`].
-    pub(crate) fn new(lines: Lines, colour: Colour, queens: u32, shape: Shape) -> Code {
+    /// For members with so many queens. The shape must allow that; see [`Shape::entries`].
+    pub(crate) fn new(open: &Open, colour: Colour, queens: u32, shape: Shape) -> Code {
+        let (n, diagonals) = (open.lines.n as i32, Diagonal::all(open, colour));
         assert!(shape.key_bits <= MOST_KEY_BITS && [FEW_TAILS, MANY_TAILS].contains(&shape.tails));
-        let diagonals = Diagonal::all(lines, colour);
-        let mut dealt = vec![Vec::new(); shape.tails];
-        shape.deal(&diagonals).for_each(|(tail, diagonal)| dealt[tail].push(diagonal));
-        let (mut tails, mut tail_bits) = (Vec::new(), 0);
+        assert!(shape.entries(&diagonals, queens).is_some());
+        let (dealt, mut tails, mut tail_bits) = (shape.deal(&diagonals), Vec::new(), 0);
         for diagonals in &dealt {
-            tails.push(Tail::new(lines, diagonals, queens, tail_bits));
+            tails.push(Tail::new(n, diagonals, queens, tail_bits));
             tail_bits += diagonals.len() as u32;
         }
         let in_key = (0..64).rev().zip(&diagonals[..shape.key_bits as usize]);
         let mut squares = Box::new([[0; 32]; 32]);
         for (bit, diagonal) in in_key.chain((0..).zip(dealt.iter().flatten())) {
-            for (row, squares) in (0..).zip(&mut squares[..lines.n as usize]) {
-                if let Ok(column @ ..32) = usize::try_from(diagonal.column(lines, row)) {
-                    squares[column] |= 1u64 << bit;
-                }
-            }
+            diagonal.squares(n).for_each(|(row, column)| squares[row][column] |= 1u64 << bit);
         }
         Code { squares, key_bits: shape.key_bits, tails, tail_bits }
     }
@@ -192,37 +210,41 @@ impl Code {
         ((key as u64) << (32 - self.key_bits)) as u32
     }
 
-    /// Makes a member of a word's halves and a column set below [`MOST_SETS`]. `TAILS` is the number
-    /// of tails.
+    /// Returns a function that makes a member of the halves of a word, and its strip. `TAILS` is the
+    /// number of tails.
     #[inline(always)]
-    pub(super) fn encoder<const TAILS: usize>(&self) -> impl Fn([u32; 2], usize) -> Member {
+    pub(super) fn encoder<const TAILS: usize>(&self) -> impl Fn([u32; 2], u16) -> Member {
         let tails: [_; TAILS] = from_fn(|tail| {
             let Tail { first_bit, entry_of, .. } = &self.tails[tail];
             (*first_bit, &entry_of[..=entry_of.len() - 1])
         });
-        move |[low, high], set| {
-            let (word, mut member) =
-                (u64::from(high) << 32 | u64::from(low), (set as u64) << SET_SHIFT);
-            for (at, (first_bit, entry_of)) in (0..).zip(tails) {
-                let subset = (word >> first_bit) as usize & (entry_of.len() - 1);
-                member |= u64::from(entry_of[subset]) << (ENTRY_BITS * at);
+        move |[low, high], strip| {
+            let (word, mut entries) = (u64::from(high) << 32 | u64::from(low), [0; _]);
+            for (tail, (first_bit, entry_of)) in tails.into_iter().enumerate() {
+                let entry = entry_of[(word >> first_bit) as usize & (entry_of.len() - 1)];
+                match is_wide(TAILS, tail) {
+                    true => entries[2 * tail..][..2]
+                        .copy_from_slice(&(entry * ENTRY_BYTES as u16).to_ne_bytes()),
+                    false => entries[MANY_TAILS - TAILS + tail] = entry as u8,
+                }
             }
-            Member(member)
+            Member { entries, strip }
         }
     }
 }
 
 impl Tail {
-    fn new(lines: Lines, diagonals: &[Diagonal], queens: u32, first_bit: u32) -> Tail {
-        // Minus the logarithm of the odds that a diagonal is used, roughly. It is positive, so a
+    fn new(n: i32, diagonals: &[Diagonal], queens: u32, first_bit: u32) -> Tail {
+        assert!(first_bit as usize + diagonals.len() <= 64);
+        // The shorter a diagonal is, the less often it is used. Every rarity is positive, so a
         // subset comes after all of its own subsets.
-        let rarity = |it: &Diagonal| (1000.0 * (0.3 - 1.7 * it.length(lines).ln())) as u32;
-        let rarities: Vec<u32> = diagonals.iter().map(rarity).collect();
-        let mut subsets: Vec<u32> =
-            (1u32..1 << diagonals.len()).filter(|subset| subset.count_ones() <= queens).collect();
+        let rarity = |it: &Diagonal| 1000 * (n + 2 * it.offset.abs()) / (2 * n - it.offset.abs());
+        let rarities: Vec<i32> = diagonals.iter().map(rarity).collect();
+        let mut subsets =
+            Vec::from_iter((1u32..1 << diagonals.len()).filter(|it| it.count_ones() <= queens));
         assert!(subsets.len() < MOST_ENTRIES);
         subsets.sort_by_cached_key(|&subset| {
-            lines_of(subset).map(|i| rarities[i as usize]).sum::<u32>()
+            lines_of(subset).map(|at| rarities[at as usize]).sum::<i32>()
         });
         let mut entry_of = vec![0; 1 << diagonals.len()];
         let recipes = (1..).zip(subsets).map(|(entry, subset)| {

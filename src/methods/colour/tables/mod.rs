@@ -1,10 +1,18 @@
-//! Step 2: lists a quadrant's placements, and writes them down for the join.
+//! Finds the members and the partners, and writes them down as the join needs them.
+//!
+//! The join cares only for the diagonals that a placement uses, so a placement is kept as a 64-bit
+//! **word** with a bit for each diagonal (`code.rs`). `placements.rs` lists the words of some rows,
+//! column set by column set. Partners are used in that form.
+//!
+//! Members serve many batches, so they are worth more preparation. Most clashes happen on the long
+//! diagonals through the middle of the board, and those of them that a member uses are its **key**.
+//! A **table** has members sorted by key (`table.rs`). The threads share their tables (`cache.rs`).
 
 mod cache;
 pub(super) mod code;
-mod members;
 mod placements;
+mod table;
 
-pub(super) use cache::Cache;
-pub(super) use members::Table;
+pub(super) use cache::{Cache, TableName};
 pub(super) use placements::{Finder, Placements, Quadrant, SLACK};
+pub(super) use table::{LiveMembers, Table};

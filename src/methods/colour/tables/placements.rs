@@ -1,78 +1,129 @@
-//! Finds a quadrant's placements, column set by column set.
+//! Lists the ways to put a queen in each of some rows, column set by column set.
 //!
-//! The placements of j queens on a set of j columns come from those of j − 1 queens on each subset
-//! that lacks one column. So the sets of a tile share the work for all their common subsets.
+//! It goes row by row. The placements of j queens on a set of j columns come from those of j − 1
+//! queens on each subset that lacks one column. So the column sets of a tile share the work for all
+//! the subsets that they have in common.
+
+use std::ops::Range;
 
 use super::code::Code;
 use crate::engine::{Stop, Stoppable};
 use crate::methods::colour::lines::{LineSet, lines_of, squeeze};
 use crate::simd::{Lanes, MAX_LANES, vectorized};
 
-/// What may be read or overwritten past the end of a list.
+/// Vector code reads and overwrites up to so many words past the end of a list.
 pub(crate) const SLACK: usize = 4 * MAX_LANES;
 
 /// The words of some placements, in the order of their column sets.
-#[derive(Default)]
 pub(crate) struct Placements {
-    /// The lower halves and the upper halves. Each is at least [`SLACK`] longer than the list.
-    pub(crate) halves: [Vec<u32>; 2],
+    /// The lower halves of the words, and the upper halves. Each is at least [`SLACK`] longer than
+    /// the list.
+    halves: [Vec<u32>; 2],
     /// Where each column set begins, and where the last ends.
     pub(crate) starts: Vec<u32>,
 }
 
+impl Default for Placements {
+    fn default() -> Self {
+        // A small count has dozens of lists, and would spend a twentieth of its time on growing them.
+        let zeros = |len: usize, room: usize| {
+            let mut list = Vec::with_capacity(room);
+            list.resize(len, 0);
+            list
+        };
+        Placements {
+            halves: [(); 2].map(|()| zeros(SLACK, 8 * SLACK)),
+            starts: zeros(1, 2 * SLACK),
+        }
+    }
+}
+
 impl Placements {
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.starts.last().map_or(0, |&len| len as usize)
+        self.starts[self.sets()] as usize
     }
 
-    pub(crate) fn of_set(&self, set: usize) -> std::ops::Range<usize> {
+    /// The number of column sets.
+    #[inline(always)]
+    pub(crate) fn sets(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_set(&self, set: usize) -> Range<usize> {
         self.starts[set] as usize..self.starts[set + 1] as usize
     }
 
-    /// Keeps what the list holds.
+    /// The lower and the upper halves of some words. The range may reach into the slack.
     #[inline(always)]
-    pub(crate) fn make_room(&mut self, len: usize) {
+    pub(crate) fn halves(&self, words: Range<usize>) -> [&[u32]; 2] {
+        [&self.halves[0][words.clone()], &self.halves[1][words]]
+    }
+
+    /// Returns room for both halves of so many words and the slack. What is there is kept.
+    #[inline(always)]
+    pub(crate) fn room_for(&mut self, len: usize) -> [&mut [u32]; 2] {
         if self.halves[0].len() < len + SLACK {
-            // A tile of the fullest quadrant has some millions.
-            assert!(len < 1 << 31);
-            self.halves.iter_mut().for_each(|half| half.resize(len + len / 8 + SLACK, 0));
+            self.grow(len);
         }
+        let [low, high] = &mut self.halves;
+        [&mut low[..len + SLACK], &mut high[..len + SLACK]]
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        // Starts are kept in 32 bits. A tile is cut so that it has a few million placements at most.
+        assert!(len < 1 << 31);
+        self.halves.iter_mut().for_each(|half| half.resize(len + len / 8 + SLACK, 0));
     }
 
     /// Becomes the placements of some column sets of another list. `None` is a set without any.
     pub(crate) fn gather(&mut self, from: &Placements, sets: &[Option<usize>]) {
-        let ranges = sets.iter().map(|set| set.map_or(0..0, |set| from.of_set(set)));
-        self.make_room(ranges.clone().map(|range| range.len()).sum());
-        self.starts.clear();
-        self.starts.push(0);
-        for range in ranges {
-            let (start, end) = (self.len(), self.len() + range.len());
-            for (half, from) in self.halves.iter_mut().zip(&from.halves) {
-                half[start..end].copy_from_slice(&from[range.clone()]);
+        self.starts.truncate(1);
+        for words in sets.iter().map(|set| set.map_or(0..0, |set| from.of_set(set))) {
+            let (start, end) = (self.len(), self.len() + words.len());
+            let (source, target) =
+                (from.halves(words.start..words.end + SLACK), self.room_for(end));
+            // Sets are short, and a copy of a fixed length is much the quicker.
+            for at in (0..words.len()).step_by(MAX_LANES) {
+                for half in 0..2 {
+                    target[half][start + at..][..MAX_LANES]
+                        .copy_from_slice(&source[half][at..][..MAX_LANES]);
+                }
             }
             self.starts.push(end as u32);
         }
     }
 }
 
-/// Where queens are to be placed.
+/// Where queens are to be placed: on one colour's squares of some even rows, or of some odd rows.
 pub(crate) struct Quadrant<'a> {
     pub(crate) code: &'a Code,
     /// The open squares of each row.
     pub(crate) open: &'a [LineSet; 32],
     pub(crate) rows: LineSet,
-    /// All of one parity, and each with as many columns as there are rows.
+    /// They are all of one parity, and each has as many columns as there are rows.
     pub(crate) column_sets: &'a [LineSet],
+    /// Only the first so many of those are wanted.
+    pub(crate) wanted: usize,
 }
 
 /// One thread's space for the search.
 #[derive(Default)]
 pub(crate) struct Finder {
-    /// By size, the subsets of the wanted column sets.
-    subsets: Vec<Vec<LineSet>>,
-    /// By squeezed subset, one more than its place in that list; otherwise zero.
+    /// For each size, the subsets of the column sets that were last asked for.
+    subsets: Vec<Subsets>,
+    /// While those are listed: for each squeezed subset, one more than its place among them, or 0.
     places: Vec<u16>,
     spare: Placements,
+}
+
+#[derive(Clone, Default)]
+struct Subsets {
+    sets: Vec<LineSet>,
+    /// For each set in turn, each of its columns, with the place of the subset that lacks it.
+    without: Vec<(u16, u16)>,
 }
 
 impl Finder {
@@ -84,108 +135,109 @@ impl Finder {
         stop: &Stop,
     ) -> Stoppable<()> {
         let queens = quadrant.rows.count_ones() as usize;
-        self.list_subsets(quadrant.column_sets, queens);
-        // The lists swap at each row, and the last one is to land in `found`.
+        if self.subsets.len() != queens + 1 || self.subsets[queens].sets != quadrant.column_sets {
+            self.list_subsets(quadrant.column_sets, queens);
+        }
+        // The two lists swap at each row, and the last row is to land in `found`.
         let (mut from, mut to) = (found, &mut self.spare);
         if queens % 2 == 1 {
             (from, to) = (to, from);
         }
-        from.make_room(1);
-        from.halves.iter_mut().for_each(|half| half[0] = 0);
-        from.starts.clear();
-        from.starts.extend([0, 1]);
-        for (row, sets) in lines_of(quadrant.rows).zip(&self.subsets[1..]) {
-            let open = quadrant.open[row as usize];
-            let step = Step { code: quadrant.code, row, open, from, places: &self.places };
-            step.add_row(simd, sets, to, stop)?;
+        from.room_for(1).into_iter().for_each(|half| half[0] = 0);
+        from.starts.splice(1.., [1]);
+        // Subsets are listed as they are met, so the first few sets need only the first few subsets.
+        let mut wanted = [quadrant.wanted; 1 + LineSet::BITS as usize / 2];
+        for size in (1..=queens).rev() {
+            let needed =
+                self.subsets[size].without[..wanted[size] * size].iter().map(|it| it.1 + 1);
+            wanted[size - 1] = needed.fold(0, u16::max).into();
+        }
+        for (size, row) in (1..).zip(lines_of(quadrant.rows)) {
+            let sets = self.subsets[size].without[..wanted[size] * size].chunks(size);
+            add_row(simd, quadrant, row, sets, from, to, stop)?;
             (from, to) = (to, from);
         }
         Ok(())
     }
 
     fn list_subsets(&mut self, sets: &[LineSet], queens: usize) {
-        for subset in self.subsets.iter_mut().flat_map(|subsets| subsets.drain(..)) {
-            self.places[squeeze(subset)] = 0;
-        }
         let largest = squeeze(sets.iter().fold(0, |all, set| all | set));
         self.places.resize(self.places.len().max(largest + 1), 0);
-        self.subsets.resize(queens + 1, Vec::new());
-        self.subsets[queens].extend(sets);
-        for size in (0..queens).rev() {
-            let [subsets, sets] =
-                self.subsets.get_disjoint_mut([size, size + 1]).expect("two sizes");
-            for &set in &*sets {
+        self.subsets.resize(queens + 1, Subsets::default());
+        self.subsets[queens].sets.splice(.., sets.iter().copied());
+        for size in (1..=queens).rev() {
+            let [.., smaller, larger] = &mut self.subsets[..=size] else {
+                unreachable!("two sizes")
+            };
+            smaller.sets.clear();
+            larger.without.clear();
+            larger.without.reserve(size * larger.sets.len());
+            for &set in &larger.sets {
                 let squeezed = squeeze(set);
                 for column in lines_of(set) {
                     let place = &mut self.places[squeezed ^ 1 << (column / 2)];
                     if *place == 0 {
-                        subsets.push(set ^ 1 << column);
+                        smaller.sets.push(set ^ 1 << column);
                         // Sixteen columns have at most 12,870 subsets of one size.
-                        *place = subsets.len() as u16;
+                        *place = smaller.sets.len() as u16;
                     }
+                    larger.without.push((column as u16, *place - 1));
                 }
             }
+            smaller.sets.iter().for_each(|&set| self.places[squeeze(set)] = 0);
         }
     }
 }
 
-/// From the placements on the rows above to those with a queen in one more.
-struct Step<'a> {
-    code: &'a Code,
+/// From the placements on the rows above, makes those with a queen in one more row.
+fn add_row<S: Lanes>(
+    simd: S,
+    quadrant: &Quadrant,
     row: u32,
-    open: LineSet,
-    from: &'a Placements,
-    places: &'a [u16],
-}
-
-impl Step<'_> {
-    fn add_row<S: Lanes>(
-        &self,
-        simd: S,
-        sets: &[LineSet],
-        to: &mut Placements,
-        stop: &Stop,
-    ) -> Stoppable<()> {
-        to.starts.clear();
-        to.starts.push(0);
-        vectorized!(simd as S, {
-            let mut len = 0;
-            for &set in sets {
-                stop.check()?;
-                let squeezed = squeeze(set);
-                for column in lines_of(set & self.open) {
-                    let before = self
-                        .from
-                        .of_set(usize::from(self.places[squeezed ^ 1 << (column / 2)]) - 1);
-                    to.make_room(len + before.len());
-                    let square = self.code.square(self.row, column);
-                    let queen = [simd.splat(square[0]), simd.splat(square[1])];
-                    let mut at = before.start;
-                    while at < before.end {
-                        debug_assert!(at + S::LANES <= self.from.halves[0].len());
-                        debug_assert!(len + S::LANES <= to.halves[0].len());
-                        let [low, high] = &self.from.halves;
-                        // SAFETY: `at` lies in a list, which has slack.
-                        let words = unsafe {
-                            [simd.load(low.as_ptr().add(at)), simd.load(high.as_ptr().add(at))]
-                        };
-                        let clashes =
-                            simd.or(simd.and(words[0], queen[0]), simd.and(words[1], queen[1]));
-                        let keep = simd.zero_lanes(clashes) & simd.first_lanes(before.end - at);
-                        let packing = simd.packing(keep);
-                        for half in 0..2 {
-                            let kept = simd.pack(simd.or(words[half], queen[half]), packing);
-                            // SAFETY: there is room for all of `before`, and slack.
-                            unsafe { simd.store(to.halves[half].as_mut_ptr().add(len), kept) };
-                        }
-                        len += keep.count_ones() as usize;
-                        at += S::LANES;
+    sets: std::slice::Chunks<(u16, u16)>,
+    from: &Placements,
+    to: &mut Placements,
+    stop: &Stop,
+) -> Stoppable<()> {
+    to.starts.truncate(1);
+    let (open, code) = (quadrant.open[row as usize], quadrant.code);
+    vectorized!(simd as S, {
+        let mut len = 0;
+        for set in sets {
+            stop.check()?;
+            for &(column, subset) in set.iter().filter(|(column, _)| open >> column & 1 == 1) {
+                let above = from.of_set(subset.into());
+                let (count, square) = (above.len(), code.square(row, column.into()));
+                let source = from.halves(above.start..above.start + count + SLACK);
+                let target = to.room_for(len + count);
+                let (queen, mut at) = ([simd.splat(square[0]), simd.splat(square[1])], 0);
+                // Most lists take one vector, so an empty one gets a turn too, and spares a branch.
+                loop {
+                    // SAFETY: `at` is at most `count`, and the source has its slack after that.
+                    let words = unsafe {
+                        [
+                            simd.load(source[0].as_ptr().add(at)),
+                            simd.load(source[1].as_ptr().add(at)),
+                        ]
+                    };
+                    let clashes =
+                        simd.or(simd.and(words[0], queen[0]), simd.and(words[1], queen[1]));
+                    let keep = simd.zero_lanes(clashes) & simd.first_lanes(count - at);
+                    let packing = simd.packing(keep);
+                    for half in 0..2 {
+                        let kept = simd.pack(simd.or(words[half], queen[half]), packing);
+                        // SAFETY: the target has room for all `count` words, and its slack after that.
+                        unsafe { simd.store(target[half].as_mut_ptr().add(len), kept) };
+                    }
+                    len += keep.count_ones() as usize;
+                    at += S::LANES;
+                    if at >= count {
+                        break;
                     }
                 }
-                to.starts.push(len as u32);
             }
-            to.make_room(len);
-            Ok(())
-        })
-    }
+            to.starts.push(len as u32);
+        }
+        Ok(())
+    })
 }

@@ -1,17 +1,22 @@
-//! The column sets of a layer, in the order that makes the cells that count a rectangle.
+//! The column sets of a layer.
+//!
+//! A set of columns is a set of even columns and a set of odd ones. Each of the two kinds is listed by
+//! falling rank. The cells that count for a task are then those of the first so many even sets with the
+//! first so many odd sets, which are the live ones.
 
 use crate::methods::colour::lines::{LineSet, Lines, Rank};
 use crate::methods::colour::open::Open;
 
-/// Black's column sets of one parity, by falling half of the rank. White has the other columns.
-pub(crate) struct Axis {
+/// Black's column sets of one parity. White has the other columns.
+pub(crate) struct ColumnSets {
     pub(crate) sets: Vec<LineSet>,
     /// Each set, reversed.
     mirrored: Vec<LineSet>,
+    /// The least that the first half of a rank can be with each set.
     ranks: Vec<u32>,
 }
 
-impl Axis {
+impl ColumnSets {
     fn new(
         lines: Lines,
         sets: impl Iterator<Item = LineSet>,
@@ -20,7 +25,7 @@ impl Axis {
         let mut sorted: Vec<(u32, LineSet)> = sets.map(|set| (rank(set), set)).collect();
         sorted.sort_unstable_by(|a, b| b.cmp(a));
         let (ranks, sets): (_, Vec<_>) = sorted.into_iter().unzip();
-        Axis { mirrored: sets.iter().map(|&set| lines.reverse(set)).collect(), sets, ranks }
+        ColumnSets { mirrored: sets.iter().map(|&set| lines.reverse(set)).collect(), sets, ranks }
     }
 
     /// How many sets have this rank or a higher one.
@@ -32,26 +37,10 @@ impl Axis {
 /// What the tasks with the same number of even rows have in common.
 pub(crate) struct Layer {
     pub(crate) lines: Lines,
-    /// Black's even rows in each of them.
+    /// The number of even rows that black has in each of them.
     pub(crate) number: u32,
     /// The even column sets, and the odd ones.
-    pub(crate) axes: [Axis; 2],
-}
-
-/// All that a cell's weight depends on, but for the rows.
-#[derive(Clone, Copy)]
-pub(crate) struct Standing {
-    rank: Rank,
-    /// The cells that it stands for under the left-right mirror.
-    mirrors: u32,
-}
-
-impl Standing {
-    /// A cell stands for its transpose too, or for itself alone, or is left to its transpose.
-    #[inline(always)]
-    pub(crate) fn weight(self, rows: Rank) -> u32 {
-        self.mirrors * (u32::from(self.rank >= rows) + u32::from(self.rank > rows))
-    }
+    pub(crate) column_sets: [ColumnSets; 2],
 }
 
 impl Layer {
@@ -60,43 +49,39 @@ impl Layer {
         let sets =
             |parity: usize| open.column_choice(layer, parity).into_iter().flat_map(|it| it.sets());
         let evens = sets(0).filter(|&set| !lines.mirrors_columns() || set <= lines.reverse(set));
-        let axes = [
-            Axis::new(lines, evens, |set| lines.even_rank(set)),
-            Axis::new(lines, sets(1), |set| lines.odd_rank(set)),
+        let column_sets = [
+            ColumnSets::new(lines, evens, |set| lines.even_rank(set)),
+            ColumnSets::new(lines, sets(1), |set| lines.odd_rank(set)),
         ];
-        Layer { lines, number: layer, axes }
+        Layer { lines, number: layer, column_sets }
     }
 
-    /// On each axis, the sets that count for these black rows: the first so many.
+    /// The numbers of live even sets and of live odd sets, for a task with these black rows.
     pub(crate) fn live(&self, rows: LineSet) -> [usize; 2] {
         let rank = self.lines.odd_rank(rows & self.lines.odd);
-        self.axes.each_ref().map(|axis| axis.reaching(rank))
+        self.column_sets.each_ref().map(|sets| sets.reaching(rank))
     }
 
-    /// The weight of nearly all live cells.
-    pub(crate) fn usual_weight(&self) -> u32 {
-        1 << (u32::from(self.lines.transposes()) + u32::from(self.lines.mirrors_columns()))
+    /// Whether the cells of an even set stand for their left-right mirror images too.
+    pub(crate) fn has_mirror_image(&self, even: usize) -> bool {
+        let evens = &self.column_sets[0];
+        self.lines.mirrors_columns() && evens.sets[even] != evens.mirrored[even]
     }
 
-    /// Whether a live set has cells of a lesser weight, for rows of this rank.
+    /// Whether a live set has cells that may rank no higher than rows of this rank do.
+    pub(crate) fn is_borderline(&self, parity: usize, set: usize, rows: Rank) -> bool {
+        self.lines.transposes() && self.column_sets[parity].ranks[set] == rows.first_half()
+    }
+
+    /// The rank of the columns of an even and an odd set together.
     #[inline(always)]
-    pub(crate) fn is_special(&self, parity: usize, set: usize, rows: Rank) -> bool {
-        let axis = &self.axes[parity];
-        self.lines.transposes() && axis.ranks[set] == rows.first_half()
-            || self.lines.mirrors_columns() && parity == 0 && axis.sets[set] == axis.mirrored[set]
-    }
-
-    /// The cell of an even and an odd set.
-    #[inline(always)]
-    pub(crate) fn standing(&self, [even, odd]: [usize; 2]) -> Standing {
-        let [evens, odds] = &self.axes;
+    pub(crate) fn rank(&self, [even, odd]: [usize; 2]) -> Rank {
+        let [evens, odds] = &self.column_sets;
         let first = odds.ranks[odd];
-        let rank = match self.lines.swaps_halves() {
+        match self.lines.swaps_halves() {
             true => Rank::new(first.min(evens.ranks[even]), first.max(evens.ranks[even])),
             false if odds.sets[odd] == first => Rank::new(first, evens.sets[even]),
             false => Rank::new(first, evens.mirrored[even]),
-        };
-        let has_image = self.lines.mirrors_columns() && evens.sets[even] != evens.mirrored[even];
-        Standing { rank, mirrors: 1 + u32::from(has_image) }
+        }
     }
 }

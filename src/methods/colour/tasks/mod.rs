@@ -1,7 +1,7 @@
-//! Step 1: which row sets are worked, and which cells count for each.
+//! Says which row sets are worked (`task.rs`), and which column sets count for each (`layer.rs`).
 
 mod layer;
 mod task;
 
-pub(super) use layer::{Layer, Standing};
+pub(super) use layer::Layer;
 pub(super) use task::{Task, Tasks};

@@ -1,12 +1,15 @@
-//! Tasks: the orbits of row sets that can hold a solution, and their layers.
+//! Finds the tasks. Of each orbit of row sets one is worked, unless its sum is surely zero: black's
+//! even and odd rows must be in balance, and the rows of each colour must be
+//! spread widely enough to reach a diagonal for each queen.
 
 use std::sync::OnceLock;
 
 use super::layer::Layer;
+use crate::engine::{Interval, cut};
 use crate::methods::colour::lines::{LineSet, Lines, spread};
 use crate::methods::colour::open::Open;
 
-/// One orbit, through the row set of it that suits the join best.
+/// An orbit. Of its row sets, the one that suits the join best is worked.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Task {
     /// Black's rows. Their odd half gives the first half of the rank, so tasks with the same odd
@@ -16,21 +19,31 @@ pub(crate) struct Task {
     pub(crate) weight: u32,
 }
 
+const LOW_POSITIONS: u32 = 256;
+
 pub(crate) struct Tasks {
     pub(crate) lines: Lines,
     pub(crate) open: Open,
     /// A bit for each layer that has row sets and column sets.
     open_layers: u32,
-    /// For each number of queens of one colour.
+    /// The least spread of rows, for each number of queens of one colour.
     least_spread: Vec<u32>,
-    /// By their numbers.
     layers: Vec<OnceLock<Layer>>,
+    /// The positions below [`LOW_POSITIONS`], each with its balance, in the order of those.
+    low_positions: Vec<(i32, u32)>,
 }
 
 impl Tasks {
     pub(crate) fn new(open: Open) -> Self {
         let lines = open.lines;
+        let low = 0..(1u64 << open.choice_rows().count_ones()).min(LOW_POSITIONS.into()) as u32;
+        let own_balance =
+            |position: u32| balance(lines, open.rows_at(position) & open.choice_rows());
+        let mut low_positions: Vec<_> =
+            low.map(|position| (own_balance(position), position)).collect();
+        low_positions.sort_unstable();
         Tasks {
+            low_positions,
             lines,
             open,
             open_layers: (0..=lines.even.count_ones())
@@ -76,23 +89,43 @@ impl Tasks {
             .filter(move |layer| has_room(2 * layer - n % 2) && has_room(n + n % 2 - 2 * layer))
     }
 
-    /// The task of the orbit whose least row set lies at a position, unless its sum is surely zero.
-    #[inline]
+    /// The tasks in an interval, each with its position, ascending. Few positions have the right
+    /// balance, so only those are looked at.
+    pub(crate) fn within(&self, interval: Interval) -> impl Iterator<Item = (u64, Task)> {
+        cut(interval, LOW_POSITIONS.into()).flat_map(move |piece| {
+            let high = piece.start as u32 / LOW_POSITIONS * LOW_POSITIONS;
+            let wanted = (self.lines.n % 2) as i32 - balance(self.lines, self.open.rows_at(high));
+            let [first, end] =
+                [wanted, wanted + 1].map(|it| self.low_positions.partition_point(|low| low.0 < it));
+            let positions = self.low_positions[first..end].iter().map(move |low| high + low.1);
+            let positions = positions.filter(move |&position| piece.contains(&position.into()));
+            positions.filter_map(|position| {
+                Some((position.into(), self.of_rows(self.open.rows_at(position))?))
+            })
+        })
+    }
+
+    /// The task whose orbit has its least row set at a position, if there is one.
     pub(crate) fn at(&self, position: u32) -> Option<Task> {
-        let (lines, set) = (self.lines, self.open.rows_at(position));
-        let layer = (set & lines.even).count_ones();
-        if layer != (set & lines.odd).count_ones() + lines.n % 2
-            || self.open_layers >> layer & 1 == 0
+        let set = self.open.rows_at(position);
+        (balance(self.lines, set) == (self.lines.n % 2) as i32).then(|| self.of_rows(set))?
+    }
+
+    /// The same for a row set that has the right balance.
+    #[inline(always)]
+    fn of_rows(&self, set: LineSet) -> Option<Task> {
+        let (lines, orbit) = (self.lines, self.lines.orbit(set));
+        if orbit.iter().any(|&other| other < set)
+            || self.open_layers >> self.layer_number(set) & 1 == 0
         {
             return None;
         }
-        let orbit = lines.orbit(set);
         let has_room =
             |rows: LineSet| spread(rows) >= self.least_spread[rows.count_ones() as usize];
-        if orbit.iter().any(|&other| other < set) || !has_room(set) || !has_room(lines.all ^ set) {
+        if !has_room(set) || !has_room(lines.all ^ set) {
             return None;
         }
-        // Of those that have the smaller rank in their odd half, one with the most rows.
+        // The odd half must decide the first half of the rank, and black is to have the most rows.
         let order = |&rows: &LineSet| {
             let odd = rows & lines.odd;
             (lines.odd_rank(odd), rows.count_zeros(), odd, rows)
@@ -101,4 +134,12 @@ impl Tasks {
         let weight = (0..4).filter(|&at| !orbit[..at].contains(&orbit[at])).count() as u32;
         Some(Task { rows, weight })
     }
+}
+
+/// A set's even lines less its odd ones. Black has as many queens on odd rows as on odd columns, and
+/// white has as many on odd rows as on even columns. So black's balance is 1 on an odd board, and 0
+/// on an even one.
+#[inline(always)]
+fn balance(lines: Lines, set: LineSet) -> i32 {
+    (set & lines.even).count_ones() as i32 - (set & lines.odd).count_ones() as i32
 }

@@ -1,10 +1,10 @@
-//! What a count will need, before its batches are known.
+//! The time and the memory that a count will need, guessed before its batches are known. The guess
+//! for each layer assumes that all of it is counted.
 
 use std::sync::OnceLock;
 
-use super::layout::{Extent, Layout};
-use super::odds::choose;
-use crate::methods::colour::lines::LineSet;
+use super::settings::{BatchSize, Settings};
+use crate::methods::colour::lines::{LineSet, choose};
 use crate::methods::colour::open::Choice;
 use crate::methods::colour::tasks::Tasks;
 use crate::simd::Isa;
@@ -14,17 +14,21 @@ const MIB: f64 = (1 << 20) as f64;
 /// The tasks, idle intervals and units of a wave take about so many bytes for each position.
 const BYTES_PER_POSITION: u64 = 5;
 
+/// The forecast helps to choose a method, so it must be the same on every CPU. It assumes a second
+/// cache of this size, which allows the largest batches.
+const CACHE_BYTES: usize = 2 << 20;
+
 pub(crate) struct Forecast {
     pub(crate) isa: Isa,
     /// By layer.
     layers: Vec<OnceLock<OfLayer>>,
 }
 
-/// For a layer that is counted whole.
 struct OfLayer {
     cycles_per_cell: f64,
-    /// The tables of a batch on a pair of tiles, and what its thread needs besides.
+    /// The bytes of a batch's tables on a pair of tiles, and those that its thread needs besides.
     bytes: [f64; 2],
+    /// The bytes of all the tables of the layer.
     all_tables: f64,
 }
 
@@ -43,24 +47,24 @@ impl Forecast {
             let mut sets = [0, 1].map(|parity| count(open.column_choice(layer, parity)));
             sets[0] /= 1.0 + f64::from(lines.mirrors_columns());
             let widest =
-                Extent { tasks: row_sets as usize, live: sets.map(|sets| sets.ceil() as usize) };
-            // Weighted by their work, batches that stand for their transposes have three in four live.
+                BatchSize { tasks: row_sets as usize, live: sets.map(|sets| sets.ceil() as usize) };
+            // Where cells stand for their transposes, an average batch has three in four sets live.
             let live = |sets: usize| if lines.transposes() { (3 * sets).div_ceil(4) } else { sets };
-            let usual = Extent { live: widest.live.map(live), ..widest };
-            let layout = Layout::new(open, layer, self.isa, usual, widest.live, &[]);
-            let usual = Extent { tasks: usual.tasks.min(layout.most_tasks(usual.live)), ..usual };
-            let members: f64 =
-                (0..2).map(|axis| row_sets * sets[axis] * layout.tactics[axis].per_set[0]).sum();
+            let usual = BatchSize { live: widest.live.map(live), ..widest };
+            let settings =
+                Settings::new((open, layer), (self.isa, CACHE_BYTES), usual, widest.live, &[]);
+            let usual =
+                BatchSize { tasks: usual.tasks.min(settings.most_tasks(usual.live)), ..usual };
+            let cells = (usual.tasks * usual.live[0] * usual.live[1]) as f64;
             OfLayer {
-                cycles_per_cell: layout.cycles(usual, 0.0)
-                    / (usual.tasks * usual.live[0] * usual.live[1]) as f64,
-                bytes: layout.bytes(widest),
-                all_tables: 10.0 * members,
+                cycles_per_cell: settings.cycles(usual, 0.0) / cells,
+                bytes: settings.bytes(widest),
+                all_tables: 10.0 * row_sets * settings.members(widest.live),
             }
         })
     }
 
-    /// The time of a task in a batch of the usual size.
+    /// The time of a task with these black rows, in a batch of the usual size.
     pub(crate) fn cycles(&self, tasks: &Tasks, rows: LineSet) -> f64 {
         let [evens, odds] = tasks.layer(rows).live(rows);
         (evens * odds + 1) as f64
@@ -71,9 +75,9 @@ impl Forecast {
         tasks.possible_layers().map(|layer| bytes(self.of_layer(tasks, layer))).fold(0.0, f64::max)
     }
 
-    /// Neighbouring batches have much the same tables, so a few batches' worth is enough. A table
-    /// that has been dropped lives on while a batch uses it.
-    pub(super) fn cache_bytes(&self, tasks: &Tasks, threads: usize) -> usize {
+    /// The room for shared tables. Neighbouring batches have much the same tables, so a few batches'
+    /// worth is enough.
+    pub(crate) fn table_bytes(&self, tasks: &Tasks, threads: usize) -> usize {
         let wanted = |layer: &OfLayer| {
             layer.all_tables.min(
                 (3.0 * layer.bytes[0]).min(64.0 * MIB)
@@ -85,9 +89,9 @@ impl Forecast {
 
     /// The bytes of a wave of so many positions at its peak.
     pub(crate) fn bytes(&self, tasks: &Tasks, threads: usize, positions: u64) -> u64 {
-        let cache = self.cache_bytes(tasks, threads) as f64;
+        let shared = self.table_bytes(tasks, threads) as f64;
         let of_layer = |OfLayer { bytes: [tables, scratch], all_tables, .. }: &OfLayer| {
-            all_tables.min(cache + tables * threads as f64) + scratch * threads as f64
+            all_tables.min(shared + tables * threads as f64) + scratch * threads as f64
         };
         self.most(tasks, of_layer) as u64 + BYTES_PER_POSITION * positions
     }

@@ -1,9 +1,13 @@
-//! The colour split as a plan. A position is a row set, without the rows whose colour is forced. It
-//! stands for its orbit if it is the smallest in it. A part is a chunk.
+//! The colour split as the rest of the library sees it.
+//!
+//! A position is a set of black rows, written as a number; rows whose colour the board forces are left
+//! out. Row sets that are mirror images of each other have equal sums, so the least of them gets the
+//! sum of all, and the others get 0. A chunk is a 4096th of the positions.
 
-use super::batches::{Batches, Forecast};
+use super::batches::Batches;
 use super::open::Open;
 use super::tasks::Tasks;
+use super::tuning::Forecast;
 use crate::board::Board;
 use crate::engine::{Interval, Units, cut};
 use crate::methods::Layout;
@@ -48,7 +52,12 @@ impl ColourSplit {
         Some(TaskSize {
             n: lines.n,
             rows: [black, lines.all ^ black].map(by_parity),
-            column_sets: self.tasks.layer(black).axes.each_ref().map(|axis| axis.reaching(rank)),
+            column_sets: self
+                .tasks
+                .layer(black)
+                .column_sets
+                .each_ref()
+                .map(|sets| sets.reaching(rank)),
         })
     }
 

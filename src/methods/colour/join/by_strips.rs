@@ -1,0 +1,175 @@
+//! The usual tally, which adds to a whole strip at once.
+//!
+//! The survivors of one column set get the same byte in every vector. Counting the ones in each byte
+//! of a member's fits then gives just what is to be added to its strip. The column set with the most
+//! survivors decides how many vectors a key takes, so most slots stay empty.
+//!
+//! Fewer stay empty if two column sets share a byte, one from each half of the strip. Where a CPU
+//! counts the ones of a byte in one instruction, the survivors of the second set follow those of the
+//! first without a gap, and a mask tells them apart. Elsewhere the ones are counted nibble by nibble
+//! anyway, so each set takes a nibble.
+
+use super::cells::Cells;
+use super::entries::{CacheLine, MOST_VECTORS, NIBBLE, Prepared, Slots};
+use super::passes::{Pass, Tally};
+use crate::methods::colour::tables::{LiveMembers, Placements};
+use crate::simd::{Bytes, MAX_BYTES, prefetch, vectorized};
+
+/// Reorders the column sets of a band, which come fullest first, so that a full one shares its byte
+/// with an empty one. Returns them byte by byte, two for each.
+pub(super) fn pair_off(sets: &mut [usize], bytes: usize) -> Vec<Option<usize>> {
+    sets[..bytes].reverse();
+    (0..bytes).flat_map(|byte| [byte, bytes + byte]).map(|at| sets.get(at).copied()).collect()
+}
+
+/// Fills one band. If `PAIRED`, the survivors are in the order of [`pair_off`].
+pub(super) struct ByStrips<const PAIRED: bool> {
+    band: usize,
+    /// The number of vectors that were filled for this key.
+    filled: usize,
+    /// For the last few of those, in a ring: the slots of the first set of each pair.
+    masks: [CacheLine; MOST_VECTORS],
+}
+
+impl<const PAIRED: bool> ByStrips<PAIRED> {
+    const SETS_PER_BYTE: usize = 1 + PAIRED as usize;
+
+    pub(super) fn new(band: usize) -> Self {
+        ByStrips { band, filled: 0, masks: [CacheLine::ZERO; _] }
+    }
+
+    #[inline(always)]
+    fn is_by_nibbles<S: Bytes>() -> bool {
+        PAIRED && !S::COUNTS_ONES
+    }
+}
+
+impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
+    const HAS_LONG_PASSES: bool = PAIRED;
+
+    fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
+        self.filled = 0;
+        vectorized!(simd as S, {
+            // So many sets share so many slots of each vector.
+            let (sets, slots) = match Self::is_by_nibbles::<S>() {
+                true => (1, NIBBLE),
+                false => (Self::SETS_PER_BYTE, 2 * NIBBLE),
+            };
+            let ends = survivors.starts.iter().zip(&survivors.starts[sets..]).enumerate();
+            let lens = ends.map(|(set, (start, end))| (end - start) * u32::from(set % sets == 0));
+            lens.fold(0, u32::max).div_ceil(slots) as usize
+        })
+    }
+
+    fn fill<S: Bytes>(&mut self, simd: S, survivors: &Placements, slots: &mut Slots) {
+        let mut starts = [survivors.len() as u32; 2 * MAX_BYTES + 1];
+        starts[..survivors.starts.len()].copy_from_slice(&survivors.starts);
+        let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
+        self.filled += 1;
+        vectorized!(simd as S, {
+            let first_bits = |len: u32| (1u32 << len.min(2 * NIBBLE)) - 1;
+            for byte in 0..S::BYTES {
+                let set = Self::SETS_PER_BYTE * byte;
+                let [start, middle, end] =
+                    [starts[set], starts[set + 1], starts[set + Self::SETS_PER_BYTE]];
+                // For each nibble: where its survivors would begin, and where they must end.
+                let nibbles = match Self::is_by_nibbles::<S>() {
+                    true => [(start + NIBBLE * earlier, middle), (middle + NIBBLE * earlier, end)],
+                    false => [0, 1].map(|half| (start + NIBBLE * (2 * earlier + half), end)),
+                };
+                let mut filled = 0;
+                for (half, (first, end)) in nibbles.into_iter().enumerate() {
+                    slots.firsts[half][byte] = first.min(end);
+                    filled |=
+                        first_bits(end.saturating_sub(first).min(NIBBLE)) << (half as u32 * NIBBLE);
+                }
+                slots.filled[byte] = filled as u8;
+                if PAIRED && S::COUNTS_ONES {
+                    mask.0[byte] = first_bits(middle.saturating_sub(nibbles[0].0)) as u8;
+                }
+            }
+        })
+    }
+
+    fn add<S: Bytes, const VECTORS: usize, const TAILS: usize>(
+        &mut self,
+        simd: S,
+        Pass { members, key, entries }: Pass<S, VECTORS>,
+        cells: &mut Cells,
+    ) {
+        let &ByStrips { band, filled, ref masks } = &*self;
+        vectorized!(simd as S, {
+            let width = if PAIRED { 2 * S::BYTES } else { cells.width };
+            let mut of_pass = [simd.splat(0); VECTORS];
+            for (vector, mask) in (filled - VECTORS..).zip(&mut of_pass) {
+                // SAFETY: no vector is longer than a cache line.
+                *mask = unsafe { simd.load(&masks[vector % MOST_VECTORS]) };
+            }
+            for table in 0..members.strips.tables {
+                let (mut live, first) = (members.of(table, key), cells.start_of(band, table));
+                // Carrying is left to this outer loop, since a call would cost the inner one its registers.
+                while let Some(strip) = Self::add_until_high::<S, VECTORS, TAILS>(
+                    simd,
+                    &mut live,
+                    entries,
+                    &of_pass,
+                    &mut cells.bytes_mut()[first..],
+                    width,
+                ) {
+                    cells.carry(simd, first + strip * width);
+                }
+            }
+        })
+    }
+}
+
+impl<const PAIRED: bool> ByStrips<PAIRED> {
+    /// Adds the fits of members to their strips. It stops at a strip that has a byte of 128 or more,
+    /// and returns its number.
+    #[inline(always)]
+    fn add_until_high<S: Bytes, const VECTORS: usize, const TAILS: usize>(
+        simd: S,
+        members: &mut LiveMembers,
+        entries: Prepared<S, VECTORS>,
+        masks: &[S::Vector; VECTORS],
+        strips: &mut [u8],
+        width: usize,
+    ) -> Option<usize> {
+        // A byte that is below 128 cannot wrap in one step.
+        const { assert!(VECTORS * 8 <= 128) };
+        assert!(
+            Self::SETS_PER_BYTE * S::BYTES <= width && members.strips() <= strips.len() / width
+        );
+        let strips = strips.as_mut_ptr();
+        while let Some((number, member)) = members.next() {
+            for line in (0..Self::SETS_PER_BYTE * S::BYTES).step_by(MAX_BYTES) {
+                prefetch(strips.wrapping_add(members.strip_ahead() * width + line));
+            }
+            let (fits, mut sums) = (entries.fits::<TAILS>(member), [simd.splat(0); 2]);
+            for vector in 0..VECTORS {
+                let (fits, mask) = (fits[vector], masks[vector]);
+                let [first, second] = match (PAIRED, S::COUNTS_ONES) {
+                    (false, _) => [simd.ones_per_byte(fits), simd.splat(0)],
+                    (true, false) => simd.ones_per_nibble(fits),
+                    (true, true) => [
+                        simd.ones_per_byte(simd.and(fits, mask)),
+                        simd.ones_per_byte(simd.without(fits, mask)),
+                    ],
+                };
+                sums = [simd.add(sums[0], first), simd.add(sums[1], second)];
+            }
+            for (half, sum) in sums[..Self::SETS_PER_BYTE].iter_mut().enumerate() {
+                // SAFETY: the assertion above covers every strip that a live member can have.
+                unsafe {
+                    let bytes = strips.add(number * width + half * S::BYTES);
+                    *sum = simd.add(*sum, simd.load(bytes));
+                    simd.store(bytes, *sum);
+                }
+            }
+            if simd.any_high_bit(simd.or(sums[0], sums[1])) {
+                return Some(number);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,150 @@
+//! A table has the members of a few tasks on one tile, sorted by key.
+//!
+//! The join walks through the members of one key in one table after another. Each such walk ends in
+//! a mispredicted branch and starts with a cache miss, so it pays to put several tasks in a table.
+
+use std::marker::PhantomData;
+
+use super::code::{Code, ENTRY_BYTES, FEW_TAILS, MANY_TAILS, Member, Reach};
+use super::placements::Placements;
+use crate::simd::{Lanes, prefetch, vectorized};
+
+/// [`LiveMembers::strip_ahead`] looks so many members ahead.
+const LOOKAHEAD: usize = 12;
+
+/// The members of one task and one column set add to the same cells, which we call a **strip**.
+/// Strips are numbered by column set, and within that by task. The members of a key are in the order
+/// of their strips, so those with a live column set come first.
+pub(crate) struct Table {
+    /// The members of each key end in [`Member::END`], and the last in `LOOKAHEAD + 1` more.
+    members: Vec<Member>,
+    /// Where the members of each key begin.
+    starts: Vec<u32>,
+    reaches: Vec<Reach>,
+}
+
+impl Table {
+    /// There is a list of placements for each task, or for the first few of `tasks` tasks.
+    pub(crate) fn new<S: Lanes>(simd: S, code: &Code, lists: &[Placements], tasks: usize) -> Table {
+        match code.tails.len() {
+            FEW_TAILS => Table::sort::<S, FEW_TAILS>(simd, code, lists, tasks),
+            _ => Table::sort::<S, MANY_TAILS>(simd, code, lists, tasks),
+        }
+    }
+
+    /// A counting sort.
+    fn sort<S: Lanes, const TAILS: usize>(
+        simd: S,
+        code: &Code,
+        lists: &[Placements],
+        tasks: usize,
+    ) -> Table {
+        let (keys, sets) = (1 << code.key_bits, lists[0].sets());
+        assert!(lists.len() <= tasks && sets * tasks < Member::END.strip.into());
+        assert!(lists.iter().map(Placements::len).sum::<usize>() < 1 << 31);
+        vectorized!(simd as S, {
+            let mut next = vec![1u32; keys];
+            for list in lists {
+                list.halves(0..list.len())[1].iter().for_each(|&high| next[code.key(high)] += 1);
+            }
+            let mut len = 0;
+            next.iter_mut().for_each(|start| (*start, len) = (len, len + *start));
+            let (starts, encode) = (next.clone(), code.encoder::<TAILS>());
+            let mut members = vec![Member::END; len as usize + LOOKAHEAD + 1];
+            for set in 0..sets {
+                for (task, list) in lists.iter().enumerate() {
+                    let [lows, highs] = list.halves(list.of_set(set));
+                    for (&low, &high) in lows.iter().zip(highs) {
+                        let next = &mut next[code.key(high)];
+                        members[*next as usize] = encode([low, high], (set * tasks + task) as u16);
+                        *next += 1;
+                    }
+                }
+            }
+            let mut reaches = vec![Reach::default(); keys];
+            for ((reach, &start), end) in reaches.iter_mut().zip(&starts).zip(next) {
+                let mut most = [0; TAILS];
+                for member in &members[start as usize..end as usize] {
+                    for (tail, most) in most.iter_mut().enumerate() {
+                        *most = member.entry_offset::<TAILS>(tail).max(*most);
+                    }
+                }
+                reach
+                    .iter_mut()
+                    .zip(most)
+                    .for_each(|(reach, most)| *reach = most / ENTRY_BYTES as u16);
+            }
+            Table { members, starts, reaches }
+        })
+    }
+
+    /// The members of a key that lie in the first so many strips.
+    #[inline(always)]
+    pub(crate) fn live_members(&self, key: usize, strips: u16) -> LiveMembers<'_> {
+        let members = &self.members[self.starts[key] as usize..];
+        let (strip, strips) = (members[0].strip.into(), strips.into());
+        LiveMembers { next: members.as_ptr(), strip, strips, table: PhantomData }
+    }
+
+    /// Asks the cache for the first members of a key.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: usize) {
+        let first = self.members.as_ptr().wrapping_add(self.starts[key] as usize);
+        (0..8).for_each(|line| prefetch(first.wrapping_byte_add(64 * line)));
+    }
+
+    /// The reach of each key.
+    pub(crate) fn reaches(&self) -> &[Reach] {
+        &self.reaches
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.members[..])
+            + size_of_val(&self.starts[..])
+            + size_of_val(&self.reaches[..])
+    }
+}
+
+/// Yields members, each with the number of its strip.
+pub(crate) struct LiveMembers<'a> {
+    /// It never passes the [`Member::END`] of its key.
+    next: *const Member,
+    /// The strip of the next member. It is read a turn early: on many virtual machines a load must
+    /// wait until the addresses of all earlier stores are known, and those follow from the strips.
+    strip: usize,
+    strips: usize,
+    table: PhantomData<&'a Table>,
+}
+
+impl LiveMembers<'_> {
+    /// Every strip that is yielded has a lower number than this.
+    #[inline(always)]
+    pub(crate) fn strips(&self) -> usize {
+        self.strips
+    }
+
+    /// A strip that will probably be needed soon. It may be any number.
+    #[inline(always)]
+    pub(crate) fn strip_ahead(&self) -> usize {
+        // SAFETY: the table has so many members after the end of any key.
+        unsafe { (*self.next.add(LOOKAHEAD)).strip.into() }
+    }
+}
+
+impl<'a> Iterator for LiveMembers<'a> {
+    type Item = (usize, &'a Member);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.strip >= self.strips {
+            return None;
+        }
+        // SAFETY: this member is not the end of its key, so another follows it.
+        unsafe {
+            let member = &*self.next;
+            self.next = self.next.add(1);
+            let following = (&raw const (*self.next).strip).read_volatile();
+            Some((std::mem::replace(&mut self.strip, following.into()), member))
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! How large the tiles and the batches of a layer are, and what a batch costs in time and memory.
+
+use std::iter::zip;
+
+use super::cycles::{self, PER_BATCH, PER_CELL, PER_NEW_MEMBER};
+use super::expected::Expected;
+use super::tactic::{JoinSize, Tactic};
+use crate::methods::colour::lines::{Colour, LineSet};
+use crate::methods::colour::open::Open;
+use crate::simd::{Isa, MAX_BYTES};
+
+/// A batch is saved when it ends, so it is to take a minute or two at most. A single task that takes
+/// longer, as some do from about N = 30 on, saves drafts.
+pub(crate) const MOST_CYCLES: f64 = 2e11;
+
+/// With several threads, batches are cut so small that each thread gets so many, but no smaller than
+/// is worth starting a thread for.
+const BATCHES_PER_THREAD: f64 = 5.0;
+const LEAST_CYCLES: f64 = 1e6;
+
+/// The strips of a band are to fit the second cache, within these limits. Where a column set has many
+/// members, the longer keys that more strips allow are worth more than the cache.
+const FEWEST_STRIPS: usize = 5_000;
+const MOST_STRIPS: usize = 12_000;
+const MANY_MEMBERS: f64 = 50.0;
+
+/// The column sets in a tile where there are plenty of tasks, and the most where there are few.
+const USUAL_TILE: usize = 512;
+const WIDEST_TILE: usize = 1023;
+
+/// The most placements of one task on one tile, and the most members of a batch. They bound the memory.
+const MOST_IN_TILE: f64 = 4e6;
+const MOST_MEMBERS: f64 = 12e6;
+
+/// A tile of widely spread columns has up to so many times the usual placements.
+const FULLEST: f64 = 1.3;
+
+/// The longest that a batch may take, in a wave of so many cycles.
+pub(crate) fn most_cycles(of_wave: f64, threads: usize) -> f64 {
+    match threads {
+        1 => MOST_CYCLES,
+        _ => (of_wave / (BATCHES_PER_THREAD * threads as f64)).clamp(LEAST_CYCLES, MOST_CYCLES),
+    }
+}
+
+/// How many tasks share a table, in batches of about so many tasks. A batch that needs one of them
+/// joins them all, and `waste` tells what share of the work that would add. The numbers are odd, or
+/// the strips of one task would all compete for the same few places in the cache.
+pub(crate) fn tasks_per_table(tasks: usize, waste: impl Fn(usize) -> f64) -> usize {
+    [15, 11, 7, 5, 3].into_iter().find(|&it| 2 * it <= tasks && waste(it) < 0.04).unwrap_or(1)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BatchSize {
+    pub(crate) tasks: usize,
+    /// The live even column sets, and the live odd ones.
+    pub(crate) live: [usize; 2],
+}
+
+/// How the batches of a layer are worked. Each pair is for black and for white. Black's members have
+/// the even column sets, and white's the odd ones.
+pub(crate) struct Settings {
+    pub(crate) tactics: [Tactic; 2],
+    /// The column sets in a tile.
+    pub(crate) tile: [usize; 2],
+    expected: [Expected; 2],
+    vector_bytes: usize,
+    /// The most tasks whose members fit the memory.
+    most_tasks: usize,
+    most_strips: usize,
+}
+
+impl Settings {
+    /// `usual` describes a typical batch before it is cut to size, and `widest` is the most live sets
+    /// that any batch has. `sample` has black's rows in some of the tasks. `cache_bytes` is the size
+    /// of the CPU's second cache.
+    pub(crate) fn new(
+        (open, layer): (&Open, u32),
+        (isa, cache_bytes): (Isa, usize),
+        usual: BatchSize,
+        widest: [usize; 2],
+        sample: &[LineSet],
+    ) -> Settings {
+        let expected = Colour::BOTH.map(|colour| Expected::new(open, layer, colour, sample));
+        let (fullest, (vector_bytes, _)) =
+            (expected.iter().flat_map(|it| it.per_set).fold(1.0, f64::max), isa.vectors());
+        let cached_bytes = cache_bytes + cache_bytes / 4;
+        let most_strips = match fullest < MANY_MEMBERS {
+            true => (cached_bytes / (2 * vector_bytes)).clamp(FEWEST_STRIPS, MOST_STRIPS),
+            false => MOST_STRIPS,
+        };
+        // With few tasks, only wide tiles give enough members for long keys.
+        let most = (MOST_STRIPS / usual.tasks)
+            .clamp(USUAL_TILE, WIDEST_TILE)
+            .min((MOST_IN_TILE / fullest) as usize);
+        // The tiles are equal, and are whole vectors wide if they can be.
+        let step = if most >= MAX_BYTES { MAX_BYTES } else { 1 };
+        let most = (most / step * step).max(1);
+        let tile = widest
+            .map(|sets| sets.div_ceil(sets.div_ceil(most).max(1)).next_multiple_of(step).max(1));
+        let most_tasks = (MOST_MEMBERS / (fullest * sets_in_tile(tile, widest) as f64)) as usize;
+
+        let most = (most_strips / sets_in_tile(tile, usual.live)).min(most_tasks).max(1);
+        let cut = BatchSize { tasks: usual.tasks.div_ceil(usual.tasks.div_ceil(most)), ..usual };
+        let tactics = Colour::BOTH.map(|it| {
+            Tactic::new(&expected[it as usize], isa, join_size(it, tile, cut), cached_bytes as f64)
+        });
+        Settings { tactics, tile, expected, vector_bytes, most_tasks, most_strips }
+    }
+
+    /// The most tasks in a batch with so many live sets.
+    pub(crate) fn most_tasks(&self, live: [usize; 2]) -> usize {
+        (self.most_strips / sets_in_tile(self.tile, live)).min(self.most_tasks).max(1)
+    }
+
+    /// The colour with more members. Its tables are the ones that had better not be built twice.
+    pub(crate) fn fuller(&self) -> Colour {
+        Colour::BOTH[usize::from(self.expected[1].per_set[0] > self.expected[0].per_set[0])]
+    }
+
+    /// The members of both colours in one task with so many live sets.
+    pub(super) fn members(&self, live: [usize; 2]) -> f64 {
+        zip(live, &self.expected).map(|(sets, it)| sets as f64 * it.per_set[0]).sum()
+    }
+
+    /// The time of a batch, if this share of its tables has yet to be built.
+    pub(crate) fn cycles(&self, batch: BatchSize, new_tables: f64) -> f64 {
+        let pairs_of_tiles: usize =
+            zip(batch.live, self.tile).map(|(live, tile)| live.div_ceil(tile)).product();
+        let of_join = |colour: Colour| {
+            let (expected, tactic) =
+                (&self.expected[colour as usize], self.tactics[colour as usize]);
+            cycles::of_join(
+                expected,
+                tactic,
+                join_size(colour, self.tile, batch),
+                self.vector_bytes,
+            )
+        };
+        let cells = (batch.live[0] * batch.live[1]) as f64;
+        let of_task = PER_CELL * cells + PER_NEW_MEMBER * new_tables * self.members(batch.live);
+        let of_joins = of_join(Colour::Black) + of_join(Colour::White);
+        PER_BATCH + pairs_of_tiles as f64 * of_joins + batch.tasks as f64 * of_task
+    }
+
+    /// The bytes of one batch's tables on a pair of tiles, and those that its thread needs besides.
+    pub(super) fn bytes(&self, widest: BatchSize) -> [f64; 2] {
+        let widest = BatchSize { tasks: widest.tasks.min(self.most_tasks(widest.live)), ..widest };
+        let (mut tables, mut scratch) = (0.0, 1e6);
+        for (colour, (expected, tactic)) in zip(Colour::BOTH, zip(&self.expected, self.tactics)) {
+            let JoinSize { tasks, member_sets, partner_sets } =
+                join_size(colour, self.tile, widest);
+            let [members, partners] = expected.per_set.map(|placements| FULLEST * 8.0 * placements);
+            tables +=
+                tasks * (member_sets * members + 24.0 * f64::from(1 << tactic.shape.key_bits));
+            // A cell that is carried takes eight bytes more.
+            let fits_per_cell = expected.per_set[0] * expected.per_set[1] * expected.fit;
+            scratch += tasks
+                * member_sets
+                * (partner_sets + 64.0)
+                * if fits_per_cell > 8.0 { 9.0 } else { 1.5 };
+            // Placements pass through a few lists, and those of all the tasks of a table wait to be sorted.
+            scratch += (2.0 + (tasks / 2.0).clamp(1.0, 15.0)) * member_sets * members
+                + 3.0 * partner_sets * partners;
+        }
+        [tables, scratch]
+    }
+}
+
+/// The column sets in the wider of a batch's two tiles.
+fn sets_in_tile(tile: [usize; 2], live: [usize; 2]) -> usize {
+    zip(tile, live).map(|(tile, live)| tile.min(live)).fold(1, usize::max)
+}
+
+/// One colour's join on an average pair of tiles.
+fn join_size(colour: Colour, tile: [usize; 2], BatchSize { tasks, live }: BatchSize) -> JoinSize {
+    let sets = |colour: Colour| {
+        let (tile, live) = (tile[colour as usize], live[colour as usize]);
+        live as f64 / live.div_ceil(tile).max(1) as f64
+    };
+    JoinSize { tasks: tasks as f64, member_sets: sets(colour), partner_sets: sets(colour.other()) }
+}
