@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the commands of the README and the manual with the release build, a folder for each page.
+"""Runs the commands of the README and the manual, in a folder for each page.
+
+QUEENS names the program, which is otherwise the release build.
 
 In a `console` block, a line that begins with `$ ` must succeed and print the lines below it, where
 `…` stands for any text. In an `sh` block, each line must succeed.
@@ -13,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("QUEENS", ROOT / "target/release/queens")).resolve()
 
 # Other steps of CI run these, at a size that suits it.
 ELSEWHERE = ("cargo ", "pip ", "scripts/")
@@ -33,11 +36,11 @@ def examples(page: Path) -> Iterator[tuple[str, str | None]]:
 
 
 def fault(command: str, shown: str | None, folder: str) -> str | None:
-    path = f"{ROOT / 'target/release'}{os.pathsep}{os.environ['PATH']}"
+    path = f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"
     ran = subprocess.run(
         ["bash", "-c", command],
         cwd=folder,
-        env={**os.environ, "PATH": path},
+        env={**os.environ, "PATH": path, "XDG_STATE_HOME": folder},
         capture_output=True,
         encoding="utf-8",
         check=False,

@@ -6,6 +6,7 @@ time of each counts. Each WORK is the arguments of a call, such as "24 --chunks 
 """
 
 import argparse
+import os
 import resource
 import shlex
 import subprocess
@@ -39,8 +40,9 @@ def run(program: Path, work: str) -> tuple[float, bytes]:
     """The CPU time and the output. The folder is empty, so that no checkpoint is resumed."""
     command = [str(program), *shlex.split(work), "--threads", "1", "--quiet"]
     with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, "XDG_STATE_HOME": folder}
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        output = subprocess.check_output(command, cwd=folder)
+        output = subprocess.check_output(command, cwd=folder, env=environment)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
 

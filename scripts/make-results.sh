@@ -3,22 +3,26 @@
 #
 #   scripts/make-results.sh NAME [PART...]
 #
-# The parts, with their time on two cores; without any, the first three are made. The last two need
-# GNU time.
-#   bench    the scores, whole counts of N = 18, the sweep over threads and its chart (2 min)
-#   methods  time against N for each method, and its chart (1 min; needs matplotlib)
-#   counts   A000170 to N = 22 (5 min)
-#   chunks   a chunk of each of N = 25 to 28 (5 min)
+# The parts, with their time on two cores; without any, the first two are made. `counts` and `chunks`
+# need GNU time.
+#   bench      the scores, whole counts of N = 18, the sweep over threads and its chart (2 min)
+#   methods    time against N for each method (1 min)
+#   counts     A000170 to N = 22 (3 min)
+#   chunks     a chunk of each of N = 25 to 28 (5 min)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 [[ $# -ge 1 ]] || { echo "usage: $0 NAME [bench|methods|counts|chunks]..." >&2; exit 2; }
 folder=results/$1
 shift
-[[ $# -ge 1 ]] || set -- bench methods counts
+[[ $# -ge 1 ]] || set -- bench methods
 cargo build --release --locked --quiet
 queens=target/release/queens
 mkdir -p "$folder"
+# A count that resumed from an earlier one's checkpoint would seem too fast.
+XDG_STATE_HOME=$(mktemp -d)
+export XDG_STATE_HOME
+trap 'rm -rf "$XDG_STATE_HOME"' EXIT
 $queens info > "$folder/machine.txt"
 
 # Keeps the first header of several CSV outputs.
@@ -58,10 +62,7 @@ for part in "$@"; do
             $queens bench --size 18 --output "$folder/n18.json" > /dev/null
             $queens bench --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
             ;;
-        methods)
-            methods | one_header > "$folder/methods.csv"
-            scripts/chart_times.py "$folder/methods.csv" "$folder/methods.svg"
-            ;;
+        methods) methods | one_header > "$folder/methods.csv" ;;
         counts) command time --format="peak memory: %M KiB" $queens verify 22 > "$folder/a000170.txt" ;;
         chunks) chunks > "$folder/chunks.csv" ;;
         *) echo "there is no part $part" >&2; exit 2 ;;

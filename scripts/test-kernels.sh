@@ -13,17 +13,18 @@ cd "$(dirname "$0")/.."
 # A test fails unless exactly these kernels ran.
 export QUEENS_EXPECT_KERNELS
 run_tests() { cargo test --locked --lib --no-default-features "$@"; }
+rerun_usual_build() { cargo test --locked --lib; }
 
 case ${1:-} in
     no-avx2)
         QUEENS_EXPECT_KERNELS=scalar
-        CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu Nehalem" run_tests
+        CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu Nehalem" rerun_usual_build
         ;;
     neon)
         QUEENS_EXPECT_KERNELS=scalar,neon
         export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
         export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-        CC_aarch64_unknown_linux_gnu=aarch64-linux-gnu-gcc run_tests --target aarch64-unknown-linux-gnu
+        run_tests --target aarch64-unknown-linux-gnu
         ;;
     valgrind)
         QUEENS_EXPECT_KERNELS=scalar,avx2
@@ -34,7 +35,7 @@ case ${1:-} in
     avx512)
         QUEENS_EXPECT_KERNELS=scalar,avx2,avx512
         if grep -qw avx512bw /proc/cpuinfo; then
-            run_tests
+            rerun_usual_build
         else
             export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=scripts/run-in-bochs.sh
             RUSTFLAGS="-C target-feature=+crt-static -C debug-assertions=off" \

@@ -42,6 +42,7 @@
 // The command and the tests' oracle know the library by its name, as any other program does.
 extern crate self as queens;
 
+mod approximate;
 mod audit;
 mod board;
 mod checkpoint;
@@ -65,11 +66,14 @@ mod notice;
 mod oracle;
 mod plan;
 mod problem;
+mod sampler;
 mod simd;
 mod solve;
+mod squares;
 mod text;
 mod workload;
 
+pub use approximate::Approximation;
 pub use audit::{Audit, Audited, AuditedRecord};
 pub use board::{Board, Fault, Form, Reader, Reading, Square};
 pub use checkpoint::{Checkpoint, Merged, Missing, RunNote, Shard, merge};
@@ -89,7 +93,9 @@ pub use methods::teaching::Step;
 pub use methods::{MAX_COUNT_SIZE, Method};
 pub use notice::Notice;
 pub use problem::{Problem, Turn};
+pub use sampler::MAX_SAMPLED_SIZE;
 pub use simd::Kernel;
+pub use squares::SquareCounts;
 pub use workload::{Measurement, Workload};
 
 /// The number of ways to place `n` queens on an `n` × `n` board so that none attacks another, by

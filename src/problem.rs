@@ -135,7 +135,9 @@ impl fmt::Display for Problem {
                 if !board.queens().is_empty() {
                     write!(f, " with queens on {}", excerpt(board.queens()))?;
                 }
-                if !board.blocked().is_empty() {
+                if n > 0 && board.has_only_diagonals_blocked() {
+                    f.write_str(" with both diagonals blocked")?;
+                } else if !board.blocked().is_empty() {
                     write!(f, " with {} blocked", excerpt(board.blocked()))?;
                 }
                 Ok(())

@@ -8,14 +8,29 @@ the command takes it: "b4" as in chess, or "5:2" for row and column from 1.
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, SupportsIndex
 
 from . import _arguments, _core
 from ._arguments import Pair, Puzzle, Squares
 
-__all__ = ["Fault", "Progress", "Solution", "count", "faults", "solutions", "solve"]
+__all__ = [
+    "Approximation",
+    "Fault",
+    "Progress",
+    "Solution",
+    "SquareCounts",
+    "approximate",
+    "count",
+    "faults",
+    "random_solutions",
+    "solutions",
+    "solve",
+    "squares",
+]
 __version__ = _core.VERSION
 
 
@@ -45,6 +60,48 @@ class Solution(tuple[int, ...]):
     def _repr_svg_(self) -> str | None:
         """The board as SVG, with given queens in blue and attacks in red; None if over 1000 wide."""
         return (self._puzzle or Puzzle(len(self), [], [], False)).board().svg(self)
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """An unbiased estimate of a count. It prints as `2.39e117 ± 0.9%`.
+
+    Attributes:
+        estimate: in scientific notation, as a string, since it may be too large for a float. It is
+            None if no solution was met, which does not show that there is none.
+        log10: its decimal logarithm.
+        relative_error: its standard error as a share of it. It is None if the time ran out while
+            too few swarms carried the weight.
+        swarms: the number of independent estimates of which it is the mean.
+        seed: the seed that repeats the run.
+    """
+
+    estimate: str | None
+    log10: float | None
+    relative_error: float | None
+    swarms: int
+    seed: int
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+class SquareCounts(tuple[tuple[int, ...], ...]):
+    """By row and column, the solutions with a queen there. In a notebook it is a heat map."""
+
+    _heat_map: str | None = None
+
+    def _repr_svg_(self) -> str | None:
+        return self._heat_map
+
+
+def _reporter(
+    progress: Callable[[Progress], object] | None,
+) -> Callable[[float, float, float | None], object] | None:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be callable, not {type(progress).__name__}")
+    return None if progress is None else lambda *report: progress(Progress(*report))
 
 
 def _solution(columns: list[int], puzzle: Puzzle) -> Solution:
@@ -88,14 +145,96 @@ def count(
         raise ValueError("give unique or symmetry, not both")
     if unique or symmetry:
         puzzle.require_plain("unique" if unique else "symmetry")
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be callable, not {type(progress).__name__}")
     return puzzle.board().count(
         symmetry or ("unique" if unique else "solutions"),
         _arguments.thread_count(threads),
         None if checkpoint is None else os.fsdecode(checkpoint),
-        None if progress is None else lambda *report: progress(Progress(*report)),
+        _reporter(progress),
     )
+
+
+def approximate(
+    n: SupportsIndex,
+    *,
+    queens: Squares = (),
+    blocked: Squares = (),
+    precision: float = 1,
+    seconds: float = 60,
+    seed: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Approximation:
+    """About how many solutions a board of up to 1000 has. Most arguments are those of `count`.
+
+    Args:
+        precision: stop when the standard error is down to so many percent, as in the command.
+        seconds: stop after this time, whatever the error.
+        seed: a run that reaches its precision depends on this alone.
+
+    >>> round(approximate(30, seed=1).log10, 1)
+    20.5
+    """
+    board = _arguments.puzzle(n, queens, blocked, False).board()
+    if _arguments.positive("precision", precision) > 100:
+        raise ValueError(f"precision is a percentage of at most 100, not {precision}")
+    goal = (float(precision) / 100, _arguments.positive("seconds", seconds))
+    seed = _arguments.given_or_drawn(seed)
+    text, log10, error, swarms = board.approximate(
+        goal, seed, _arguments.thread_count(threads), _reporter(progress)
+    )
+    estimate = None if log10 is None else text.split()[0]
+    return Approximation(estimate, log10, error, swarms, seed, text)
+
+
+def squares(
+    n: SupportsIndex,
+    *,
+    queens: Squares = (),
+    blocked: Squares = (),
+    torus: bool = False,
+    threads: SupportsIndex | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> SquareCounts:
+    """The exact number of solutions with a queen on each square. The arguments are as in `count`.
+
+    >>> squares(8)[0]
+    (4, 8, 16, 18, 18, 16, 8, 4)
+    """
+    board = _arguments.puzzle(n, queens, blocked, torus).board()
+    rows, heat_map = board.squares(_arguments.thread_count(threads), _reporter(progress))
+    counts = SquareCounts(map(tuple, rows))
+    counts._heat_map = heat_map
+    return counts
+
+
+def random_solutions(
+    n: SupportsIndex,
+    limit: SupportsIndex = 1,
+    *,
+    queens: Squares = (),
+    blocked: Squares = (),
+    seed: SupportsIndex | None = None,
+    threads: SupportsIndex | None = None,
+) -> list[Solution]:
+    """So many independent solutions of a board of up to 1000, very nearly uniform.
+
+    They depend on the seed alone. If the sampler cannot complete the board, that is a ValueError.
+
+    >>> random_solutions(4, blocked=[(0, 1)])
+    [Solution([2, 0, 3, 1])]
+    """
+    puzzle = _arguments.puzzle(n, queens, blocked, False)
+    drawn = puzzle.board().random_solutions(
+        _arguments.number("limit", limit, 0, sys.maxsize),
+        _arguments.given_or_drawn(seed),
+        _arguments.thread_count(threads),
+    )
+    if drawn is None:
+        raise ValueError(
+            "the sampler could not complete this board, but it can miss rare solutions; "
+            "solve() settles whether there is one"
+        )
+    return [_solution(columns, puzzle) for columns in drawn]
 
 
 def solutions(

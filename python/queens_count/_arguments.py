@@ -1,6 +1,8 @@
 """Checks arguments, so that errors come in Python's terms and with numbers from 0."""
 
+import numbers
 import operator
+import secrets
 from collections.abc import Iterable
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
@@ -45,6 +47,18 @@ def flag(name: str, value: bool) -> bool:
 
 def thread_count(threads: SupportsIndex | None) -> int | None:
     return None if threads is None else number("threads", threads, 1, _core.MAX_THREADS)
+
+
+def positive(name: str, value: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Number):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not float(value) > 0:
+        raise ValueError(f"{name} must be above 0, not {value}")
+    return float(value)
+
+
+def given_or_drawn(seed: SupportsIndex | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else number("seed", seed, 0, 2**64 - 1)
 
 
 def puzzle(n: SupportsIndex, queens: Squares, blocked: Squares, torus: bool) -> Puzzle:

@@ -12,6 +12,7 @@ __all__ = [
 ]
 
 _Pair: TypeAlias = tuple[int, int]
+_Report: TypeAlias = Callable[[float, float, float | None], object]
 
 VERSION: str
 MAX_SIZE: int
@@ -30,8 +31,17 @@ class Board:
         counted: str,
         threads: int | None,
         checkpoint: str | None,
-        progress: Callable[[float, float, float | None], object] | None,
+        progress: _Report | None,
     ) -> int: ...
+    def approximate(
+        self, goal: tuple[float, float], seed: int, threads: int | None, progress: _Report | None
+    ) -> tuple[str, float | None, float | None, int]: ...
+    def random_solutions(
+        self, count: int, seed: int, threads: int | None
+    ) -> list[list[int]] | None: ...
+    def squares(
+        self, threads: int | None, progress: _Report | None
+    ) -> tuple[list[list[int]], str]: ...
     def solve(self, threads: int | None) -> list[int] | None: ...
     def solutions(self, unique: bool) -> Solutions: ...
     def attacks(self, most: int) -> list[tuple[_Pair, _Pair]]: ...

@@ -41,9 +41,10 @@ fn os_error(number: i32, cause: &dyn ToString, path: &OsStr) -> PyErr {
 mod _core {
     use std::ffi::OsString;
     use std::path::PathBuf;
+    use std::time::Duration;
 
     use pyo3::prelude::*;
-    use queens::{Fault, Problem, Sheet, Square, Turn, is_first_of_class};
+    use queens::{Checkpoint, Fault, Problem, Sheet, Square, Turn, is_first_of_class};
 
     use super::raise;
     use super::watch::{in_place, on_a_thread};
@@ -113,6 +114,57 @@ mod _core {
         fn solve(&self, py: Python, threads: Option<usize>) -> PyResult<Option<Vec<usize>>> {
             let board = self.0.clone();
             on_a_thread(py, threads, None, move |mut counter| counter.solve(&board))
+        }
+
+        /// Returns the text, the logarithm, the relative error and the number of swarms.
+        fn approximate(
+            &self,
+            py: Python,
+            goal: (f64, f64),
+            seed: u64,
+            threads: Option<usize>,
+            progress: Option<Bound<PyAny>>,
+        ) -> PyResult<(String, Option<f64>, Option<f64>, u64)> {
+            let (board, (precision, seconds)) = (self.0.clone(), goal);
+            let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+            let about = on_a_thread(py, threads, progress, move |mut counter| {
+                counter.approximate(&board, precision, time, seed)
+            })?;
+            Ok((about.to_string(), about.log10, about.relative_error, about.swarms))
+        }
+
+        /// Nothing if no solution was met.
+        fn random_solutions(
+            &self,
+            py: Python,
+            count: usize,
+            seed: u64,
+            threads: Option<usize>,
+        ) -> PyResult<Option<Vec<Vec<usize>>>> {
+            let board = self.0.clone();
+            on_a_thread(py, threads, None, move |mut counter| {
+                let mut drawn = Vec::new();
+                let has_met_one = counter.random_solutions(&board, count, seed, |columns| {
+                    drawn.push(columns);
+                    Ok(())
+                })?;
+                Ok(has_met_one.then_some(drawn))
+            })
+        }
+
+        /// Returns the table and its heat map.
+        fn squares(
+            &self,
+            py: Python,
+            threads: Option<usize>,
+            progress: Option<Bound<PyAny>>,
+        ) -> PyResult<(Vec<Vec<u128>>, String)> {
+            let board = self.0.clone();
+            on_a_thread(py, threads, progress, move |mut counter| {
+                let counts = counter.squares(&board, Checkpoint::Off)?;
+                let heat_map = counts.heat_map(0);
+                Ok((counts.rows, heat_map))
+            })
         }
 
         fn solutions(&self, py: Python, unique: bool) -> PyResult<Solutions> {

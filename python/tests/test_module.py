@@ -124,3 +124,30 @@ def test_bad_input_is_refused_in_pythons_terms(error, cause, call):
     with pytest.raises(error, match=cause) as raised:
         call()
     assert "--" not in str(raised.value)
+
+
+def test_an_approximation_repeats_and_is_near_the_count():
+    about = queens.approximate(12, precision=2)
+    assert about == queens.approximate(12, precision=2, seed=about.seed, threads=3)
+    about = queens.approximate(12, blocked="diagonals", seed=1)
+    assert abs(float(about.estimate) / 760 - 1) < 3 * about.relative_error <= 0.03
+    assert str(about).startswith(f"{about.estimate} ± ")
+    assert queens.approximate(3).estimate is None
+    for bad in ({"precision": 0}, {"precision": 101}, {"seconds": float("nan")}, {"seed": -1}):
+        with pytest.raises(ValueError, match=next(iter(bad))):
+            queens.approximate(8, **bad)
+
+
+def test_random_solutions_are_solutions():
+    drawn = queens.random_solutions(6, 50, seed=1)
+    assert set(drawn) == set(plain_solutions(6))
+    assert drawn == queens.random_solutions(6, limit=50, seed=1, threads=3)
+    with pytest.raises(ValueError, match="solve"):
+        queens.random_solutions(3)
+
+
+def test_squares_are_a_tally_and_draw_themselves():
+    table, all_solutions = queens.squares(7, blocked=[(0, 0)]), plain_solutions(7, (), [(0, 0)])
+    for row, column in itertools.product(range(7), repeat=2):
+        assert table[row][column] == sum(columns[row] == column for columns in all_solutions)
+    assert ElementTree.fromstring(pickle.loads(pickle.dumps(table))._repr_svg_()).tag.endswith("svg")

@@ -27,7 +27,7 @@ use std::sync::{Barrier, Mutex, MutexGuard, PoisonError};
 pub use progress::Progress;
 pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;
-pub(crate) use stop::{Stop, Stoppable};
+pub(crate) use stop::{Stop, Stoppable, Stopped};
 pub(crate) use units::{
     Drafts, Interval, Recorder, Steps, SumKind, Sums, Units, Wave, Worker, cut, width,
 };

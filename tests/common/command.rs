@@ -1,8 +1,11 @@
 //! Runs the real binary.
 
+use std::io::{Write, read_to_string};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
+
+use wait_timeout::ChildExt;
 
 pub const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
 
@@ -41,13 +44,23 @@ pub fn isolated(program: &str) -> Command {
     command
 }
 
-pub fn finish(command: Command, input: &[u8]) -> Ran {
-    let output = assert_cmd::Command::from_std(command)
-        .write_stdin(input)
-        .timeout(Duration::from_secs(300))
-        .output()
-        .unwrap();
-    Ran::from(output)
+/// A program that hangs is killed after five minutes, which fails its test.
+pub fn finish(mut command: Command, input: &[u8]) -> Ran {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    let (mut stdin, stdout, stderr) =
+        (child.stdin.take().unwrap(), child.stdout.take().unwrap(), child.stderr.take().unwrap());
+    std::thread::scope(|scope| {
+        // A program may end without reading all its input.
+        scope.spawn(move || drop(stdin.write_all(input)));
+        let texts =
+            [scope.spawn(|| read_to_string(stdout)), scope.spawn(|| read_to_string(stderr))];
+        if child.wait_timeout(Duration::from_secs(300)).unwrap().is_none() {
+            child.kill().unwrap();
+        }
+        let [stdout, stderr] = texts.map(|text| text.join().unwrap().unwrap().into_bytes());
+        Ran::from(std::process::Output { status: child.wait().unwrap(), stdout, stderr })
+    })
 }
 
 impl From<std::process::Output> for Ran {

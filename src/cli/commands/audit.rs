@@ -7,8 +7,8 @@ use queens::{Audit, Audited, AuditedRecord, Result};
 use serde::Serialize;
 
 use crate::cli::options::values::{self, Chunks};
-use crate::cli::options::{Hardware, Report, with_size_option};
-use crate::cli::output::human::{plural, time};
+use crate::cli::options::{Hardware, Report, Seed, with_size_option};
+use crate::cli::output::human::{grouped, plural, time};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::process::Exit;
 use crate::cli::session::Session;
@@ -25,9 +25,8 @@ pub struct Args {
     /// all those of --chunks]
     #[arg(long, value_name = "K", value_parser = values::sample_size)]
     sample: Option<usize>,
-    /// Chooses the sample [default: a random seed, which is printed]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Only records of these chunks: `all`, a list such as 0,16-19, or a file that holds one
     #[arg(long, value_name = "LIST", value_parser = values::chunks)]
     chunks: Option<Chunks>,
@@ -68,7 +67,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         audit = audit.in_chunks(chunks)?;
     }
     // Whoever made the file should not know beforehand which records will be looked at.
-    let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let seed = args.seed.given_or_drawn();
     let audit = audit.sample(args.sample.unwrap_or(usize::MAX), seed)?;
     let time_limit = (args.sample.is_none() && args.chunks.is_none()).then_some(USUAL_TIME);
     if !session.quiet.quiet {
@@ -82,7 +81,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let Audited { records, wrong, fraction, .. } = session.tell_if_stopped(audited)?;
     let covered = format!(
         "{} of {all_records}, which hold {} of the work of the whole count (--sample {records} --seed {seed})",
-        crate::cli::output::human::grouped(records as u128),
+        grouped(records as u128),
         share(fraction)
     );
     match wrong {

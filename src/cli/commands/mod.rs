@@ -1,5 +1,6 @@
 //! The list of commands, and the help that surrounds them. Each command's file has its own options.
 
+mod approximate;
 mod audit;
 mod bench;
 mod check;
@@ -9,6 +10,8 @@ mod estimate;
 mod info;
 mod list;
 mod merge;
+mod random;
+mod squares;
 mod trace;
 mod verify;
 
@@ -27,6 +30,7 @@ Examples:
   queens 18 --method rows          the same by the bitmask search of two-row subtrees
   queens 1..16                     a line for each N, as an OEIS b-file
   queens 23                        a long count saves itself, and the same command resumes
+  queens approximate 100           about how many solutions a large board has
   queens list 8 --queens b4,d5     complete Nauck's puzzle of 1850
   queens check 2 4 1 3             judge a placement
   queens bench --quick             benchmark this CPU
@@ -57,10 +61,16 @@ enum Command {
     Merge(merge::Args),
     /// Count again a sample of a checkpoint's records
     Audit(audit::Args),
+    /// Estimate the number of solutions, with its error, for N up to 1000
+    Approximate(approximate::Args),
+    /// Count the solutions that have a queen on each square, or draw them as a heat map
+    Squares(squares::Args),
     /// Print the solutions in lexicographic order
     List(list::ListArgs),
     /// Print one solution
     Solve(list::SolveArgs),
+    /// Print random solutions
+    Random(random::Args),
     /// Judge placements, and name the queens that attack each other
     Check(check::Args),
     /// Tell the backtracking search step by step, or draw its tree
@@ -87,6 +97,9 @@ pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
         Command::Estimate(args) => return estimate::run(&args),
         Command::Merge(args) => return merge::run(&args),
         Command::Audit(args) => return audit::run(&args),
+        Command::Approximate(args) => return approximate::run(&args),
+        Command::Squares(args) => return squares::run(&args),
+        Command::Random(args) => return random::run(&args),
         Command::List(args) => return list::list(&args),
         Command::Solve(args) => return list::solve(&args),
         Command::Check(args) => return check::run(&args),

@@ -43,6 +43,20 @@ pub struct Threads {
     pub threads: Option<usize>,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct Seed {
+    /// Repeats a run exactly, on any number of threads [default: a random seed, which is reported]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    /// A seed that is drawn is short enough to be copied by hand.
+    pub fn given_or_drawn(self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000))
+    }
+}
+
 /// What a count runs on.
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Hardware {

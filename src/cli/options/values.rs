@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use queens::{Board, MAX_COUNT_SIZE, MAX_THREADS, Shard, Turn};
+use queens::{Board, MAX_COUNT_SIZE, MAX_SAMPLED_SIZE, MAX_THREADS, Shard, Turn};
 
 use crate::cli::output::files::read_text;
 use crate::cli::output::human::printable;
@@ -48,6 +48,13 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or("it must be a number of seconds from 0.1 to a year".into())
 }
 
+/// A percentage, with or without its sign, as a share of 1.
+pub fn percent(text: &str) -> Result<f64, String> {
+    let number = text.trim().trim_end_matches('%').parse::<f64>().ok();
+    let share = number.map(|it| it / 100.0).filter(|&share| share > 0.0 && share <= 1.0);
+    share.ok_or("it must be a percentage above 0 and up to 100".into())
+}
+
 /// The ends of `4..6` or `4-6`.
 fn ends(text: &str) -> Option<(&str, &str)> {
     ["..=", "..", "-"].into_iter().find_map(|dash| text.split_once(dash))
@@ -67,10 +74,9 @@ pub enum Sizes {
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {
-    const LARGEST_IN_RANGE: usize = 1000;
     let allowed = |_| {
         format!(
-            "N must be a whole number from 0 to {MAX_COUNT_SIZE} ({} with --symmetry, {LARGEST_IN_RANGE} for `approximate`), or a range such as 4..12; `queens help` lists the commands",
+            "N must be a whole number from 0 to {MAX_COUNT_SIZE} ({} with --symmetry, {MAX_SAMPLED_SIZE} for `approximate`), or a range such as 4..12; `queens help` lists the commands",
             Turn::MAX_SIZE
         )
     };
@@ -78,7 +84,7 @@ pub fn sizes(text: &str) -> Result<Sizes, String> {
         // A board with given queens may be wider.
         None => Ok(Sizes::One(board_size(text).map_err(allowed)?)),
         Some((first, last)) => {
-            let end = |text: &str| number_in(text, 0..=LARGEST_IN_RANGE).map_err(allowed);
+            let end = |text: &str| number_in(text, 0..=MAX_SAMPLED_SIZE).map_err(allowed);
             ascending(end(first)?, end(last)?).map(Sizes::Range)
         }
     }

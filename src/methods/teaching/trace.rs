@@ -9,7 +9,6 @@ const WIDEST: usize = 64;
 
 /// One step of the row-by-row search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Step {
     /// A queen is placed. In a row with a given queen, only her square is tried.
     Place(Square),

@@ -3,6 +3,7 @@
 mod complete_list;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use queens::{Board, Reader, Result, Sheet, Square};
@@ -65,8 +66,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     // `--queens` and `--blocked` are conditions to meet. One that is off a board is refused at once.
     let mut conditions = HashMap::new();
     for n in boards.iter().map(Board::size).chain(size) {
-        if !conditions.contains_key(&n) {
-            conditions.insert(n, args.board.apply_to(Board::new(n)?)?);
+        if let Entry::Vacant(of_size) = conditions.entry(n) {
+            of_size.insert(args.board.apply_to(Board::new(n)?)?);
         }
     }
     let puzzle = args.all.then(|| complete_list::puzzle(&boards, &conditions)).transpose()?;

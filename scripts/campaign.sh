@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Runs or resumes the campaign of results/campaign: Q(23), Q(24), and OEIS A225740 up to N = 24.
+#
+#   scripts/campaign.sh FOLDER
+#
+# It takes a few core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
+# outlives the machine. Stop the script in any way; the same call goes on where it was. What is
+# worth publishing ends up in FOLDER/results. QUEENS names the program, if it is not on the PATH.
+set -euo pipefail
+
+[[ $# -eq 1 ]] || { echo "usage: $0 FOLDER" >&2; exit 2; }
+program=$(realpath "$(command -v "${QUEENS:-queens}")")
+mkdir -p "$1"/{shards,results}
+cd "$1/shards"
+results=../results
+
+queens() { "$program" "$@"; }
+
+# keep FILE ARGUMENTS...: runs queens, and keeps the command with all that it printed. The file
+# appears only if the command succeeds, so a file that exists marks a step that is done.
+keep() {
+    local file=$results/$1
+    shift
+    [[ ! -e $file ]] || return 0
+    { echo "\$ queens $*"; queens "$@" 2>&1; } | tee unfinished.txt
+    mv unfinished.txt "$file"
+}
+
+# The long counts, each as its name, its number of shards, and its problem.
+counts=("q23 2 23" "q24 8 24" "a225740-23 2 23 --blocked diagonals" "a225740-24 4 24 --blocked diagonals")
+
+estimate() {
+    local name=$1 shards=$2
+    shift 2
+    keep "$name-1-estimate.txt" estimate "$@" --shards "$shards"
+}
+
+count() {
+    local name=$1 shards=$2 files=() shard
+    shift 2
+    for shard in $(seq "$shards"); do
+        files+=("$name-$shard-of-$shards.ckpt")
+        [[ -e $results/$name-2-merge.txt ]] ||
+            queens "$@" --shard "$shard/$shards" --checkpoint "${files[-1]}"
+    done
+    keep "$name-2-merge.txt" merge "${files[@]}"
+    # The scalar kernel shares no vector code with the kernel that counted.
+    keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 40
+}
+
+for step in estimate count; do
+    for words in "${counts[@]}"; do
+        # shellcheck disable=SC2086 # The words are to be split.
+        $step $words
+    done
+done
+
+for name in q23 q24; do
+    queens merge "$name"-*.ckpt --chunks all --quiet > "$results/$name-chunks.txt"
+done
+keep a225740-1-to-22.txt 1..22 --blocked diagonals
+keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision 0.05 --seed 1

@@ -1,0 +1,67 @@
+//! Counts the ways to fill the last rows of a path.
+//!
+//! Few squares are still free by then. Each gets one bit of an integer, so placing a queen is one
+//! operation, however wide the board is.
+
+use super::guide::Step;
+use super::lines::Lines;
+
+/// As many columns as rows are left, so the free squares of this many rows fit in 128 bits. The ways
+/// to fill them are at most 11!, which fits in 32 bits.
+pub(super) const MOST_ROWS: usize = 11;
+
+type Squares = u128;
+
+pub(super) struct Finisher {
+    lines: Lines,
+    /// For each free square, its column and diagonals.
+    squares: Vec<[usize; 3]>,
+    /// The free squares of each row.
+    rows: Vec<Squares>,
+    /// The free squares on each line. It is all zeros between two counts.
+    on_line: Vec<Squares>,
+    /// For each free square, those that a queen on it leaves free.
+    spared: Vec<Squares>,
+}
+
+impl Finisher {
+    pub(super) fn new(lines: Lines) -> Finisher {
+        let on_line = vec![0; lines.len()];
+        Finisher { lines, squares: Vec::new(), rows: Vec::new(), on_line, spared: Vec::new() }
+    }
+
+    /// The ways to take the remaining `steps`, when the earlier ones have taken these lines.
+    pub(super) fn count(&mut self, steps: &[Step], taken: &[u64]) -> u32 {
+        assert!(steps.len() <= MOST_ROWS);
+        let Finisher { lines, squares, rows, on_line, spared } = self;
+        squares.clear();
+        rows.clear();
+        for step in steps {
+            let first = squares.len();
+            step.free_columns(*lines, taken)
+                .for_each(|it| squares.push(lines.through(step.row, it)));
+            if squares.len() == first {
+                return 0;
+            }
+            rows.push((1 << squares.len()) - (1 << first));
+        }
+        for (bit, its_lines) in squares.iter().enumerate() {
+            its_lines.iter().for_each(|&line| on_line[line] |= 1 << bit);
+        }
+        spared.clear();
+        spared.extend(squares.iter().map(|&[a, b, c]| !(on_line[a] | on_line[b] | on_line[c])));
+        squares.iter().flatten().for_each(|&line| on_line[line] = 0);
+        rows.sort_unstable_by_key(|row| row.count_ones());
+        search(rows, Squares::MAX, spared)
+    }
+}
+
+fn search(rows: &[Squares], free: Squares, spared: &[Squares]) -> u32 {
+    let Some((row, later_rows)) = rows.split_first() else { return 1 };
+    let (mut untried, mut ways) = (row & free, 0);
+    while untried != 0 {
+        ways += search(later_rows, free & spared[untried.trailing_zeros() as usize], spared);
+        untried &= untried - 1;
+    }
+    ways
+}

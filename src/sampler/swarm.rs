@@ -1,0 +1,231 @@
+//! One swarm: many paths that go down the board side by side, and together give one estimate.
+//!
+//! Weights span thousands of digits on a large board, so they are kept as natural logarithms.
+
+use fastrand::Rng;
+
+use super::finish::{self, Finisher};
+use super::guide::{Guide, Step};
+use super::lines::{Lines, ones};
+use crate::engine::Stoppable;
+
+/// What one swarm found.
+pub(super) struct Outcome {
+    /// The logarithm of its estimate. That is minus infinity if every path died.
+    pub(super) log_estimate: f64,
+    /// The column for each step of one solution, which was drawn by weight.
+    pub(super) drawn: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Path {
+    log_weight: f64,
+    /// Its last queen, as an index into the swarm's queens.
+    last: u32,
+}
+
+/// The paths after some step.
+#[derive(Default)]
+struct Paths {
+    each: Vec<Path>,
+    /// The lines that each path has taken, one set after the other.
+    taken: Vec<u64>,
+}
+
+/// Paths that are copies of one path share its queens, so each queen points to the one before it.
+struct Queen {
+    column: u16,
+    before: u32,
+}
+
+impl Guide {
+    /// The steps that are taken at random; the rest are counted. They are at least half of all, so
+    /// that the smallest boards, on which the sampler is tested, take the same way as large ones.
+    fn random_steps(&self) -> usize {
+        self.steps.len() - (self.steps.len() / 2).min(finish::MOST_ROWS)
+    }
+
+    /// A swarm has its full `size` only at the last random step. Early on, all paths have much the
+    /// same prospects, and a few of them are enough.
+    fn paths_at(&self, step: usize, size: usize) -> usize {
+        let all = self.steps.len();
+        (size * (all - self.random_steps() + 1)).div_ceil((all - step).max(1))
+    }
+
+    /// The most memory that a swarm needs for each path of its size.
+    pub(super) fn bytes_per_path(&self) -> usize {
+        let in_one_step = 8 * self.lines.words() + size_of::<Path>();
+        let queens: usize = (0..self.random_steps()).map(|step| self.paths_at(step, 100)).sum();
+        // Two steps are held at once, and a vector that grows may have twice the room it needs.
+        2 * (2 * in_one_step + size_of::<Queen>() * queens / 100 + 24)
+    }
+
+    /// A bound on the number of different paths. It is infinite on a large board.
+    pub(super) fn most_paths(&self) -> f64 {
+        let open = |step: &Step| step.open.iter().map(|word| f64::from(word.count_ones())).sum();
+        match self.steps.iter().map(open).any(|open: f64| open == 0.0) {
+            true => 0.0,
+            false => self.steps[..self.random_steps()].iter().map(open).product(),
+        }
+    }
+
+    /// Runs one swarm. `go_on` is asked many times a second whether to.
+    pub(super) fn swarm(
+        &self,
+        size: usize,
+        rng: &mut Rng,
+        go_on: &dyn Fn() -> Stoppable<()>,
+    ) -> Stoppable<Outcome> {
+        let (lines, words, at_first) = (self.lines, self.lines.words(), self.paths_at(0, size));
+        let start = Path { log_weight: -(at_first as f64).ln(), last: 0 };
+        let mut paths = Paths { each: vec![start; at_first], taken: vec![0; at_first * words] };
+        let (mut next, mut queens) = (Paths::default(), Vec::new());
+        for (index, step) in self.steps[..self.random_steps()].iter().enumerate() {
+            go_on()?;
+            let taken = || paths.taken.chunks_exact(words);
+            let favours: Vec<f32> = taken().map(|taken| free_favour(lines, step, taken)).collect();
+            let copies = expected_copies(step, &paths, &favours, self.paths_at(index, size));
+            // One random number rounds the copies of all paths. Each still gets its expected number.
+            let mut due = rng.f64();
+            for (((path, taken), all_favour), copies) in
+                paths.each.iter().zip(taken()).zip(favours).zip(copies)
+            {
+                due += copies;
+                while due >= 1.0 {
+                    due -= 1.0;
+                    let column = pick(lines, step, taken, rng.f64() * f64::from(all_favour));
+                    let chance = f64::from(step.favour[column]) / f64::from(all_favour);
+                    let log_weight = path.log_weight - (copies * chance).ln();
+                    // The limit on memory keeps the number of queens far below 2^32.
+                    next.each.push(Path { log_weight, last: queens.len() as u32 });
+                    queens.push(Queen { column: column as u16, before: path.last });
+                    let at = next.taken.len();
+                    next.taken.extend_from_slice(taken);
+                    lines.take(&mut next.taken[at..], step.row, column);
+                }
+            }
+            std::mem::swap(&mut paths, &mut next);
+            next.each.clear();
+            next.taken.clear();
+        }
+        self.finish(&paths, &queens, rng, go_on)
+    }
+
+    /// Weighs each path by the ways to complete it, and draws one solution.
+    fn finish(
+        &self,
+        paths: &Paths,
+        queens: &[Queen],
+        rng: &mut Rng,
+        go_on: &dyn Fn() -> Stoppable<()>,
+    ) -> Stoppable<Outcome> {
+        let (lines, last_steps) = (self.lines, &self.steps[self.random_steps()..]);
+        let (mut finisher, mut lottery) = (Finisher::new(lines), Lottery::default());
+        let heaviest = paths.each.iter().map(|path| path.log_weight).fold(f64::MIN, f64::max);
+        for (index, taken) in paths.taken.chunks_exact(lines.words()).enumerate() {
+            if index % 256 == 0 {
+                go_on()?;
+            }
+            let (path, ways) = (paths.each[index], f64::from(finisher.count(last_steps, taken)));
+            lottery.enter((path, taken), ways * (path.log_weight - heaviest).exp(), rng);
+        }
+        let (log_estimate, mut drawn) = (heaviest + lottery.total.ln(), Vec::new());
+        if let Some((path, taken)) = lottery.winner {
+            let mut at = path.last as usize;
+            for _ in 0..self.random_steps() {
+                drawn.push(queens[at].column.into());
+                at = queens[at].before as usize;
+            }
+            drawn.reverse();
+            drawn.extend(random_ending(lines, last_steps, taken.to_vec(), &mut finisher, rng));
+        }
+        Ok(Outcome { log_estimate, drawn })
+    }
+}
+
+fn free_favour(lines: Lines, step: &Step, taken: &[u64]) -> f32 {
+    let in_word = |word| step.favour_sums.of_word(word, step.free(lines, taken, word));
+    (0..lines.row_words).map(in_word).sum()
+}
+
+/// How many copies each path gets on average. A step that resamples shares `size` copies out by
+/// promise, which is a path's weight times the guide's guess at the ways to complete it.
+fn expected_copies(step: &Step, paths: &Paths, favours: &[f32], size: usize) -> Vec<f64> {
+    let Some(outlook) = step.outlook.as_ref().filter(|_| !favours.is_empty()) else {
+        return favours.iter().map(|&favour| if favour > 0.0 { 1.0 } else { 0.0 }).collect();
+    };
+    let taken = paths.taken.chunks_exact(paths.taken.len() / favours.len());
+    let log_promise = |((path, taken), &favour): ((&Path, &[u64]), &f32)| match favour {
+        0.0 => f64::NEG_INFINITY,
+        _ => path.log_weight + f64::from(outlook.of(taken)),
+    };
+    let mut copies: Vec<f64> = paths.each.iter().zip(taken).zip(favours).map(log_promise).collect();
+    let best = copies.iter().copied().fold(f64::MIN, f64::max);
+    for (promise, &favour) in copies.iter_mut().zip(favours) {
+        *promise = (*promise - best).exp() * f64::from(favour);
+    }
+    let scale = size as f64 / copies.iter().sum::<f64>().max(1e-100);
+    copies.iter_mut().for_each(|promise| *promise *= scale);
+    copies
+}
+
+/// The free column at which the favours, added up from the left, pass `target`. There must be one.
+#[inline]
+fn pick(lines: Lines, step: &Step, taken: &[u64], mut target: f64) -> usize {
+    let mut column = 0;
+    for word in 0..lines.row_words {
+        for bit in ones(step.free(lines, taken, word)) {
+            column = 64 * word + bit;
+            target -= f64::from(step.favour[column]);
+            if target < 0.0 {
+                return column;
+            }
+        }
+    }
+    // Rounding can leave a trace of the target over.
+    column
+}
+
+/// Draws one of the ways to take the last steps, each as likely as any other.
+fn random_ending(
+    lines: Lines,
+    steps: &[Step],
+    mut taken: Vec<u64>,
+    finisher: &mut Finisher,
+    rng: &mut Rng,
+) -> Vec<usize> {
+    let mut columns = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let mut lottery = Lottery::default();
+        for column in step.free_columns(lines, &taken) {
+            let mut after = taken.clone();
+            lines.take(&mut after, step.row, column);
+            lottery.enter(column, finisher.count(&steps[index + 1..], &after).into(), rng);
+        }
+        let column = lottery.winner.expect("the path can be completed");
+        lines.take(&mut taken, step.row, column);
+        columns.push(column);
+    }
+    columns
+}
+
+/// Draws one of many items by weight, without keeping them.
+struct Lottery<T> {
+    winner: Option<T>,
+    total: f64,
+}
+
+impl<T> Default for Lottery<T> {
+    fn default() -> Self {
+        Lottery { winner: None, total: 0.0 }
+    }
+}
+
+impl<T> Lottery<T> {
+    fn enter(&mut self, item: T, weight: f64, rng: &mut Rng) {
+        self.total += weight;
+        if rng.f64() * self.total < weight {
+            self.winner = Some(item);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The number of solutions that have a queen on each square.
+//!
+//! Each is an ordinary count, of the board with one more given queen. Squares that a symmetry of
+//! the board exchanges have the same number, so only one of them is counted.
+
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
+
+use crate::board::{Board, Square};
+use crate::checkpoint::{Checkpoint, Shard, Storage};
+use crate::counter::Counter;
+use crate::draw::{Sheet, heat_map};
+use crate::engine::{Engine, Progress};
+use crate::error::{Error, Result, add_all};
+use crate::notice::Notice;
+use crate::plan::{Plan, fastest_method};
+use crate::problem::Problem;
+
+/// The result of [`Counter::squares`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SquareCounts {
+    /// By row and column, the solutions with a queen on that square.
+    pub rows: Vec<Vec<u128>>,
+    /// All the solutions. Every row and every column adds up to this.
+    pub total: u128,
+    board: Board,
+}
+
+impl SquareCounts {
+    /// Draws the table as a heat map in SVG. Its rows and columns are numbered from `first_number`.
+    ///
+    /// ```
+    /// let counts = queens::Counter::new().squares(&queens::Board::new(8)?, queens::Checkpoint::Off)?;
+    /// assert!(counts.heat_map(1).contains("<title>1:4 is in 18 of 92 solutions</title>"));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn heat_map(&self, first_number: usize) -> String {
+        heat_map(&self.board, &self.rows, self.total, first_number)
+    }
+}
+
+impl Counter<'_> {
+    /// Counts, for each square, the solutions that have a queen on it. It takes the boards of
+    /// [`Counter::count_board`], up to a size of 1000.
+    ///
+    /// ```
+    /// let counts = queens::Counter::new().squares(&queens::Board::new(8)?, queens::Checkpoint::Off)?;
+    /// assert_eq!((&counts.rows[0][..], counts.total), (&[4, 8, 16, 18, 18, 16, 8, 4][..], 92));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn squares(
+        &mut self,
+        board: &Board,
+        checkpoint: impl Into<Checkpoint>,
+    ) -> Result<SquareCounts> {
+        let (n, most) = (board.size(), Sheet::MAX_SIZE);
+        if n > most {
+            return Err(Error::Limit(format!("a table of squares may be {most} wide, not {n}")));
+        }
+        // This refuses a board that is too large to count.
+        fastest_method(&Problem::Solutions(board.clone()), self.method)?;
+        let sets = sets_of_equal_squares(board);
+        let counts = self.count_with_queen_on(board, &sets, Storage::new(checkpoint.into()))?;
+        let mut rows = vec![vec![0; n]; n];
+        for (set, count) in sets.iter().zip(counts) {
+            set.iter().for_each(|square| rows[square.row][square.column] = count);
+        }
+        Ok(SquareCounts { total: common_total(&rows)?, rows, board: board.clone() })
+    }
+
+    /// Counts one square of each set, and reports that as one piece of work.
+    fn count_with_queen_on(
+        &mut self,
+        board: &Board,
+        sets: &[Vec<Square>],
+        mut storage: Storage,
+    ) -> Result<Vec<u128>> {
+        let (start, threads, total) = (Instant::now(), self.thread_count()?, sets.len() as u64);
+        let (done, resumed) = (Cell::new(0), RefCell::new(Resumed::default()));
+        let notices = RefCell::new(&mut self.notices);
+        let mut on_notice = |notice| match notice {
+            Notice::Resumed { .. } => resumed.borrow_mut().add(&notice, total),
+            other => notices.borrow_mut()(other),
+        };
+        let mut on_progress = |of_one: Progress| {
+            if of_one.fraction < 1.0 || done.get() + 1 == total {
+                resumed
+                    .borrow_mut()
+                    .untold
+                    .take()
+                    .into_iter()
+                    .for_each(&mut **notices.borrow_mut());
+            }
+            let its_share = of_one.resumed + (1.0 - of_one.resumed) * of_one.fraction;
+            let (resumed, so_far) = (resumed.borrow().share, done.get() as f64 + its_share);
+            let fraction = match done.get() + 1 == total && of_one.fraction >= 1.0 {
+                true => 1.0,
+                false => ((so_far / total as f64 - resumed) / (1.0 - resumed)).max(0.0),
+            };
+            let (done, elapsed) = (done.get() + u64::from(of_one.fraction >= 1.0), start.elapsed());
+            (self.progress)(Progress { done, total, steps: "squares", fraction, elapsed, resumed });
+        };
+        let mut engine = Engine::new(threads, &self.cancel, &mut on_progress, &mut on_notice);
+        let mut counts = Vec::new();
+        for set in sets {
+            let problem = Problem::Solutions(board.clone().with_queens([set[0]])?);
+            let plan =
+                Plan::by(&problem, storage.method(&problem, self.method, false)?, self.kernel)?;
+            let sums =
+                storage.run(&mut engine, &plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))?;
+            counts.push(plan.total(&sums)?.value);
+            done.set(done.get() + 1);
+        }
+        storage.finish();
+        Ok(counts)
+    }
+}
+
+/// What the checkpoints of all the counts held. The user hears of it once, not for each count.
+#[derive(Default)]
+struct Resumed {
+    share: f64,
+    untold: Option<Notice>,
+}
+
+impl Resumed {
+    fn add(&mut self, of_one: &Notice, counts: u64) {
+        let (mut all_records, mut all_damaged) = (0, 0);
+        for notice in self.untold.iter().chain([of_one]) {
+            if let Notice::Resumed { records, damaged_lines, .. } = notice {
+                (all_records, all_damaged) = (all_records + records, all_damaged + damaged_lines);
+            }
+        }
+        if let Notice::Resumed { fraction, .. } = of_one {
+            self.share = (self.share + fraction / counts as f64).min(1.0);
+        }
+        self.untold = Some(Notice::Resumed {
+            records: all_records,
+            damaged_lines: all_damaged,
+            fraction: self.share,
+        });
+    }
+}
+
+/// Groups the squares that can hold a queen, so that those of one set have the same number.
+fn sets_of_equal_squares(board: &Board) -> Vec<Vec<Square>> {
+    let (n, symmetries) = (board.size(), symmetries(board));
+    // A given queen is in every solution.
+    let mut sets = Vec::from_iter(Some(board.queens().to_vec()).filter(|given| !given.is_empty()));
+    let (mut is_seen, columns) = (vec![vec![false; n]; n], board.open_columns());
+    for row in board.open_rows() {
+        for square in columns.iter().map(|&column| Square { row, column }) {
+            let (mut set, mut to_visit) = (Vec::new(), vec![square]);
+            while let Some(next) = to_visit.pop() {
+                if !std::mem::replace(&mut is_seen[next.row][next.column], true) {
+                    set.push(next);
+                    to_visit.extend(symmetries.iter().map(|symmetry| symmetry(next)));
+                }
+            }
+            if !set.is_empty() && board.is_free(square) {
+                sets.push(set);
+            }
+        }
+    }
+    sets
+}
+
+type Symmetry = Box<dyn Fn(Square) -> Square>;
+
+/// The turns and reflections that keep the board, and on a torus also such shifts by one square.
+fn symmetries(board: &Board) -> Vec<Symmetry> {
+    let (n, mut all) = (board.size(), Vec::<Symmetry>::new());
+    for bits in 1..8 {
+        all.push(Box::new(move |Square { row, column }| {
+            let flip = |line: usize, bit: u8| if bits & bit == 0 { line } else { n - 1 - line };
+            let (row, column) = (flip(row, 1), flip(column, 2));
+            if bits & 4 == 0 { Square::new(row, column) } else { Square::new(column, row) }
+        }));
+    }
+    for (down, across) in [(0, 1), (1, 0), (1, 1)].into_iter().filter(|_| board.is_torus()) {
+        all.push(Box::new(move |it| Square::new((it.row + down) % n, (it.column + across) % n)));
+    }
+    all.retain(|symmetry| {
+        let keeps =
+            |list: &[Square]| list.iter().all(|&it| list.binary_search(&symmetry(it)).is_ok());
+        keeps(board.queens()) && keeps(board.blocked())
+    });
+    all
+}
+
+/// Every solution has one queen in each row and column, so all their sums must be the same.
+fn common_total(rows: &[Vec<u128>]) -> Result<u128> {
+    let column = |column: usize| rows.iter().map(|row| row[column]).collect();
+    let lines = rows.iter().cloned().chain((0..rows.len()).map(column));
+    let sums = lines.map(|line: Vec<u128>| add_all(&line)).collect::<Result<Vec<_>>>()?;
+    match sums.iter().find(|&&sum| sum != sums[0]) {
+        // The board of size 0 has one solution, with no queen.
+        None => Ok(sums.first().copied().unwrap_or(1)),
+        Some(other) => Err(Error::Mismatch(format!(
+            "the counts of the squares do not fit together: one line adds up to {}, and another to {other}",
+            sums[0]
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symmetry_spares_counts() {
+        let sets = |board: Board| sets_of_equal_squares(&board).len();
+        assert_eq!(sets(Board::new(18).unwrap()), 45);
+        assert_eq!(sets(Board::new(13).unwrap().with_torus(true)), 1);
+    }
+
+    #[test]
+    fn a_line_with_another_sum_is_a_mismatch() {
+        assert_eq!(common_total(&[vec![1, 2], vec![2, 1]]).unwrap(), 3);
+        assert!(matches!(common_total(&[vec![1, 2], vec![1, 2]]), Err(Error::Mismatch(_))));
+    }
+}

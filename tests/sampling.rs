@@ -1,0 +1,285 @@
+//! Approximate counts, random solutions, and the solutions through each square.
+
+mod common;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use common::oracle::Puzzle;
+use queens::{Approximation, Board, Cancel, Checkpoint, Counter, Error, Notice, Square};
+
+fn approximate(board: &Board, precision: f64, seed: u64) -> Approximation {
+    Counter::new().threads(1).approximate(board, precision, Duration::MAX, seed).unwrap()
+}
+
+fn draw(board: &Board, count: usize, seed: u64, threads: usize) -> Vec<Vec<usize>> {
+    let mut drawn = Vec::new();
+    let keep = |columns| {
+        drawn.push(columns);
+        Ok(())
+    };
+    assert!(Counter::new().threads(threads).random_solutions(board, count, seed, keep).unwrap());
+    drawn
+}
+
+/// A board of size 10 to 16 with up to two given queens, and up to a third of its squares blocked.
+fn crowded(seed: u64) -> Board {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let n = rng.usize(10..=16);
+    let (given, blocks) = (rng.usize(..3), rng.usize(..n * n / 3));
+    let mut square = || Square::new(rng.usize(..n), rng.usize(..n));
+    let queens = Vec::from_iter((0..given).map(|_| square()));
+    let blocked = (0..blocks).map(|_| square()).filter(|it| !queens.contains(it));
+    Board::new(n).unwrap().with_blocked(blocked).unwrap().with_queens(queens).unwrap()
+}
+
+/// The exact count must lie within two standard errors 92 to 98 times in a hundred, and the
+/// estimates must be too high as much as too low.
+fn assert_calibrated(cases: impl Iterator<Item = (Board, u128)>, precision: f64) {
+    let errors_off =
+        (0..).zip(cases.filter(|&(_, exact)| exact > 0)).map(|(seed, (board, exact))| {
+            let about = approximate(&board, precision, seed);
+            (1.0 - exact as f64 / 10f64.powf(about.log10.unwrap())) / about.relative_error.unwrap()
+        });
+    let errors_off: Vec<f64> = errors_off.collect();
+    let cases = errors_off.len() as f64;
+    let within = errors_off.iter().filter(|it| it.abs() <= 2.0).count() as f64 / cases;
+    let mean = errors_off.iter().sum::<f64>() / cases;
+    println!("{cases} cases, {within:.3} within two errors, {mean:.3} errors off on average");
+    assert!((0.92..=0.98).contains(&within) && mean.abs() < 0.05 + 3.0 / cases.sqrt());
+}
+
+fn empty_boards(
+    sizes: std::ops::Range<usize>,
+    cases: usize,
+) -> impl Iterator<Item = (Board, u128)> {
+    let case = |n| (Board::new(n).unwrap(), queens::known::solutions(n).unwrap().value);
+    sizes.cycle().take(cases).map(case)
+}
+
+fn crowded_boards(cases: u64) -> impl Iterator<Item = (Board, u128)> {
+    let count = |board: &Board| Counter::new().threads(1).count_board(board).unwrap().value;
+    (0..cases).map(crowded).map(move |board| (board.clone(), count(&board)))
+}
+
+#[test]
+fn the_error_is_calibrated() {
+    assert_calibrated(empty_boards(8..16, 200).chain(crowded_boards(120)), 0.05);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn the_error_is_calibrated_over_many_seeds() {
+    assert_calibrated(empty_boards(8..28, 600), 0.02);
+    assert_calibrated(crowded_boards(600), 0.02);
+}
+
+#[test]
+fn large_boards_agree_with_the_estimates_of_zhang_and_ma() {
+    for (n, published) in [(30, 3.3731e20), (50, 2.456e44), (100, 2.392e117)] {
+        let about = approximate(&Board::new(n).unwrap(), 0.08, 1);
+        let off = 10f64.powf(about.log10.unwrap()) / published - 1.0;
+        assert!(off.abs() < 3.0 * about.relative_error.unwrap(), "{n}: {about}");
+    }
+}
+
+#[test]
+fn a_seed_repeats_on_any_number_of_threads() {
+    let board = crowded(1);
+    let on = |threads| {
+        let about = Counter::new().threads(threads).approximate(&board, 0.02, Duration::MAX, 7);
+        let about = about.unwrap();
+        (about.log10, about.relative_error, about.swarms, draw(&board, 50, 7, threads))
+    };
+    assert!(on(1) == on(2) && on(1) == on(7));
+    assert_ne!(draw(&board, 50, 7, 1), draw(&board, 50, 8, 1));
+}
+
+#[test]
+fn a_solution_is_met_just_where_there_is_one() {
+    for seed in 0..150 {
+        let puzzle = Puzzle { torus: false, ..Puzzle::random(seed, 7) };
+        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
+        assert_eq!(approximate(&board, 0.2, seed).log10.is_some(), !solutions.is_empty());
+        let is_one = |columns| {
+            assert!(solutions.contains(&columns), "{puzzle:?}");
+            Ok(())
+        };
+        let has_met = Counter::new().threads(1).random_solutions(&board, 3, seed, is_one).unwrap();
+        assert_eq!(has_met, !solutions.is_empty());
+    }
+    assert_eq!(draw(&Board::new(0).unwrap(), 1, 0, 1), [[0; 0]]);
+}
+
+#[test]
+fn draws_on_a_wide_board_keep_its_given_queens() {
+    let wide = Board::new(150).unwrap();
+    let squares = |columns: &[usize]| {
+        Vec::from_iter((0..).zip(columns).map(|(row, &it)| Square::new(row, it)))
+    };
+    let given = squares(&draw(&wide, 1, 1, 2)[0]).into_iter().step_by(3);
+    let board = wide.with_queens(given).unwrap();
+    for columns in draw(&board, 3, 2, 2) {
+        let full = board.clone().with_queens(squares(&columns)).unwrap();
+        assert_eq!((full.queens().len(), full.faults(1)), (150, vec![]));
+    }
+}
+
+#[test]
+fn a_stop_gives_what_there_is_and_no_error_from_few_swarms() {
+    let (board, cancel) = (Board::new(120).unwrap(), Cancel::new());
+    let mut counter = Counter::new().threads(1).cancel_on(&cancel).on_progress(|progress| {
+        if progress.done > 0 {
+            cancel.cancel();
+        }
+    });
+    let about = counter.approximate(&board, 1e-9, Duration::MAX, 1).unwrap();
+    assert!(about.log10.is_some());
+    assert_eq!(about.relative_error.is_some(), about.effective_swarms >= 30.0);
+    let about = Counter::new().approximate(&board, 0.01, Duration::ZERO, 1).unwrap();
+    assert_eq!((about.swarms, about.log10, about.relative_error), (0, None, None));
+}
+
+/// How many standard deviations the chi-square of some counts lies above its mean.
+fn excess(seen_and_expected: impl ExactSizeIterator<Item = (f64, f64)>) -> f64 {
+    let freedom = seen_and_expected.len() as f64 - 1.0;
+    let sum: f64 = seen_and_expected.map(|(seen, due)| (seen - due).powi(2) / due).sum();
+    (sum - freedom) / (2.0 * freedom).sqrt()
+}
+
+#[test]
+fn draws_are_uniform() {
+    for (n, solutions) in [(8, 92), (10, 724)] {
+        let mut seen = HashMap::<_, f64>::new();
+        for columns in draw(&Board::new(n).unwrap(), 100 * solutions, 1, 2) {
+            *seen.entry(columns).or_default() += 1.0;
+        }
+        let excess = excess(seen.values().map(|&seen| (seen, 100.0)));
+        assert!(seen.len() == solutions && excess < 3.0, "{n}: {excess}");
+    }
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn draws_stand_where_the_exact_table_says() {
+    let (board, draws, mut seen) = (Board::new(16).unwrap(), 40_000, [[0.0; 16]; 16]);
+    for columns in draw(&board, draws, 1, 2) {
+        (0..16).for_each(|row| seen[row][columns[row]] += 1.0);
+    }
+    let exact = Counter::new().squares(&board, Checkpoint::Off).unwrap();
+    let due =
+        exact.rows.concat().into_iter().map(|it| it as f64 / exact.total as f64 * draws as f64);
+    assert!(excess(seen.concat().into_iter().zip(due)) < 3.0);
+}
+
+#[test]
+fn squares_are_a_tally_of_the_plain_search() {
+    let tori = [5, 7].map(|n| Puzzle { n, torus: true, ..Puzzle::default() });
+    let shifted = Puzzle { blocked: Vec::from_iter((0..7).map(|it| (it, it))), ..tori[1].clone() };
+    let random = (0..80).flat_map(|seed| [Puzzle::random(seed, 8), Puzzle::symmetric(seed, 8)]);
+    for puzzle in random.chain(tori).chain([shifted, Puzzle::empty(0)]) {
+        let (mut tally, (solutions, _)) = (vec![vec![0; puzzle.n]; puzzle.n], puzzle.search());
+        for columns in &solutions {
+            (0..puzzle.n).for_each(|row| tally[row][columns[row]] += 1);
+        }
+        let counts = Counter::new().squares(&puzzle.board(), Checkpoint::Off).unwrap();
+        assert_eq!((counts.rows, counts.total), (tally, solutions.len() as u128), "{puzzle:?}");
+    }
+}
+
+#[test]
+fn squares_have_one_progress_and_resume_as_one_count() {
+    let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(10).unwrap());
+    let checkpoint =
+        || Checkpoint::Automatic { folder: folder.path().into(), after: Duration::ZERO };
+    let cancel = Cancel::new();
+    let mut stopped = Counter::new().cancel_on(&cancel).on_progress(|progress| {
+        if progress.done == 6 {
+            cancel.cancel();
+        }
+    });
+    assert!(matches!(stopped.squares(&board, checkpoint()), Err(Error::Cancelled)));
+
+    let (mut shares, mut resumed) = (Vec::new(), 0);
+    let counts = Counter::new()
+        .on_progress(|it| shares.push(it.resumed + (1.0 - it.resumed) * it.fraction))
+        .on_notice(|notice| resumed += usize::from(matches!(notice, Notice::Resumed { .. })))
+        .squares(&board, checkpoint());
+    // The first row is row 10 of OEIS A059963.
+    assert_eq!(counts.unwrap().rows[0], [64, 48, 65, 93, 92, 92, 93, 65, 48, 64]);
+    assert!(shares.is_sorted() && shares.last() == Some(&1.0) && resumed == 1, "{shares:?}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[cfg(feature = "cli")]
+mod command {
+    use super::common::command::{pipe, run};
+
+    #[test]
+    fn approximate_cannot_be_taken_for_a_count() {
+        let ran = run("approximate 12 --seed 5");
+        assert!(
+            ran.err.contains("an estimate") && ran.err.contains("14,200 (OEIS A000170)"),
+            "{ran:?}"
+        );
+        assert!(
+            ran.out.starts_with("1.4") && ran.out.contains("e4 ± ") && ran.out.ends_with("%\n")
+        );
+        let json = run("approximate 12 --format json --precision 5%").json();
+        assert!(json["estimate"].is_string() && json["count"].is_null());
+        let again =
+            run(&format!("approximate 12 --format json --precision 5 --seed {}", json["seed"]));
+        assert_eq!(again.json()["log10"], json["log10"]);
+        let csv = run("approximate 8..9 --format csv --precision 9").ok();
+        assert!(
+            csv.starts_with("n,estimate,log10,relative_error,swarms,seed,seconds")
+                && csv.lines().count() == 3
+        );
+    }
+
+    #[test]
+    fn a_board_that_the_sampler_cannot_complete_points_to_solve() {
+        run("approximate 6 --queens a1 -q").fails(1, "can miss rare ones; `queens solve`");
+        run("random 6 --queens a1 -q").fails(1, "`queens solve`");
+        let range = run("approximate 3..4 --precision 9");
+        assert!(range.code == 1 && range.out.starts_with("3 unknown\n4 "), "{range:?}");
+    }
+
+    #[test]
+    fn bad_input_is_refused() {
+        for (arguments, cause) in [
+            ("approximate 13 --torus", "not a torus"),
+            ("random 13 --torus", "not a torus"),
+            ("approximate 1001", "0 to 1000"),
+            ("random 1001", "0 to 1000"),
+            ("approximate 8 --precision 0", "above 0"),
+            ("approximate 8 --precision nan", "above 0"),
+            ("approximate 8 --seconds -1", "seconds from"),
+            ("random 8 --limit 101 --format svg", "a sheet holds 100"),
+            ("squares 33", "0 to 32"),
+            ("squares 1001 --queens a1", "1000 wide"),
+            ("33", "`approximate`"),
+        ] {
+            run(arguments).fails(2, cause);
+        }
+    }
+
+    #[test]
+    fn random_solutions_pass_the_check_in_every_format() {
+        for format in ["columns", "grid", "json", "fen"] {
+            let ran = run(&format!("random 30 --limit 3 --queens c3 --seed 2 --format {format}"));
+            assert!(ran.err.contains("--seed 2"));
+            let checked = pipe(ran.ok(), "check --board -");
+            assert!(checked.code == 0 && checked.err.contains("3 of 3"), "{checked:?}");
+        }
+    }
+
+    #[test]
+    fn squares_in_every_format() {
+        assert_eq!(run("squares 4").ok(), "0 1 1 0\n1 0 0 1\n1 0 0 1\n0 1 1 0\n");
+        assert!(run("squares 5 --torus --format csv").ok().starts_with("2,2,2,2,2\n"));
+        assert_eq!(run("squares 8 --format json").json()["squares"][0][3], "18");
+        let map = run("squares 8 --queens b4 --format svg --from 0").ok();
+        assert!(map.contains("url(#heat)") && map.contains("<title>3:3 is in 2 of 8 solutions"));
+    }
+}
