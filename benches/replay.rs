@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use queens::replay::{Recording, record};
 
-const THREADS: [usize; 7] = [1, 2, 4, 16, 32, 64, 128];
+const THREADS: [usize; 5] = [1, 2, 16, 64, 128];
 
-/// Each piece gets its best time of so many runs.
+/// Each piece gets its best time of so many runs, or from N = 20 on of two.
 const RUNS: usize = 5;
 
 fn main() -> queens::Result<()> {
@@ -49,7 +49,7 @@ fn main() -> queens::Result<()> {
 
 fn best_recording(n: u32, threads: usize) -> queens::Result<Recording> {
     let mut best = record(n, threads)?;
-    for _ in 1..RUNS {
+    for _ in 1..if n < 20 { RUNS } else { 2 } {
         let next = record(n, threads)?;
         assert_eq!(Some(next.total), queens::known::solutions(n as usize).map(|it| it.value));
         (best.before, best.after) = (best.before.min(next.before), best.after.min(next.after));

@@ -102,7 +102,7 @@ impl Args {
             });
         };
         let mut line =
-            format!("{problem} has about {about} solutions (an estimate, with its standard error)");
+            format!("{problem} has about {about} solutions (an estimate and its standard error)");
         if error > self.precision {
             line += "; it ended before it reached the precision";
         }

@@ -17,7 +17,7 @@ use crate::methods::colour::tasks::{Layer, Task, Tasks};
 use crate::methods::colour::tuning::{self, BatchSize, Forecast, MOST_CYCLES, Settings};
 use crate::simd::Isa;
 
-/// The rows of so many tasks are looked at to choose the settings.
+/// So many tasks, and about so many families, are looked at to choose the settings.
 const SAMPLE: u64 = 16;
 
 /// A task, and the positions that its record covers: its own, and some around it that hold none.
@@ -118,8 +118,8 @@ impl<'a> Stage<'a> {
         let live =
             [0, 1].map(|parity| families.iter().map(|(_, live)| live[parity]).max().unwrap_or(0));
         // In these means, each family counts by its number of cells.
-        let mean = |of: &dyn Fn(&[PlacedTask], [usize; 2]) -> f64| {
-            let weighted = families.iter().map(|&(family, live)| {
+        let mean = |step: usize, of: &dyn Fn(&[PlacedTask], [usize; 2]) -> f64| {
+            let weighted = families.iter().skip(step / 2).step_by(step).map(|&(family, live)| {
                 ((family.len() * live[0] * live[1] + 1) as f64, of(family, live))
             });
             let (weights, sum) = weighted
@@ -127,8 +127,8 @@ impl<'a> Stage<'a> {
             sum / weights
         };
         let usual = BatchSize {
-            tasks: mean(&|family, _| family.len().min(most_tasks) as f64).round() as usize,
-            live: [0, 1].map(|parity| mean(&|_, live| live[parity] as f64).round() as usize),
+            tasks: mean(1, &|family, _| family.len().min(most_tasks) as f64).round() as usize,
+            live: [0, 1].map(|parity| mean(1, &|_, live| live[parity] as f64).round() as usize),
         };
         let sample = Vec::from_iter(
             spread_over(0..tasks.len() as u64, SAMPLE).map(|(at, _)| tasks[at as usize].task.rows),
@@ -142,7 +142,7 @@ impl<'a> Stage<'a> {
         );
 
         let waste = |per_table: usize| {
-            mean(&|family, _| {
+            mean(families.len().div_ceil(SAMPLE as usize), &|family, _| {
                 let group = |placed: &PlacedTask| even_rows.place(placed) / per_table;
                 let len = |of_group: &[PlacedTask]| {
                     per_table.min(even_rows.in_order.len() - group(&of_group[0]) * per_table)

@@ -92,17 +92,25 @@ impl Tasks {
     /// The tasks in an interval, each with its position, ascending. Few positions have the right
     /// balance, so only those are looked at.
     pub(crate) fn within(&self, interval: Interval) -> impl Iterator<Item = (u64, Task)> {
-        cut(interval, LOW_POSITIONS.into()).flat_map(move |piece| {
-            let high = piece.start as u32 / LOW_POSITIONS * LOW_POSITIONS;
-            let wanted = (self.lines.n % 2) as i32 - balance(self.lines, self.open.rows_at(high));
-            let [first, end] =
-                [wanted, wanted + 1].map(|it| self.low_positions.partition_point(|low| low.0 < it));
-            let positions = self.low_positions[first..end].iter().map(move |low| high + low.1);
-            let positions = positions.filter(move |&position| piece.contains(&position.into()));
-            positions.filter_map(|position| {
-                Some((position.into(), self.of_rows(self.open.rows_at(position))?))
-            })
-        })
+        // If an orbit holds the complement of each set, its least set lacks the last row.
+        let [empty, _, its_complement, _] = self.lines.orbit(0);
+        let has_complements = its_complement != empty;
+        let last_is_open = self.open.choice_rows() == self.lines.all;
+        let end = self.positions() >> u32::from(has_complements && last_is_open);
+        cut(interval.start.min(end)..interval.end.min(end), LOW_POSITIONS.into()).flat_map(
+            move |piece| {
+                let high = piece.start as u32 / LOW_POSITIONS * LOW_POSITIONS;
+                let wanted =
+                    (self.lines.n % 2) as i32 - balance(self.lines, self.open.rows_at(high));
+                let [first, end] = [wanted, wanted + 1]
+                    .map(|it| self.low_positions.partition_point(|low| low.0 < it));
+                let positions = self.low_positions[first..end].iter().map(move |low| high + low.1);
+                let positions = positions.filter(move |&position| piece.contains(&position.into()));
+                positions.filter_map(|position| {
+                    Some((position.into(), self.of_rows(self.open.rows_at(position))?))
+                })
+            },
+        )
     }
 
     /// The task whose orbit has its least row set at a position, if there is one.
