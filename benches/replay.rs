@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use queens::replay::{Recording, record};
 
-const THREADS: [usize; 5] = [1, 2, 16, 64, 128];
+const THREADS: [usize; 4] = [1, 16, 64, 128];
 
 /// Each piece gets its best time of so many runs, or from N = 20 on of two.
 const RUNS: usize = 5;
@@ -30,8 +30,7 @@ fn main() -> queens::Result<()> {
     println!("|---|---|---|---|---|---|---|---|");
     for n in if sizes.is_empty() { vec![18] } else { sizes } {
         let mut alone = None;
-        for threads in THREADS {
-            let recording = best_recording(n, threads)?;
+        for (threads, recording) in THREADS.into_iter().zip(best_recordings(n)?) {
             let (seconds, waits) = replay(&recording, threads, to_start);
             let pieces = recording.tables.iter().chain(recording.units.iter().map(|unit| &unit.1));
             let [serial, pieces, waits, time] =
@@ -47,16 +46,26 @@ fn main() -> queens::Result<()> {
     Ok(())
 }
 
-fn best_recording(n: u32, threads: usize) -> queens::Result<Recording> {
-    let mut best = record(n, threads)?;
+/// The numbers of threads take turns, so that a slow spell of the machine falls on them all.
+fn best_recordings(n: u32) -> queens::Result<Vec<Recording>> {
+    let mut all =
+        THREADS.into_iter().map(|it| record(n, it)).collect::<queens::Result<Vec<_>>>()?;
     for _ in 1..if n < 20 { RUNS } else { 2 } {
-        let next = record(n, threads)?;
-        assert_eq!(Some(next.total), queens::known::solutions(n as usize).map(|it| it.value));
-        (best.before, best.after) = (best.before.min(next.before), best.after.min(next.after));
-        best.tables.iter_mut().zip(next.tables).for_each(|(best, next)| *best = next.min(*best));
-        best.units.iter_mut().zip(next.units).for_each(|(best, next)| best.1 = next.1.min(best.1));
+        for (threads, best) in THREADS.into_iter().zip(&mut all) {
+            let next = record(n, threads)?;
+            assert_eq!(Some(next.total), queens::known::solutions(n as usize).map(|it| it.value));
+            (best.before, best.after) = (best.before.min(next.before), best.after.min(next.after));
+            best.tables
+                .iter_mut()
+                .zip(next.tables)
+                .for_each(|(best, next)| *best = next.min(*best));
+            best.units
+                .iter_mut()
+                .zip(next.units)
+                .for_each(|(best, next)| best.1 = next.1.min(best.1));
+        }
     }
-    Ok(best)
+    Ok(all)
 }
 
 /// The calling thread starts the others one after another.

@@ -27,7 +27,7 @@ keep() {
 }
 
 # The long counts, each as its name, its number of shards, and its problem.
-counts=("q23 2 23" "q24 8 24" "a225740-23 2 23 --blocked diagonals" "a225740-24 4 24 --blocked diagonals")
+counts=("q23 2 23" "q24 4 24" "a225740-23 2 23 --blocked diagonals" "a225740-24 2 24 --blocked diagonals")
 
 estimate() {
     local name=$1 shards=$2
@@ -45,7 +45,7 @@ count() {
     done
     keep "$name-2-merge.txt" merge "${files[@]}"
     # The scalar kernel shares no vector code with the kernel that counted.
-    keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 40
+    keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 200
 }
 
 for step in estimate count; do

@@ -6,18 +6,19 @@
 # The parts, with their time on two cores; without any, the first two are made. `counts` and `chunks`
 # need GNU time.
 #   bench      the scores, whole counts of N = 18, the sweep over threads and its chart (2 min)
-#   methods    time against N for each method (1 min)
+#   methods    time against N for each method (15 s)
 #   counts     A000170 to N = 22 (3 min)
-#   chunks     a chunk of each of N = 25 to 28 (5 min)
+#   chunks     a chunk of each of N = 25 to 28 (2 min)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 [[ $# -ge 1 ]] || { echo "usage: $0 NAME [bench|methods|counts|chunks]..." >&2; exit 2; }
-folder=results/$1
+name=$1
+folder=results/$name
 shift
 [[ $# -ge 1 ]] || set -- bench methods
-cargo build --release --locked --quiet
-queens=target/release/queens
+[[ -n ${QUEENS:-} ]] || cargo build --release --locked --quiet
+queens=${QUEENS:-target/release/queens}
 mkdir -p "$folder"
 # A count that resumed from an earlier one's checkpoint would seem too fast.
 XDG_STATE_HOME=$(mktemp -d)
@@ -30,12 +31,12 @@ one_header() { awk 'NR == 1 || !/^n,/'; }
 
 methods() {
     local time=(--threads 1 --format csv)
-    $queens 8..12 --method permutations "${time[@]}"
-    $queens 8..13 --method array "${time[@]}"
-    $queens 8..16 --method rows --kernel scalar "${time[@]}"
-    $queens 8..17 --method rows "${time[@]}"
-    $queens 12..18 --method colour --kernel scalar "${time[@]}"
-    $queens 12..20 --method colour "${time[@]}"
+    $queens 8..11 --method permutations "${time[@]}"
+    $queens 8..12 --method array "${time[@]}"
+    $queens 8..15 --method rows --kernel scalar "${time[@]}"
+    $queens 8..16 --method rows "${time[@]}"
+    $queens 12..17 --method colour --kernel scalar "${time[@]}"
+    $queens 12..19 --method colour "${time[@]}"
 }
 
 # Each sum is compared with the one that ColorSplit published.
@@ -48,19 +49,19 @@ chunks() {
         echo "$n,${line/ /,},$((SECONDS - start)),$(($(cat "$folder/peak") / 1024))"
         rm "$folder/peak"
     done << END
-25 341 34439064376
-26 341 2461713123224
-27 341 6409181587912
-28 1365 57179979529420
+25 0 960862448
+26 0 32918839336
+27 0 260013399880
+28 0 7780397743116
 END
 }
 
 for part in "$@"; do
     case $part in
         bench)
-            $queens bench --output "$folder/bench.json" > "$folder/bench.txt"
+            $queens bench --label "$name" --output "$folder/bench.json" > "$folder/bench.txt"
             $queens bench --size 18 --output "$folder/n18.json" > /dev/null
-            $queens bench --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
+            $queens bench --quick --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
             ;;
         methods) methods | one_header > "$folder/methods.csv" ;;
         counts) command time --format="peak memory: %M KiB" $queens verify 22 > "$folder/a000170.txt" ;;
