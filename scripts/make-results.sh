@@ -24,19 +24,19 @@ mkdir -p "$folder"
 XDG_STATE_HOME=$(mktemp -d)
 export XDG_STATE_HOME
 trap 'rm -rf "$XDG_STATE_HOME"' EXIT
-$queens info > "$folder/machine.txt"
+"$queens" info > "$folder/machine.txt"
 
 # Keeps the first header of several CSV outputs.
 one_header() { awk 'NR == 1 || !/^n,/'; }
 
 methods() {
     local time=(--threads 1 --format csv)
-    $queens 8..11 --method permutations "${time[@]}"
-    $queens 8..12 --method array "${time[@]}"
-    $queens 8..15 --method rows --kernel scalar "${time[@]}"
-    $queens 8..16 --method rows "${time[@]}"
-    $queens 12..17 --method colour --kernel scalar "${time[@]}"
-    $queens 12..19 --method colour "${time[@]}"
+    "$queens" 8..11 --method permutations "${time[@]}"
+    "$queens" 8..12 --method array "${time[@]}"
+    "$queens" 8..15 --method rows --kernel scalar "${time[@]}"
+    "$queens" 8..16 --method rows "${time[@]}"
+    "$queens" 12..17 --method colour --kernel scalar "${time[@]}"
+    "$queens" 12..19 --method colour "${time[@]}"
 }
 
 # Each sum is compared with the one that ColorSplit published.
@@ -44,7 +44,7 @@ chunks() {
     echo "n,chunk,sum,seconds,peak_mib"
     while read -r n chunk published; do
         local start=$SECONDS line
-        line=$(command time --format=%M --output="$folder/peak" $queens "$n" --chunks "$chunk")
+        line=$(command time --format=%M --output="$folder/peak" "$queens" "$n" --chunks "$chunk")
         [[ $line == "$chunk $published" ]] || { echo "N = $n: $line, not $published" >&2; exit 1; }
         echo "$n,${line/ /,},$((SECONDS - start)),$(($(cat "$folder/peak") / 1024))"
         rm "$folder/peak"
@@ -59,12 +59,12 @@ END
 for part in "$@"; do
     case $part in
         bench)
-            $queens bench --label "$name" --output "$folder/bench.json" > "$folder/bench.txt"
-            $queens bench --size 18 --output "$folder/n18.json" > /dev/null
-            $queens bench --quick --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
+            "$queens" bench --label "$name" --output "$folder/bench.json" > "$folder/bench.txt"
+            "$queens" bench --size 18 --output "$folder/n18.json" > /dev/null
+            "$queens" bench --quick --scaling --chart "$folder/scaling.svg" --format csv > "$folder/scaling.csv"
             ;;
         methods) methods | one_header > "$folder/methods.csv" ;;
-        counts) command time --format="peak memory: %M KiB" $queens verify 22 > "$folder/a000170.txt" ;;
+        counts) command time --format="peak memory: %M KiB" "$queens" verify 22 > "$folder/a000170.txt" ;;
         chunks) chunks > "$folder/chunks.csv" ;;
         *) echo "there is no part $part" >&2; exit 2 ;;
     esac

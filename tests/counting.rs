@@ -69,23 +69,6 @@ fn counts_are_the_published_ones_past_32_bits() {
 }
 
 #[test]
-#[ignore = "takes a minute or two"]
-fn counts_are_the_published_ones_to_21() {
-    assert_eq!([20, 21].map(|n| queens::count(n).unwrap()), [39_029_188_884, 314_666_222_712]);
-}
-
-#[test]
-#[ignore = "takes a minute or two"]
-fn chunks_of_large_boards_are_the_ones_that_colorsplit_published() {
-    for (n, chunk, sum) in [(25, 0, 960_862_448), (25, 341, 34_439_064_376)] {
-        assert_eq!(
-            Counter::new().count_chunks(n, &[chunk], Checkpoint::Off, |_, _| {}).unwrap().value,
-            sum
-        );
-    }
-}
-
-#[test]
 fn classes_are_the_published_ones() {
     for n in 1..=17 {
         assert_is_as_published(Problem::Classes(n));
