@@ -4,9 +4,7 @@ mod common;
 
 use common::oracle::Puzzle;
 use common::plain;
-use queens::{
-    Board, Cancel, Checkpoint, Counter, Error, Kernel, Method, Problem, Square, Turn, known,
-};
+use queens::{Board, Cancel, Counter, Error, Kernel, Method, Problem, Square, Turn, known};
 
 #[track_caller]
 fn assert_is_as_published(problem: Problem) {

@@ -12,7 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         5 => plain.first_number(0),
         _ => plain.size(Some(4)),
     };
-    for reading in [plain, plain.placements(), special].map(|it| it.read(bytes)).into_iter().flatten() {
+    for reading in
+        [plain, plain.placements(), special].map(|it| it.read(bytes)).into_iter().flatten()
+    {
         for board in reading.boards.into_iter().filter(|board| board.size() <= 120).take(3) {
             assert_eq!(board.to_string().parse::<Board>().ok(), Some(board));
         }

@@ -150,4 +150,6 @@ def test_squares_are_a_tally_and_draw_themselves():
     table, all_solutions = queens.squares(7, blocked=[(0, 0)]), plain_solutions(7, (), [(0, 0)])
     for row, column in itertools.product(range(7), repeat=2):
         assert table[row][column] == sum(columns[row] == column for columns in all_solutions)
-    assert ElementTree.fromstring(pickle.loads(pickle.dumps(table))._repr_svg_()).tag.endswith("svg")
+    assert ElementTree.fromstring(pickle.loads(pickle.dumps(table))._repr_svg_()).tag.endswith(
+        "svg"
+    )
