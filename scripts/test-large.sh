@@ -4,6 +4,8 @@
 set -euo pipefail
 queens=${QUEENS:-$(dirname "$0")/../target/release/queens}
 
-diff <("$queens" 20..21 --no-checkpoint) <(printf '20 39029188884\n21 314666222712\n')
+# From N = 19 on, the counts need more than 32 bits.
+diff <("$queens" 18..21 --threads 3 --no-checkpoint) \
+    <(printf '18 666090624\n19 4968057848\n20 39029188884\n21 314666222712\n')
 # These are the sums that ColorSplit published.
 diff <("$queens" 25 --chunks 0,341 --no-checkpoint) <(printf '0 960862448\n341 34439064376\n')

@@ -249,12 +249,13 @@ fn ctrl_c_ends_a_benchmark_and_a_burn_in_keeps_what_it_has() {
 
     let folder = tempdir().unwrap();
     for (arguments, said, seconds) in
-        [("--size 26", "days", 0), ("--duration 900", "burning in", 3)]
+        [("--size 26", &["days", "years"][..], 0), ("--duration 900", &["burning in"], 3)]
     {
         let mut child = spawn(&folder, &format!("bench -j 1 {arguments} --output result"));
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         let announcement = lines.find(|line| line.as_ref().unwrap().contains(" for ")).unwrap();
-        assert!(announcement.unwrap().contains(said));
+        let announcement = announcement.unwrap();
+        assert!(said.iter().any(|it| announcement.contains(it)), "{announcement}");
         std::thread::sleep(Duration::from_secs(seconds));
         assert_eq!(stop(child, Signal::INT).code, -2);
     }

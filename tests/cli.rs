@@ -128,7 +128,7 @@ fn bad_usage_exits_2_and_says_what_is_allowed() {
         ("8 --nodes --method colour", "rows method"),
         ("7 --method colour --torus", "rows method"),
         ("8 --symmetry half-turn --queens a1", "empty, flat board"),
-        ("20 --nodes --double-check", "only one method"),
+        ("20 --nodes --double-check", "it takes at most 18"),
         ("129 --symmetry quarter-turn", "0 to 128"),
         ("8 --unique --chunks 1", "plain count"),
         ("8 --chunks 256", "0 to 255"),

@@ -55,15 +55,14 @@ fn subtrees_that_are_cut_finer_give_the_same_count() {
 }
 
 #[test]
-fn counts_are_the_published_ones_past_32_bits() {
-    for n in 11..=19 {
+fn counts_are_the_published_ones() {
+    for n in 11..=17 {
         assert_eq!(
             Counter::new().threads(3).count(n).unwrap().value,
             known::solutions(n).unwrap().value,
             "{n}"
         );
     }
-    assert!(known::solutions(19).unwrap().value > u32::MAX.into());
 }
 
 #[test]

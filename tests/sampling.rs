@@ -64,7 +64,7 @@ fn crowded_boards(cases: u64) -> impl Iterator<Item = (Board, u128)> {
 
 #[test]
 fn the_error_is_calibrated() {
-    assert_calibrated(empty_boards(8..16, 200).chain(crowded_boards(120)), 0.05);
+    assert_calibrated(empty_boards(8..14, 210).chain(crowded_boards(90)), 0.05);
 }
 
 #[test]

@@ -13,6 +13,9 @@ const BALANCE: f64 = 12_400.0;
 /// Longer keys would cost every table more memory than they gain.
 const LONGEST_USUAL_KEY: f64 = 14.0;
 
+/// A single chunk has fewer strips than this, and a batch of a whole board more.
+const MANY_STRIPS: f64 = 5_000.0;
+
 /// A member that fits fewer partners than this in a pass is better passed over when it fits none.
 const RARE_FITS: f64 = 0.5;
 
@@ -45,7 +48,14 @@ impl Tactic {
             (64, _) => 0.3,
             (32, _) | (_, true) => 0.7,
             _ => 1.3,
-        } * if usual.tails == FEW_TAILS { 1.0 } else { 3.5 };
+        };
+        // More tails make each vector dearer, and adding singly takes fewer vectors. But it adds to
+        // cells all over several bands, so it gains less once those are too many for the cache.
+        let threshold = match usual.tails {
+            FEW_TAILS => threshold,
+            _ if strips < MANY_STRIPS => 3.5 * threshold,
+            _ => 2.0 * threshold,
+        };
         let fits_per_set = partners * expected.fit;
         if 64.0 * fits_per_set >= threshold {
             // Pairs spare the most slots where survivors are few, but double the bytes of a strip.
