@@ -3,8 +3,8 @@
 //! Each is an ordinary count, of the board with one more given queen. Squares that a symmetry of
 //! the board exchanges have the same number, so only one of them is counted.
 
-use std::cell::{Cell, RefCell};
-use std::time::Instant;
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
 
 use crate::board::{Board, Square};
 use crate::checkpoint::{Checkpoint, Shard, Storage};
@@ -77,29 +77,18 @@ impl Counter<'_> {
         mut storage: Storage,
     ) -> Result<Vec<u128>> {
         let (start, threads, total) = (Instant::now(), self.thread_count()?, sets.len() as u64);
-        let (done, resumed) = (Cell::new(0), RefCell::new(Resumed::default()));
+        let tracker = RefCell::new(Tracker { total, ..Tracker::default() });
         let notices = RefCell::new(&mut self.notices);
         let mut on_notice = |notice| match notice {
-            Notice::Resumed { .. } => resumed.borrow_mut().add(&notice, total),
+            Notice::Resumed { records, damaged_lines, fraction } => {
+                tracker.borrow_mut().add_resumed(records, damaged_lines, fraction);
+            }
             other => notices.borrow_mut()(other),
         };
         let mut on_progress = |of_one: Progress| {
-            if of_one.fraction < 1.0 || done.get() + 1 == total {
-                resumed
-                    .borrow_mut()
-                    .untold
-                    .take()
-                    .into_iter()
-                    .for_each(&mut **notices.borrow_mut());
-            }
-            let its_share = of_one.resumed + (1.0 - of_one.resumed) * of_one.fraction;
-            let (resumed, so_far) = (resumed.borrow().share, done.get() as f64 + its_share);
-            let fraction = match done.get() + 1 == total && of_one.fraction >= 1.0 {
-                true => 1.0,
-                false => ((so_far / total as f64 - resumed) / (1.0 - resumed)).max(0.0),
-            };
-            let (done, elapsed) = (done.get() + u64::from(of_one.fraction >= 1.0), start.elapsed());
-            (self.progress)(Progress { done, total, steps: "squares", fraction, elapsed, resumed });
+            let (notice, progress) = tracker.borrow_mut().report(of_one, start.elapsed());
+            notice.into_iter().for_each(&mut **notices.borrow_mut());
+            (self.progress)(progress);
         };
         let mut engine = Engine::new(threads, &self.cancel, &mut on_progress, &mut on_notice);
         let mut counts = Vec::new();
@@ -110,36 +99,47 @@ impl Counter<'_> {
             let sums =
                 storage.run(&mut engine, &plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))?;
             counts.push(plan.total(&sums)?.value);
-            done.set(done.get() + 1);
         }
         storage.finish();
         Ok(counts)
     }
 }
 
-/// What the checkpoints of all the counts held. The user hears of it once, not for each count.
+/// Turns the reports of many counts, one after the other, into those of one piece of work.
 #[derive(Default)]
-struct Resumed {
-    share: f64,
-    untold: Option<Notice>,
+struct Tracker {
+    done: u64,
+    total: u64,
+    /// The share of all the counts that their checkpoints held.
+    resumed: f64,
+    /// The records and damaged lines of those checkpoints, until the user has heard of them.
+    untold: Option<(usize, usize)>,
 }
 
-impl Resumed {
-    fn add(&mut self, of_one: &Notice, counts: u64) {
-        let (mut all_records, mut all_damaged) = (0, 0);
-        for notice in self.untold.iter().chain([of_one]) {
-            if let Notice::Resumed { records, damaged_lines, .. } = notice {
-                (all_records, all_damaged) = (all_records + records, all_damaged + damaged_lines);
-            }
-        }
-        if let Notice::Resumed { fraction, .. } = of_one {
-            self.share = (self.share + fraction / counts as f64).min(1.0);
-        }
-        self.untold = Some(Notice::Resumed {
-            records: all_records,
-            damaged_lines: all_damaged,
-            fraction: self.share,
-        });
+impl Tracker {
+    fn add_resumed(&mut self, records: usize, damaged_lines: usize, of_one: f64) {
+        let (earlier_records, earlier_damaged) = self.untold.unwrap_or_default();
+        self.untold = Some((earlier_records + records, earlier_damaged + damaged_lines));
+        self.resumed = (self.resumed + of_one / self.total as f64).min(1.0);
+    }
+
+    /// Counts that a checkpoint holds whole end at once. The notice waits for one that does not.
+    fn report(&mut self, of_one: Progress, elapsed: Duration) -> (Option<Notice>, Progress) {
+        let (has_ended, resumed) = (of_one.fraction >= 1.0, self.resumed);
+        let so_far = self.done as f64 + of_one.resumed + (1.0 - of_one.resumed) * of_one.fraction;
+        self.done += u64::from(has_ended);
+        let (done, total) = (self.done, self.total);
+        let of_rest = (so_far / total as f64 - resumed) / (1.0 - resumed);
+        let fraction = if done == total { 1.0 } else { of_rest.max(0.0) };
+        let untold = self.untold.take_if(|_| !has_ended || done == total);
+        (
+            untold.map(|(records, damaged_lines)| Notice::Resumed {
+                records,
+                damaged_lines,
+                fraction: resumed,
+            }),
+            Progress { done, total, steps: "squares", fraction, elapsed, resumed },
+        )
     }
 }
 

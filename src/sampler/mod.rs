@@ -104,8 +104,9 @@ pub(crate) fn sample<T>(
     work: impl FnOnce(Sampler) -> Result<T>,
 ) -> Result<T> {
     check_board(board)?;
-    let start = Instant::now();
-    let guide = Guide::new(Lines::new(board.size()), open_rows(board), &Stop::new(&engine.cancel))?;
+    let (start, stop) = (Instant::now(), Stop::new(&engine.cancel));
+    stop.check()?;
+    let guide = Guide::new(Lines::new(board.size()), open_rows(board), &stop)?;
     // This size passes its trial on empty boards.
     let size = 32 + (guide.steps.len() as f64).powf(1.5) as usize / 3;
     let of_use = (16.0 * guide.most_paths()) as usize;
