@@ -3,9 +3,10 @@
 #
 #   scripts/campaign.sh FOLDER
 #
-# It takes a few core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
+# It takes about five core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
 # outlives the machine. Stop the script in any way; the same call goes on where it was. What is
-# worth publishing ends up in FOLDER/results. QUEENS names the program, if it is not on the PATH.
+# worth publishing ends up in FOLDER/results, and a count whose results are there is not made again.
+# QUEENS names the program, if it is not on the PATH.
 set -euo pipefail
 
 [[ $# -eq 1 ]] || { echo "usage: $0 FOLDER" >&2; exit 2; }
@@ -23,40 +24,32 @@ keep() {
     shift
     [[ ! -e $file ]] || return 0
     { echo "\$ queens $*"; queens "$@" 2>&1; } | tee unfinished.txt
+    sed -i.old '/^progress: /d' unfinished.txt
     mv unfinished.txt "$file"
 }
 
-# The long counts, each as its name, its number of shards, and its problem.
-counts=("q23 2 23" "q24 4 24" "a225740-23 2 23 --blocked diagonals" "a225740-24 2 24 --blocked diagonals")
-
-estimate() {
-    local name=$1 shards=$2
-    shift 2
-    keep "$name-1-estimate.txt" estimate "$@" --shards "$shards"
-}
-
+# count NAME SHARDS PROBLEM...: estimates a count, counts it in shards, merges and audits them.
 count() {
     local name=$1 shards=$2 files=() shard
     shift 2
+    [[ ! -e $results/$name-3-audit.txt ]] || return 0
+    keep "$name-1-estimate.txt" estimate "$@" --shards "$shards"
     for shard in $(seq "$shards"); do
         files+=("$name-$shard-of-$shards.ckpt")
-        [[ -e $results/$name-2-merge.txt ]] ||
-            queens "$@" --shard "$shard/$shards" --checkpoint "${files[-1]}"
+        queens "$@" --shard "$shard/$shards" --checkpoint "${files[-1]}"
     done
     keep "$name-2-merge.txt" merge "${files[@]}"
+    # Only the plain count has chunks.
+    [[ $# -gt 1 ]] || queens merge "${files[@]}" --chunks all --quiet > "$results/$name-chunks.txt"
     # The scalar kernel shares no vector code with the kernel that counted.
     keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 200
 }
 
-for step in estimate count; do
-    for words in "${counts[@]}"; do
-        # shellcheck disable=SC2086 # The words are to be split.
-        $step $words
-    done
-done
+count q23 2 23
 
-for name in q23 q24; do
-    queens merge "$name"-*.ckpt --chunks all --quiet > "$results/$name-chunks.txt"
-done
 keep a225740-1-to-22.txt 1..22 --blocked diagonals
-keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision 0.05 --seed 1
+count a225740-23 2 23 --blocked diagonals
+count a225740-24 2 24 --blocked diagonals
+keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision 0.1 --seed 1
+
+count q24 4 24

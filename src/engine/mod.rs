@@ -92,9 +92,8 @@ impl<'a> Engine<'a> {
             // neighbouring units share their tables.
             let work = |_, stop: &Stop| {
                 let (mut worker, drafts) = (units.worker(), Drafts::new(recorder, wave.first_step));
-                while let unit = taken.fetch_add(1, Relaxed)
-                    && unit < units.len()
-                {
+                let next_unit = || Some(taken.fetch_add(1, Relaxed)).filter(|&it| it < units.len());
+                while let Some(unit) = next_unit() {
                     stop.check()?;
                     let found = wave.in_plan(worker(unit, &drafts, stop)?);
                     recorder.record(&found, SumKind::Final)?;

@@ -67,9 +67,8 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
         if now <= all {
             readings.0.push((now, progress.done as f64 * first.solutions_per_count as f64));
         }
-        if let [began, latest] = readings.span()
-            && latest > began
-        {
+        let [began, latest] = readings.span();
+        if latest > began {
             let rate = grouped(readings.rate(began.max(latest - 1.0), latest) as u128);
             session.show_text(
                 latest / all,
