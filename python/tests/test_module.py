@@ -57,7 +57,9 @@ def test_a_solution_draws_itself_and_can_be_pickled():
 
 def test_a_picture_numbers_its_axes_from_0_and_shows_attacks():
     legal, illegal = (queens.Solution(it)._repr_svg_() for it in ([1, 3, 0, 2], [1, 3, 2, 0]))
-    texts = {text.text for text in ElementTree.fromstring(legal).findall(".//{*}text")}
+    labels = ElementTree.fromstring(legal).findall(".//{*}text")
+    # The files and ranks of chess, below and on the right, are in another colour.
+    texts = {label.text for label in labels if label.get("fill") == labels[0].get("fill")}
     assert {"0", "3"} <= texts and "4" not in texts
     assert "attacks" in illegal and "attacks" not in legal
 
