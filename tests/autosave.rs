@@ -60,6 +60,27 @@ fn a_double_check_keeps_its_first_count_while_the_second_runs() {
 }
 
 #[test]
+fn a_count_waits_for_the_lock_of_one_that_is_just_dying() {
+    let (folder, cancel) = (tempdir().unwrap(), Cancel::new());
+    let mut stopped = Counter::new().cancel_on(&cancel).on_progress(|_| cancel.cancel());
+    assert!(stopped.double_check(&plain(9), at_once(folder.path())).is_err());
+    let files = folder.path().read_dir().unwrap().map(|it| fs::File::open(it.unwrap().path()));
+    let files: Vec<fs::File> = files.map(Result::unwrap).collect();
+    files.iter().for_each(|file| file.lock().unwrap());
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(100));
+        drop(files);
+    });
+
+    let mut notices = Vec::new();
+    let mut counter = Counter::new().on_notice(|notice| notices.push(notice));
+    assert_eq!(counter.double_check(&plain(9), at_once(folder.path())).unwrap().value, 352);
+    drop(counter);
+    assert!(notices.iter().any(|it| matches!(it, Notice::Resumed { .. })), "{notices:?}");
+    assert!(!notices.iter().any(|it| matches!(it, Notice::NotSaving(_))), "{notices:?}");
+}
+
+#[test]
 fn a_count_that_cannot_save_warns_and_goes_on() {
     let folder = tempdir().unwrap();
     let warnings = |folder: &Path| {

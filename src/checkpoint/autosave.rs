@@ -17,6 +17,9 @@ use crate::engine::{Cancel, Interval, Recorder, SumKind, Sums, lock};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 
+/// A count that was just killed holds its lock for a moment, while the system frees its memory.
+const LOCK_WAIT: Duration = Duration::from_secs(2);
+
 /// The automatic checkpoints of one call. A double check, for one, makes several counts, and the
 /// first must not be lost while the second runs.
 pub(crate) struct Autosave {
@@ -143,7 +146,7 @@ impl SavedCount {
         let folder = self.path.parent().unwrap_or(&self.path);
         std::fs::create_dir_all(folder).map_err(Error::file("create", folder))?;
         let lock = |notices: &mut dyn FnMut(Notice)| {
-            Journal::open(&self.path, Duration::ZERO, &Cancel::new(), notices)
+            Journal::open(&self.path, LOCK_WAIT, &Cancel::new(), notices)
         };
         match OpenFile::new(lock(notices)?, &self.header, self.run, notices) {
             // A file that is damaged beyond use would otherwise bar every later run.
