@@ -24,7 +24,8 @@ keep() {
     shift
     [[ ! -e $file ]] || return 0
     { echo "\$ queens $*"; queens "$@" 2>&1; } | tee unfinished.txt
-    sed -i.old '/^progress: /d' unfinished.txt
+    # Progress is no evidence, and the note on saving would publish a path.
+    sed -i.old -e '/^progress: /d' -e '/^saving /d' unfinished.txt
     mv unfinished.txt "$file"
 }
 

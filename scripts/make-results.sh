@@ -8,7 +8,7 @@
 #   bench      the scores, whole counts of N = 18, the sweep over threads and its chart (2 min)
 #   methods    time against N for each method (15 s)
 #   counts     A000170 to N = 22 (3 min)
-#   chunks     a chunk of each of N = 25 to 28 (2 min)
+#   chunks     a chunk of each of N = 25 to 28 (3 min)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -49,10 +49,10 @@ chunks() {
         echo "$n,${line/ /,},$((SECONDS - start)),$(($(cat "$folder/peak") / 1024))"
         rm "$folder/peak"
     done << END
-25 0 960862448
-26 0 32918839336
-27 0 260013399880
-28 0 7780397743116
+25 341 34439064376
+26 341 2461713123224
+27 341 6409181587912
+28 1365 57179979529420
 END
 }
 
