@@ -120,7 +120,8 @@ impl Bytes for Avx2 {
 
     #[inline(always)]
     fn is_zero(self, a: __m256i) -> bool {
-        unsafe { _mm256_testz_si256(a, a) == 1 }
+        // The compiler would turn `_mm256_testz_si256` into five instructions.
+        self.nonzero_lanes(a) == 0
     }
 
     #[inline(always)]

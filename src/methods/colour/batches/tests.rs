@@ -36,7 +36,7 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
                 });
                 let shapes =
                     Vec::from_iter(shapes.filter(|it| it.entries(&diagonals, queens[0]).is_some()));
-                let singly = Style::Singly { bands: random.usize(1..4), are_rare: random.bool() };
+                let singly = Style::Singly { bands: random.usize(1..4) };
                 tactic.shape = random.choice(shapes).unwrap();
                 tactic.style = random.choice([Style::Bytes, Style::Pairs, singly]).unwrap();
             }

@@ -11,6 +11,10 @@
 use super::entries::CacheLine;
 use crate::simd::{Lanes, MAX_BYTES, vectorized};
 
+/// Each page of fresh memory costs as much as a thousand members do, but room that is never touched
+/// costs nothing. So the cells start with so much room that small counts never move them.
+const LEAST_LINES: usize = (1 << 20) / MAX_BYTES;
+
 /// The strips of a band are in the order of their tables, then of their column sets, and then of
 /// their tasks. These are the numbers of each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,9 +45,14 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub(super) fn reset(&mut self, strips: Strips, width: usize) {
+    /// Forgets the cells, and makes room for those of so many partner sets.
+    pub(super) fn reset(&mut self, strips: Strips, width: usize, partner_sets: usize) {
         assert!(width.is_power_of_two());
         (self.strips, self.width) = (strips, width);
+        let lines = self.start_of(partner_sets.div_ceil(width), 0).div_ceil(MAX_BYTES);
+        if self.memory.capacity() < lines {
+            self.memory = Vec::with_capacity(LEAST_LINES.max(lines + lines / 2));
+        }
         self.memory.clear();
         self.partner_sets.clear();
         self.carried_strips.clear();

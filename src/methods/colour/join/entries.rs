@@ -109,7 +109,8 @@ impl Entries {
                     // SAFETY: each vector has a bank, and is no longer than `filled`.
                     unsafe { simd.store(entry(0, vector), simd.load(&slots.filled)) };
                 }
-                for (new, recipe) in (1..MOST_ENTRIES).zip(&tail.recipes[..reach.into()]) {
+                // The recipe is copied, or it would be read again after each store.
+                for (new, &recipe) in (1..MOST_ENTRIES).zip(&tail.recipes[..reach.into()]) {
                     for vector in 0..VECTORS {
                         let (bank, byte) = place::<S>(vector);
                         // SAFETY: the same, and a recipe names one of a tail's entries and one of 64 bits.

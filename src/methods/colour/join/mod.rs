@@ -53,8 +53,8 @@ pub(crate) enum Style {
     Bytes,
     /// The same, but two column sets share each byte. That leaves fewer slots empty.
     Pairs,
-    /// Fit by fit, for so many bands at a time. If fits are rare, most members can be passed over.
-    Singly { bands: usize, are_rare: bool },
+    /// Fit by fit, for so many bands at a time.
+    Singly { bands: usize },
 }
 
 /// One thread's space for joins.
@@ -84,9 +84,9 @@ impl Joiner {
         let (width, bands_at_once) = match style {
             Style::Bytes => (S::BYTES, 1),
             Style::Pairs => (2 * S::BYTES, 1),
-            Style::Singly { bands, .. } => (S::BYTES, bands),
+            Style::Singly { bands } => (S::BYTES, bands),
         };
-        cells.reset(members.strips, width);
+        cells.reset(members.strips, width, sets.len());
         let bands = sets.len().div_ceil(width);
         for sets in sets.chunks_mut(width * bands.div_ceil(bands.div_ceil(bands_at_once))) {
             let is_paired = style == Style::Pairs && sets.len() > S::BYTES;
@@ -97,8 +97,8 @@ impl Joiner {
             passes.survivors.restart(partners, &order);
             let band = cells.add_bands(sets);
             match style {
-                Style::Singly { are_rare, .. } => {
-                    self.singly.aim(cells, band, are_rare);
+                Style::Singly { .. } => {
+                    self.singly.aim(cells, band);
                     passes.run(simd, members, &mut self.singly, cells, stop)
                 }
                 _ if is_paired => {

@@ -2,35 +2,119 @@
 //!
 //! The column sets of one colour's members are those of the other colour's partners. So what lies
 //! side by side in a black strip lies in different white strips, and one side must be transposed.
+//! That is done for one **piece** of each colour at a time: as many of its partner sets as a vector
+//! has bytes.
 
 use super::cells::Cells;
-use crate::simd::{BLOCK, Bytes, MAX_BYTES, vectorized};
+use crate::simd::{BLOCK, Bytes, MAX_BYTES, prefetch, vectorized};
 
-/// The products of an even column set count twice if `doubled` says so. Without that, the sum counts
-/// distinct solutions, so it is below 32!, and that is below 2^118.
-pub(super) fn sum_of_products<S: Bytes>(
+/// The cells of both colours, and their pieces, which are the same for all tasks.
+pub(super) struct Products<'a, S> {
     simd: S,
-    [black, white]: &[Cells; 2],
-    task: usize,
-    doubled: &[bool],
-) -> u128 {
-    // A cell is a byte x and what was carried, X. So (x + X)(y + Y) = X(y + Y) + Yx + xy.
-    let mut sum = of_carried(black, white, task, |place, [even, _]| {
-        white.get(place) << u8::from(doubled[even])
-    }) + of_carried(white, black, task, |place, [_, even]| {
-        u64::from(black.bytes()[place]) << u8::from(doubled[even])
-    });
-    for white in pieces::<S>(white, task) {
-        let mut shifts = [0; MAX_BYTES];
-        shifts
-            .iter_mut()
-            .zip(white.partner_sets)
-            .for_each(|(shift, &even)| *shift = doubled[even].into());
-        sum += pieces::<S>(black, task)
-            .map(|black| u128::from(of_bytes(simd, &white, &black, &shifts)))
-            .sum::<u128>();
+    cells: &'a [Cells; 2],
+    /// For each even column set, whether its products count twice.
+    doubled: &'a [bool],
+    pieces: [Vec<Piece>; 2],
+}
+
+/// All its offsets count from the start of a task's cells.
+struct Piece {
+    /// Where its bytes are in the strip of member set 0.
+    first: usize,
+    /// The number of its sets.
+    len: usize,
+    /// Where the other colour has the strip of each of its sets. The rest are 0.
+    other_strips: [u32; MAX_BYTES],
+    /// The greatest of those.
+    last_strip: usize,
+    /// For each of its sets, 1 if the products count twice.
+    shifts: [u32; MAX_BYTES],
+}
+
+impl<'a, S: Bytes> Products<'a, S> {
+    pub(super) fn new(simd: S, cells: &'a [Cells; 2], doubled: &'a [bool]) -> Self {
+        let [black, white] = cells;
+        let pieces = [pieces(black, white, &[], S::BYTES), pieces(white, black, doubled, S::BYTES)];
+        Products { simd, cells, doubled, pieces }
     }
-    sum
+
+    /// Without the doubling, the sum counts distinct solutions, so it is below 32!, and that is below
+    /// 2^118.
+    pub(super) fn sum(&self, task: usize) -> u128 {
+        let ([black, white], shift) = (self.cells, |even: usize| u8::from(self.doubled[even]));
+        // A cell is a byte x and what was carried, X. So (x + X)(y + Y) = X(y + Y) + Yx + xy.
+        of_carried(black, white, task, |place, [even, _]| white.get(place) << shift(even))
+            + of_carried(white, black, task, |place, [_, even]| {
+                u64::from(black.bytes()[place]) << shift(even)
+            })
+            + u128::from(self.of_bytes(task))
+    }
+
+    /// There are fewer than 2^32 cells, and each product is below 2^15.
+    fn of_bytes(&self, task: usize) -> u64 {
+        let (simd, [black_pieces, white_pieces]) = (self.simd, &self.pieces);
+        let [black, white] = self.cells.each_ref().map(|it| &it.bytes()[it.start_of_task(task)..]);
+        let next = self
+            .cells
+            .each_ref()
+            .map(|it| it.bytes().as_ptr().wrapping_add(it.start_of_task(task + 1)));
+        vectorized!(simd as S, {
+            let mut sum = 0;
+            for evens in white_pieces {
+                for odds in black_pieces {
+                    let black = &black[odds.first..][..evens.last_strip + S::BYTES];
+                    let white = &white[evens.first..][..odds.last_strip + S::BYTES];
+                    let mut total = simd.splat(0);
+                    // The next task's strips have long left the nearer caches.
+                    for at in 0..S::BYTES {
+                        prefetch(
+                            next[0].wrapping_add(odds.first + evens.other_strips[at] as usize),
+                        );
+                        prefetch(
+                            next[1].wrapping_add(evens.first + odds.other_strips[at] as usize),
+                        );
+                    }
+                    for first in (0..evens.len.min(S::BYTES)).step_by(BLOCK) {
+                        let block = |odd: usize| {
+                            white.as_ptr().wrapping_add(odds.other_strips[odd] as usize + first)
+                        };
+                        // SAFETY: both slices reach to the end of a vector in their last strip.
+                        let turned = unsafe { simd.load_transposed(block) };
+                        for (even, turned) in (first % MAX_BYTES..).zip(turned) {
+                            // SAFETY: the same.
+                            let black = unsafe {
+                                simd.load(black.as_ptr().add(evens.other_strips[even] as usize))
+                            };
+                            // The bytes past the last partner set are zero, so they may meet anything.
+                            let products = simd.products(turned, black);
+                            let shift = simd.splat(evens.shifts[even]);
+                            total = simd.add(total, simd.shift_left(products, shift));
+                        }
+                    }
+                    sum += simd.sum_lanes(total);
+                }
+            }
+            sum
+        })
+    }
+}
+
+// Each lane of a total gets four products from each strip, which may be doubled.
+const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
+
+/// Cuts the partner sets of `cells` into pieces of `len`.
+fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Piece> {
+    let piece = |(number, sets): (usize, &[usize])| {
+        let (mut other_strips, mut shifts) = ([0; MAX_BYTES], [0; MAX_BYTES]);
+        for (at, &set) in sets.iter().enumerate() {
+            other_strips[at] = other.offset(set, 0) as u32;
+            shifts[at] = u32::from(doubled.get(set) == Some(&true));
+        }
+        let last_strip = other_strips.into_iter().fold(0, u32::max) as usize;
+        let first = cells.offset(0, number * len);
+        Piece { first, len: sets.len(), other_strips, last_strip, shifts }
+    };
+    cells.partner_sets.chunks(len).enumerate().map(piece).collect()
 }
 
 /// What was carried out of some cells, each times a factor. `factor` gets the place of the same cell
@@ -56,66 +140,4 @@ fn of_carried(
         }
     }
     sum
-}
-
-/// One vector's width of each strip of a task.
-struct Piece<'a> {
-    /// From the first of these vectors on.
-    bytes: &'a [u8],
-    /// The bytes from one of them to the next.
-    stride: usize,
-    partner_sets: &'a [usize],
-}
-
-fn pieces<S: Bytes>(cells: &Cells, task: usize) -> impl Iterator<Item = Piece<'_>> {
-    let (start, stride) = (cells.start_of_task(task), cells.offset(1, 0));
-    cells.partner_sets.chunks(S::BYTES).zip((0..).step_by(S::BYTES)).map(
-        move |(partner_sets, first)| Piece {
-            bytes: &cells.bytes()[start + cells.offset(0, first)..],
-            stride,
-            partner_sets,
-        },
-    )
-}
-
-impl Piece<'_> {
-    /// Where the vectors of these member sets begin, and then that of set 0 again and again.
-    #[inline(always)]
-    fn vectors<S: Bytes>(&self, sets: &[usize]) -> [*const u8; MAX_BYTES] {
-        let mut vectors = [self.bytes.as_ptr(); MAX_BYTES];
-        let last = sets.iter().fold(0, |last, &set| last.max(set));
-        assert!(last * self.stride + S::BYTES <= self.bytes.len());
-        for (vector, &set) in vectors.iter_mut().zip(sets) {
-            *vector = vector.wrapping_add(set * self.stride);
-        }
-        vectors
-    }
-}
-
-// Each lane of the total gets four products from each strip, which may be doubled.
-const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
-
-/// The products of each partner set of `a` are shifted left as `shifts` says. The bytes past the last
-/// partner set are zero, so they may be multiplied with anything.
-fn of_bytes<S: Bytes>(simd: S, a: &Piece, b: &Piece, shifts: &[u32; MAX_BYTES]) -> u64 {
-    vectorized!(simd as S, {
-        let (of_a, of_b) = (a.vectors::<S>(b.partner_sets), b.vectors::<S>(a.partner_sets));
-        let mut total = simd.splat(0);
-        for first in (0..a.partner_sets.len().min(S::BYTES)).step_by(BLOCK) {
-            // SAFETY: `vectors` has checked that each pointer has a whole vector behind it.
-            let turned = unsafe { simd.load_transposed(|at| of_a[at].wrapping_add(first)) };
-            for at in 0..BLOCK {
-                // SAFETY: the same.
-                let other = unsafe { simd.load(of_b[first % MAX_BYTES + at]) };
-                total = simd.add(
-                    total,
-                    simd.shift_left(
-                        simd.products(turned[at], other),
-                        simd.splat(shifts[first % MAX_BYTES + at]),
-                    ),
-                );
-            }
-        }
-        simd.sum_lanes(total)
-    })
 }

@@ -1,12 +1,14 @@
 //! The tally for a colour with so many queens that few pairs fit. It finds each fit singly.
 //!
 //! The survivors fill the slots without gaps, whatever their column sets, which takes a third as many
-//! vectors. The fits of up to 64 members are first stored, and then taken apart in three short loops:
-//! one lists the lanes that are not zero, one finds the cell of each bit, and one adds to the cells.
+//! vectors. Most members fit none of them, so a first loop only marks those that fit any. The fits of
+//! up to 64 marked members are stored, and then taken apart in three short loops: one lists the lanes
+//! that are not zero, one finds the cell of each bit, and one adds to the cells.
 //!
 //! Each loop works out its addresses before it stores anything. On many virtual machines a load must
 //! wait until the addresses of all earlier stores are known.
 
+use std::mem::take;
 use std::ptr::read_volatile;
 
 use super::cells::Cells;
@@ -31,7 +33,6 @@ pub(super) struct Singly {
     offsets_of_sets: Vec<u32>,
     /// The same for each slot.
     offsets: Vec<u32>,
-    are_fits_rare: bool,
     /// The number of slots that were filled for this key.
     filled: usize,
     stored: Option<Box<StoredFits>>,
@@ -52,10 +53,9 @@ struct StoredFits {
 
 impl Singly {
     /// Aims at the bands from this one on.
-    pub(super) fn aim(&mut self, cells: &Cells, band: usize, are_fits_rare: bool) {
+    pub(super) fn aim(&mut self, cells: &Cells, band: usize) {
         let sets = band * cells.width..cells.partner_sets.len();
         self.offsets_of_sets.splice(.., sets.map(|set| cells.offset(0, set) as u32));
-        self.are_fits_rare = are_fits_rare;
     }
 }
 
@@ -102,27 +102,27 @@ impl Tally for Singly {
         let offsets = &self.offsets[self.filled - VECTORS * 8 * S::BYTES..self.filled];
         // SAFETY: zeros are valid integers.
         let stored = self.stored.get_or_insert_with(|| unsafe { Box::new_zeroed().assume_init() });
-        let are_fits_rare = self.are_fits_rare;
         vectorized!(simd as S, {
             let (mut len, width) = (0, cells.width);
             for table in 0..members.strips.tables {
-                let (mut live, first) = (members.of(table, key), cells.start_of(0, table));
-                loop {
-                    while len < STORED_MEMBERS
-                        && let Some((strip, member)) = live.next()
-                    {
-                        let fits = entries.fits::<TAILS>(member);
-                        // This branch pays only where it is nearly always taken the same way.
-                        if are_fits_rare && are_zero(simd, fits) {
-                            continue;
-                        }
-                        stored.store(simd, len, fits, (first + strip * width) as u32);
+                let first = cells.start_of(0, table);
+                for block in members.of(table, key).blocks(STORED_MEMBERS) {
+                    // A bit for each member that has a fit, the last in the lowest. A branch here
+                    // would be mispredicted for nearly each of them.
+                    let mut marks = 0u64;
+                    for member in block {
+                        marks = 2 * marks + u64::from(has_any(simd, entries.fits::<TAILS>(member)));
+                    }
+                    if len + marks.count_ones() as usize > STORED_MEMBERS {
+                        stored.take_apart::<S, VECTORS>(simd, take(&mut len), offsets, cells);
+                    }
+                    while marks != 0 {
+                        let member = &block[block.len() - 1 - marks.trailing_zeros() as usize];
+                        let strip = (first + member.strip() * width) as u32;
+                        stored.store(simd, len, entries.fits::<TAILS>(member), strip);
                         len += 1;
+                        marks &= marks - 1;
                     }
-                    if len < STORED_MEMBERS {
-                        break;
-                    }
-                    stored.take_apart::<S, VECTORS>(simd, std::mem::take(&mut len), offsets, cells);
                 }
             }
             stored.take_apart::<S, VECTORS>(simd, len, offsets, cells);
@@ -231,12 +231,12 @@ impl StoredFits {
 }
 
 #[inline(always)]
-fn are_zero<S: Bytes, const VECTORS: usize>(simd: S, fits: [S::Vector; VECTORS]) -> bool {
+fn has_any<S: Bytes, const VECTORS: usize>(simd: S, fits: [S::Vector; VECTORS]) -> bool {
     let mut all = simd.splat(0);
     for fits in fits {
         all = simd.or(all, fits);
     }
-    simd.is_zero(all)
+    !simd.is_zero(all)
 }
 
 /// Adds one to each of these cells. A place may come more than once.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::cells::{Cells, Strips};
-use super::products::sum_of_products;
+use super::products::Products;
 use super::{Joiner, Members, Style};
 use crate::engine::Stop;
 use crate::methods::colour::lines::{Colour, LineSet};
@@ -14,12 +14,8 @@ use crate::methods::colour::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::colour::tables::{Finder, Placements, Quadrant, Table};
 use crate::simd::{Bytes, Isa, dispatch};
 
-const STYLES: [Style; 4] = [
-    Style::Bytes,
-    Style::Pairs,
-    Style::Singly { bands: 1, are_rare: false },
-    Style::Singly { bands: 2, are_rare: true },
-];
+const STYLES: [Style; 4] =
+    [Style::Bytes, Style::Pairs, Style::Singly { bands: 1 }, Style::Singly { bands: 2 }];
 
 /// Black's cells on these rows of the widest board, for each even column set and each odd one.
 fn joined_cells<S: Bytes>(
@@ -134,7 +130,7 @@ fn random_cells<S: Bytes>(
 ) -> (Cells, Vec<u128>) {
     let (mut cells, mut order) = (Cells::default(), Vec::from_iter(0..partner_sets));
     random.shuffle(&mut order);
-    cells.reset(Strips { tables: 2, sets, tasks: 3 }, width);
+    cells.reset(Strips { tables: 2, sets, tasks: 3 }, width, partner_sets);
     cells.add_bands(&order);
     let mut values = vec![0; sets * partner_sets];
     for task in [1, 3, 4, 4, 4] {
@@ -162,7 +158,7 @@ fn compare_products<S: Bytes>(simd: S, [evens, odds]: [usize; 2], random: &mut R
         (1 + u128::from(doubled[e])) * of_black[e * odds + o] * of_white[o * evens + e]
     };
     let expected: u128 = (0..evens).flat_map(|e| (0..odds).map(move |o| product(e, o))).sum();
-    assert_eq!(sum_of_products(simd, &[black, white], 4, &doubled), expected, "{evens} {odds}");
+    assert_eq!(Products::new(simd, &[black, white], &doubled).sum(4), expected, "{evens} {odds}");
 }
 
 #[test]

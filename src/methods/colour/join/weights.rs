@@ -6,7 +6,7 @@
 //! ones are then looked at one by one, and what they were given too much is taken off again.
 
 use super::cells::Cells;
-use super::products::sum_of_products;
+use super::products::Products;
 use crate::methods::colour::lines::Rank;
 use crate::methods::colour::tasks::Layer;
 use crate::simd::Bytes;
@@ -36,6 +36,7 @@ impl Weights<'_> {
         let doubled = Vec::from_iter(evens.map(|even| self.layer.has_mirror_image(even)));
         let (usual, border) =
             (1 + u128::from(self.layer.lines.transposes()), self.border(cells, &doubled));
+        let products = Products::new(simd, cells, &doubled);
         for (sum, &(task, rank)) in sums.iter_mut().zip(self.tasks) {
             // A cell that ranks lower counts not at all, and one that ranks the same counts once.
             let [lower, same] = [
@@ -44,7 +45,7 @@ impl Weights<'_> {
             ];
             let too_much = 2 * of_border(cells, task, &border[..lower])
                 + of_border(cells, task, &border[lower..same]);
-            *sum += usual * sum_of_products(simd, cells, task, &doubled) - too_much;
+            *sum += usual * products.sum(task) - too_much;
         }
     }
 

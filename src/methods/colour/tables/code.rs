@@ -12,6 +12,7 @@
 //! them, called an **entry**. So a member need only say which entry it has in each tail.
 
 use std::array::from_fn;
+use std::mem::transmute;
 
 use crate::methods::colour::lines::{Colour, choose, lines_of};
 use crate::methods::colour::open::Open;
@@ -51,6 +52,30 @@ const fn is_wide(tails: usize, tail: usize) -> bool {
 impl Member {
     /// Ends a list. No strip has so high a number.
     pub(super) const END: Member = Member { entries: [0; _], strip: u16::MAX };
+
+    /// The last entry of each tail that any of these members has.
+    #[inline(always)]
+    pub(super) fn reach<const TAILS: usize>(members: &[Member]) -> Reach {
+        // Taking the greatest of every byte and of every pair of bytes needs no branch, so the
+        // compiler does it with vectors.
+        let (mut bytes, mut pairs) = ([0u8; 8], [0u16; 4]);
+        for member in members {
+            // SAFETY: a member is eight bytes of plain data.
+            let (its_bytes, its_pairs): ([u8; 8], [u16; 4]) =
+                unsafe { (transmute(*member), transmute(*member)) };
+            (0..8).for_each(|at| bytes[at] = bytes[at].max(its_bytes[at]));
+            (0..4).for_each(|at| pairs[at] = pairs[at].max(its_pairs[at]));
+        }
+        from_fn(|tail| match is_wide(TAILS, tail) {
+            true => pairs[tail] / ENTRY_BYTES as u16,
+            false => bytes[MANY_TAILS - TAILS..MANY_TAILS].get(tail).map_or(0, |&it| it.into()),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn strip(&self) -> usize {
+        self.strip.into()
+    }
 
     /// The number of its entry in a tail, times [`ENTRY_BYTES`].
     #[inline(always)]
@@ -94,8 +119,8 @@ impl Recipe {
 /// come next, so that the later ones often need not be made.
 pub(crate) struct Tail {
     first_bit: u32,
-    /// The number of each subset's entry.
-    entry_of: Vec<u16>,
+    /// For each subset, its entry as a [`Member`] stores it.
+    stored: Vec<u16>,
     /// For entry 1 and all later ones.
     pub(crate) recipes: Vec<Recipe>,
 }
@@ -109,8 +134,8 @@ pub(crate) struct Shape {
 
 /// Says which bit of a word stands for which diagonal.
 pub(crate) struct Code {
-    /// The word of a lone queen, by row and column.
-    squares: Box<[[u64; 32]; 32]>,
+    /// The lower and the upper half of the word of a lone queen, by row and column.
+    squares: Box<[[[u32; 2]; 32]; 32]>,
     pub(crate) key_bits: u32,
     pub(crate) tails: Vec<Tail>,
     /// The bits of all the tails together.
@@ -181,22 +206,23 @@ impl Code {
         assert!(shape.entries(&diagonals, queens).is_some());
         let (dealt, mut tails, mut tail_bits) = (shape.deal(&diagonals), Vec::new(), 0);
         for diagonals in &dealt {
-            tails.push(Tail::new(n, diagonals, queens, tail_bits));
+            let is_wide = is_wide(shape.tails, tails.len());
+            tails.push(Tail::new(n, diagonals, queens, tail_bits, is_wide));
             tail_bits += diagonals.len() as u32;
         }
         let in_key = (0..64).rev().zip(&diagonals[..shape.key_bits as usize]);
-        let mut squares = Box::new([[0; 32]; 32]);
+        let mut squares = Box::new([[[0; 2]; 32]; 32]);
         for (bit, diagonal) in in_key.chain((0..).zip(dealt.iter().flatten())) {
-            diagonal.squares(n).for_each(|(row, column)| squares[row][column] |= 1u64 << bit);
+            for (row, column) in diagonal.squares(n) {
+                squares[row][column][bit / 32] |= 1 << (bit % 32);
+            }
         }
         Code { squares, key_bits: shape.key_bits, tails, tail_bits }
     }
 
-    /// The lower and the upper half of the word of a lone queen.
-    #[inline(always)]
-    pub(super) fn square(&self, row: u32, column: u32) -> [u32; 2] {
-        let word = self.squares[row as usize][column as usize];
-        [word as u32, (word >> 32) as u32]
+    /// For each column, the halves of the word of a lone queen in this row.
+    pub(super) fn row(&self, row: u32) -> &[[u32; 2]; 32] {
+        &self.squares[row as usize]
     }
 
     /// The key of a word with this upper half.
@@ -215,17 +241,16 @@ impl Code {
     #[inline(always)]
     pub(super) fn encoder<const TAILS: usize>(&self) -> impl Fn([u32; 2], u16) -> Member {
         let tails: [_; TAILS] = from_fn(|tail| {
-            let Tail { first_bit, entry_of, .. } = &self.tails[tail];
-            (*first_bit, &entry_of[..=entry_of.len() - 1])
+            let Tail { first_bit, stored, .. } = &self.tails[tail];
+            (*first_bit, &stored[..=stored.len() - 1])
         });
         move |[low, high], strip| {
             let (word, mut entries) = (u64::from(high) << 32 | u64::from(low), [0; _]);
-            for (tail, (first_bit, entry_of)) in tails.into_iter().enumerate() {
-                let entry = entry_of[(word >> first_bit) as usize & (entry_of.len() - 1)];
+            for (tail, (first_bit, stored)) in tails.into_iter().enumerate() {
+                let stored = stored[(word >> first_bit) as usize & (stored.len() - 1)];
                 match is_wide(TAILS, tail) {
-                    true => entries[2 * tail..][..2]
-                        .copy_from_slice(&(entry * ENTRY_BYTES as u16).to_ne_bytes()),
-                    false => entries[MANY_TAILS - TAILS + tail] = entry as u8,
+                    true => entries[2 * tail..][..2].copy_from_slice(&stored.to_ne_bytes()),
+                    false => entries[MANY_TAILS - TAILS + tail] = stored as u8,
                 }
             }
             Member { entries, strip }
@@ -234,7 +259,7 @@ impl Code {
 }
 
 impl Tail {
-    fn new(n: i32, diagonals: &[Diagonal], queens: u32, first_bit: u32) -> Tail {
+    fn new(n: i32, diagonals: &[Diagonal], queens: u32, first_bit: u32, is_wide: bool) -> Tail {
         assert!(first_bit as usize + diagonals.len() <= 64);
         // The shorter a diagonal is, the less often it is used. Every rarity is positive, so a
         // subset comes after all of its own subsets.
@@ -252,6 +277,7 @@ impl Tail {
             let earlier = entry_of[(subset & (subset - 1)) as usize];
             Recipe { earlier, bit: (first_bit + subset.trailing_zeros()) as u16 }
         });
-        Tail { first_bit, recipes: recipes.collect(), entry_of }
+        let (recipes, unit) = (recipes.collect(), if is_wide { ENTRY_BYTES as u16 } else { 1 });
+        Tail { first_bit, recipes, stored: entry_of.into_iter().map(|it| it * unit).collect() }
     }
 }

@@ -124,6 +124,8 @@ struct Subsets {
     sets: Vec<LineSet>,
     /// For each set in turn, each of its columns, with the place of the subset that lacks it.
     without: Vec<(u16, u16)>,
+    /// For the first 0, 1, 2 and more sets, how many of the smaller subsets they have.
+    needed: Vec<u16>,
 }
 
 impl Finder {
@@ -148,9 +150,7 @@ impl Finder {
         // Subsets are listed as they are met, so the first few sets need only the first few subsets.
         let mut wanted = [quadrant.wanted; 1 + LineSet::BITS as usize / 2];
         for size in (1..=queens).rev() {
-            let needed =
-                self.subsets[size].without[..wanted[size] * size].iter().map(|it| it.1 + 1);
-            wanted[size - 1] = needed.fold(0, u16::max).into();
+            wanted[size - 1] = self.subsets[size].needed[wanted[size]].into();
         }
         for (size, row) in (1..).zip(lines_of(quadrant.rows)) {
             let sets = self.subsets[size].without[..wanted[size] * size].chunks(size);
@@ -171,6 +171,7 @@ impl Finder {
             };
             smaller.sets.clear();
             larger.without.clear();
+            larger.needed.splice(.., [0]);
             larger.without.reserve(size * larger.sets.len());
             for &set in &larger.sets {
                 let squeezed = squeeze(set);
@@ -183,6 +184,7 @@ impl Finder {
                     }
                     larger.without.push((column as u16, *place - 1));
                 }
+                larger.needed.push(smaller.sets.len() as u16);
             }
             smaller.sets.iter().for_each(|&set| self.places[squeeze(set)] = 0);
         }
@@ -200,16 +202,19 @@ fn add_row<S: Lanes>(
     stop: &Stop,
 ) -> Stoppable<()> {
     to.starts.truncate(1);
-    let (open, code) = (quadrant.open[row as usize], quadrant.code);
+    let (open, squares) = (quadrant.open[row as usize], quadrant.code.row(row));
     vectorized!(simd as S, {
-        let mut len = 0;
+        let (all, starts, mut len) = (from.halves(0..from.len() + SLACK), &from.starts[..], 0);
+        let count = |ends: &[u32]| ends[1].wrapping_sub(ends[0]);
+        let longest = starts.windows(2).map(count).fold(0, u32::max) as usize;
         for set in sets {
             stop.check()?;
+            let target = to.room_for(len + set.len() * longest);
             for &(column, subset) in set.iter().filter(|(column, _)| open >> column & 1 == 1) {
-                let above = from.of_set(subset.into());
-                let (count, square) = (above.len(), code.square(row, column.into()));
-                let source = from.halves(above.start..above.start + count + SLACK);
-                let target = to.room_for(len + count);
+                let ends = &starts[subset.into()..][..2];
+                let (start, count) = (ends[0] as usize, count(ends) as usize);
+                let source = [0, 1].map(|half| &all[half][start..start + count + SLACK]);
+                let square = &squares[usize::from(column) % 32];
                 let (queen, mut at) = ([simd.splat(square[0]), simd.splat(square[1])], 0);
                 // Most lists take one vector, so an empty one gets a turn too, and spares a branch.
                 loop {
@@ -226,7 +231,7 @@ fn add_row<S: Lanes>(
                     let packing = simd.packing(keep);
                     for half in 0..2 {
                         let kept = simd.pack(simd.or(words[half], queen[half]), packing);
-                        // SAFETY: the target has room for all `count` words, and its slack after that.
+                        // SAFETY: the target has room for the longest list from each column, and its slack.
                         unsafe { simd.store(target[half].as_mut_ptr().add(len), kept) };
                     }
                     len += keep.count_ones() as usize;

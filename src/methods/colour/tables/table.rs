@@ -3,9 +3,7 @@
 //! The join walks through the members of one key in one table after another. Each such walk ends in
 //! a mispredicted branch and starts with a cache miss, so it pays to put several tasks in a table.
 
-use std::marker::PhantomData;
-
-use super::code::{Code, ENTRY_BYTES, FEW_TAILS, MANY_TAILS, Member, Reach};
+use super::code::{Code, FEW_TAILS, MANY_TAILS, Member, Reach};
 use super::placements::Placements;
 use crate::simd::{Lanes, prefetch, vectorized};
 
@@ -18,7 +16,7 @@ const LOOKAHEAD: usize = 12;
 pub(crate) struct Table {
     /// The members of each key end in [`Member::END`], and the last in `LOOKAHEAD + 1` more.
     members: Vec<Member>,
-    /// Where the members of each key begin.
+    /// Where the members of each key begin, and where those of one more key would.
     starts: Vec<u32>,
     reaches: Vec<Reach>,
 }
@@ -49,7 +47,7 @@ impl Table {
             }
             let mut len = 0;
             next.iter_mut().for_each(|start| (*start, len) = (len, len + *start));
-            let (starts, encode) = (next.clone(), code.encoder::<TAILS>());
+            let (starts, encode) = ([&next[..], &[len]].concat(), code.encoder::<TAILS>());
             let mut members = vec![Member::END; len as usize + LOOKAHEAD + 1];
             for set in 0..sets {
                 for (task, list) in lists.iter().enumerate() {
@@ -63,16 +61,7 @@ impl Table {
             }
             let mut reaches = vec![Reach::default(); keys];
             for ((reach, &start), end) in reaches.iter_mut().zip(&starts).zip(next) {
-                let mut most = [0; TAILS];
-                for member in &members[start as usize..end as usize] {
-                    for (tail, most) in most.iter_mut().enumerate() {
-                        *most = member.entry_offset::<TAILS>(tail).max(*most);
-                    }
-                }
-                reach
-                    .iter_mut()
-                    .zip(most)
-                    .for_each(|(reach, most)| *reach = most / ENTRY_BYTES as u16);
+                *reach = Member::reach::<TAILS>(&members[start as usize..end as usize]);
             }
             Table { members, starts, reaches }
         })
@@ -81,9 +70,9 @@ impl Table {
     /// The members of a key that lie in the first so many strips.
     #[inline(always)]
     pub(crate) fn live_members(&self, key: usize, strips: u16) -> LiveMembers<'_> {
-        let members = &self.members[self.starts[key] as usize..];
+        let members = &self.members[self.starts[key] as usize..self.starts[key + 1] as usize];
         let (strip, strips) = (members[0].strip.into(), strips.into());
-        LiveMembers { next: members.as_ptr(), strip, strips, table: PhantomData }
+        LiveMembers { next: members.as_ptr(), strip, strips, of_key: members }
     }
 
     /// Asks the cache for the first members of a key.
@@ -113,10 +102,23 @@ pub(crate) struct LiveMembers<'a> {
     /// wait until the addresses of all earlier stores are known, and those follow from the strips.
     strip: usize,
     strips: usize,
-    table: PhantomData<&'a Table>,
+    of_key: &'a [Member],
 }
 
-impl LiveMembers<'_> {
+impl<'a> LiveMembers<'a> {
+    /// All of them, in slices of up to `len`.
+    #[inline(always)]
+    pub(crate) fn blocks(self, len: usize) -> impl Iterator<Item = &'a [Member]> {
+        let is_live = move |member: &Member| member.strip() < self.strips;
+        let blocks = self.of_key[..self.of_key.len() - 1].chunks(len);
+        blocks.take_while(move |block| is_live(&block[0])).map(move |block| {
+            match is_live(&block[block.len() - 1]) {
+                true => block,
+                false => &block[..block.partition_point(is_live)],
+            }
+        })
+    }
+
     /// Every strip that is yielded has a lower number than this.
     #[inline(always)]
     pub(crate) fn strips(&self) -> usize {

@@ -16,9 +16,6 @@ const LONGEST_USUAL_KEY: f64 = 14.0;
 /// A single chunk has fewer strips than this, and a batch of a whole board more.
 const MANY_STRIPS: f64 = 5_000.0;
 
-/// A member that fits fewer partners than this in a pass is better passed over when it fits none.
-const RARE_FITS: f64 = 0.5;
-
 /// One way to join a colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tactic {
@@ -76,8 +73,7 @@ impl Tactic {
         let sets_per_pass = (USUAL_VECTORS * 8 * bytes) as f64 / expected.survivors(shape.key_bits);
         // It takes enough bands to fill two passes and no more, so that their cells stay in the cache.
         let bands = (2.0 * sets_per_pass / bytes as f64).ceil().clamp(1.0, 64.0) as usize;
-        let are_rare = fits_per_set * sets_per_pass.min(size.partner_sets) < RARE_FITS;
-        Tactic { shape, style: Style::Singly { bands, are_rare } }
+        Tactic { shape, style: Style::Singly { bands } }
     }
 }
 
