@@ -161,6 +161,12 @@ impl Lines {
         ]
     }
 
+    /// The number of different sets in an orbit.
+    pub(crate) fn orbit_size(&self, set: LineSet) -> usize {
+        let orbit = self.orbit(set);
+        (0..orbit.len()).filter(|&at| !orbit[..at].contains(&orbit[at])).count()
+    }
+
     /// Whether a cell stands for its transpose too.
     pub(crate) fn transposes(&self) -> bool {
         !matches!(self.symmetry, Symmetry::Rows(_))

@@ -46,7 +46,7 @@ impl ColourSplit {
 
     /// Returns `None` for a position that has no task.
     pub(crate) fn task_size(&self, position: u64) -> Option<TaskSize> {
-        let (lines, black) = (self.tasks.lines, self.tasks.at(position as u32)?.rows);
+        let (lines, black) = (self.tasks.lines, self.tasks.at(position as u32)?);
         let by_parity = |rows: u32| [lines.even, lines.odd].map(|half| (rows & half).count_ones());
         let rank = lines.rank(black).first_half();
         Some(TaskSize {
@@ -62,9 +62,7 @@ impl ColourSplit {
     }
 
     pub(crate) fn effort(&self, position: u64) -> f64 {
-        self.tasks
-            .at(position as u32)
-            .map_or(0.0, |task| self.forecast.cycles(&self.tasks, task.rows))
+        self.tasks.at(position as u32).map_or(0.0, |rows| self.forecast.cycles(&self.tasks, rows))
     }
 
     pub(crate) fn memory(&self, threads: usize) -> u64 {

@@ -1,9 +1,10 @@
 //! Gathers the tasks of some intervals into batches, which are the engine's units.
 //!
-//! The tasks are first parted by layer. A layer's share of the work is a **stage**, and all the batches
-//! of a stage are worked with the same settings and share their tables (`stage.rs`). `sum.rs` works one
-//! batch.
+//! The tasks are first listed by layer (`listing.rs`). A layer's share of the work is a **stage**, and
+//! all the batches of a stage are worked with the same settings and share their tables (`stage.rs`).
+//! `sum.rs` works one batch.
 
+mod listing;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod stage;
@@ -14,7 +15,8 @@ mod tests;
 use std::iter::zip;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use stage::{PlacedTask, Stage, Unit};
+use listing::Task;
+use stage::{Stage, Unit};
 use sum::{Batch, Scratch};
 
 use super::tables::Cache;
@@ -28,6 +30,7 @@ pub(crate) struct Batches<'a> {
     isa: Isa,
     /// The intervals without any task. They are unit 0.
     idle: Vec<Interval>,
+    chunk_width: u64,
     stages: Vec<Stage<'a>>,
     /// The other units, each with the number of its stage.
     units: Vec<(usize, Unit)>,
@@ -43,15 +46,13 @@ impl<'a> Batches<'a> {
         todo: &[Interval],
         threads: usize,
     ) -> Self {
-        let (by_layer, idle) = place(tasks, todo);
-        let by_layer = Vec::from_iter(by_layer.into_iter().filter(|placed| !placed.is_empty()));
-        let cycles = Vec::from_iter(
-            by_layer.iter().map(|placed| stage::forecast_cycles(tasks, forecast, placed)),
-        );
+        let (lists, idle) = listing::list(tasks, todo);
+        let cycles =
+            Vec::from_iter(lists.iter().map(|list| stage::forecast_cycles(tasks, forecast, list)));
         let (most_cycles, mut groups) = (most_cycles(cycles.iter().sum(), threads), 0);
-        let stages = zip(by_layer, cycles).map(|(placed, cycles)| {
-            let most_tasks = (most_cycles * placed.len() as f64 / cycles) as usize;
-            let stage = Stage::new(tasks, placed, forecast.isa, most_tasks.max(1), groups);
+        let stages = zip(lists, cycles).map(|(list, cycles)| {
+            let most_tasks = (most_cycles * list.tasks.len() as f64 / cycles) as usize;
+            let stage = Stage::new(tasks, list, forecast.isa, most_tasks.max(1), groups);
             groups = stage.groups().end;
             stage
         });
@@ -66,12 +67,26 @@ impl<'a> Batches<'a> {
         }
         end_with_the_shortest(&mut units, threads);
         let cache = Cache::new(groups, forecast.table_bytes(tasks, threads));
-        Batches { isa: forecast.isa, idle, stages, units, ended, cache }
+        Batches {
+            isa: forecast.isa,
+            idle,
+            chunk_width: tasks.chunk_width(),
+            stages,
+            units,
+            ended,
+            cache,
+        }
     }
 
     fn batch<'b>(&'b self, (stage, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
         let stage = &self.stages[*stage];
-        Batch::new(stage, &stage.tasks[unit.tasks.clone()], &self.cache, stop)
+        Batch::new(stage, &stage.list.tasks[unit.tasks.clone()], &self.cache, stop)
+    }
+
+    /// No record spans two chunks, so that the sum of each chunk can be read from the records.
+    fn zeros(&self) -> Sums {
+        let pieces = self.idle.iter().flat_map(|interval| cut(interval.clone(), self.chunk_width));
+        pieces.map(|piece| (piece, 0)).collect()
     }
 
     fn work(
@@ -90,31 +105,12 @@ impl<'a> Batches<'a> {
         if ended.fetch_add(1, Relaxed) + 1 == *all {
             self.cache.drop_oldest(batch.stage.groups(), 0);
         }
-        let weighted = |(placed, sum): (&PlacedTask, u128)| {
-            let sum = sum.checked_mul(placed.task.weight.into()).ok_or_else(Error::overflow)?;
-            Ok((placed.positions.clone(), sum))
+        let weighted = |(task, sum): (&Task, u128)| {
+            let weight = batch.stage.layer.lines.orbit_size(task.rows) as u128;
+            Ok((task.interval(), sum.checked_mul(weight).ok_or_else(Error::overflow)?))
         };
         zip(batch.tasks, sums).map(weighted).collect()
     }
-}
-
-/// Returns the tasks of each layer, and the intervals that hold none. No task's positions span two chunks.
-fn place(tasks: &Tasks, todo: &[Interval]) -> (Vec<Vec<PlacedTask>>, Vec<Interval>) {
-    let (mut by_layer, mut idle) = (vec![Vec::new(); tasks.layers()], Vec::new());
-    for interval in todo {
-        let mut found = tasks.within(interval.clone()).peekable();
-        for Interval { mut start, end } in cut(interval.clone(), tasks.chunk_width()) {
-            while let Some((_, task)) = found.next_if(|&(position, _)| position < end) {
-                let next = found.peek().map_or(end, |&(next, _)| next.min(end));
-                by_layer[tasks.layer_number(task.rows)]
-                    .push(PlacedTask { task, positions: start..next });
-                start = next;
-            }
-            idle.extend((start < end).then_some(start..end));
-        }
-    }
-    by_layer.iter_mut().for_each(|placed| stage::sort(tasks, placed));
-    (by_layer, idle)
 }
 
 /// Sorts the last few units for each thread by falling length, so that the threads end together.
@@ -140,7 +136,7 @@ impl Units for Batches<'_> {
     fn worker(&self) -> Worker<'_> {
         let mut scratch = Scratch::default();
         Box::new(move |unit, drafts, stop| match unit.checked_sub(1) {
-            None => Ok(self.idle.iter().map(|interval| (interval.clone(), 0)).collect()),
+            None => Ok(self.zeros()),
             Some(unit) => self.work(&self.units[unit as usize], drafts, stop, &mut scratch),
         })
     }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::stage::{PlacedTask, Stage};
+use super::listing::Task;
+use super::stage::Stage;
 use crate::engine::{Drafts, Stop, Stoppable};
 use crate::error::{Result, add};
 use crate::methods::colour::join::{Joiner, Members, Weights};
@@ -24,7 +25,7 @@ pub(super) struct Scratch {
 pub(super) struct Batch<'a> {
     pub(super) stage: &'a Stage<'a>,
     /// They all have the same odd rows.
-    pub(super) tasks: &'a [PlacedTask],
+    pub(super) tasks: &'a [Task],
     /// The groups that they are in.
     groups: Vec<usize>,
     /// For each task, its number among all the tasks of those groups, and its rank.
@@ -36,16 +37,16 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(
         stage: &'a Stage,
-        tasks: &'a [PlacedTask],
+        tasks: &'a [Task],
         cache: &'a Cache,
         stop: &'a Stop,
     ) -> Self {
         let (mut groups, mut numbered) = (Vec::new(), Vec::new());
-        for placed in tasks {
-            let (group, place) = stage.group_of(placed);
+        for task in tasks {
+            let (group, place) = stage.group_of(task);
             groups.extend((groups.last() != Some(&group)).then_some(group));
             let number = (groups.len() - 1) * stage.tasks_per_table + place;
-            numbered.push((number, stage.layer.lines.rank(placed.task.rows)));
+            numbered.push((number, stage.layer.lines.rank(task.rows)));
         }
         Batch { stage, tasks, groups, numbered, cache, stop }
     }
@@ -69,7 +70,7 @@ impl<'a> Batch<'a> {
         scratch: &mut Scratch,
     ) -> Result<u128> {
         let outer = self.stage.settings.fuller();
-        let first = u64::from(self.tasks[0].task.rows) << 15 | (outer as u64) << 14;
+        let first = u64::from(self.tasks[0].rows) << 15 | (outer as u64) << 14;
         let (mut total, gaps) = drafts.recall(first..first + self.live(outer).end as u64)?;
         let gaps =
             gaps.into_iter().map(|gap| (gap.start - first) as usize..(gap.end - first) as usize);
@@ -84,7 +85,7 @@ impl<'a> Batch<'a> {
 
     /// The live column sets of a colour's members. They are those of the other colour's partners too.
     pub(super) fn live(&self, colour: Colour) -> Range<usize> {
-        0..self.stage.layer.live(self.tasks[0].task.rows)[colour as usize]
+        0..self.stage.layer.live(self.tasks[0].rows)[colour as usize]
     }
 
     pub(super) fn tiles(
@@ -177,7 +178,7 @@ impl<'a> Batch<'a> {
         let quadrant = Quadrant {
             code: self.stage.code(colour),
             open: &self.stage.open.squares,
-            rows: self.stage.open.rows(colour, self.tasks[0].task.rows, 1),
+            rows: self.stage.open.rows(colour, self.tasks[0].rows, 1),
             column_sets: &self.whole_tile(colour, colour.other() as usize, tile.start),
             wanted: tile.len(),
         };

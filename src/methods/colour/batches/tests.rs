@@ -103,12 +103,11 @@ fn compare_on_random_tasks(sizes_and_draws: &[(u32, usize)]) {
         let tasks = Tasks::new(Open::empty(n));
         let mut positions = Vec::new();
         for _ in 0..draws {
-            let (first, task) = std::iter::repeat_with(|| random.u32(..1 << n))
+            let (first, rows) = std::iter::repeat_with(|| random.u32(..1 << n))
                 .find_map(|at| Some((at, tasks.at(at)?)))
                 .unwrap();
-            let is_kin = |&at: &u32| {
-                tasks.at(at).is_some_and(|other| (other.rows ^ task.rows) & tasks.lines.odd == 0)
-            };
+            let is_kin =
+                |&at: &u32| tasks.at(at).is_some_and(|other| (other ^ rows) & tasks.lines.odd == 0);
             positions.extend((first..1 << n).filter(is_kin).take(2).map(u64::from));
         }
         positions.sort_unstable();
@@ -154,7 +153,7 @@ fn every_task_lies_in_a_possible_layer() {
         assert!(
             (0..1 << n)
                 .filter_map(|at| tasks.at(at))
-                .all(|task| possible.contains(&tasks.layer(task.rows).number)),
+                .all(|rows| possible.contains(&tasks.layer(rows).number)),
             "{n}"
         );
     }
@@ -221,8 +220,8 @@ fn listing_the_tasks_finds_those_of_every_position() {
     for open in boards.chain((0..=15).map(Open::empty)) {
         let tasks = Tasks::new(open);
         let interval = tasks.positions() / 7..tasks.positions() - tasks.positions() / 5;
-        let one_by_one = interval.clone().filter_map(|at| Some((at, tasks.at(at as u32)?.rows)));
-        assert!(tasks.within(interval).map(|(at, task)| (at, task.rows)).eq(one_by_one));
+        let one_by_one = interval.clone().filter_map(|at| Some((at, tasks.at(at as u32)?)));
+        assert!(tasks.within(interval).eq(one_by_one));
     }
 }
 

@@ -25,6 +25,9 @@ pub(super) fn pair_off(sets: &mut [usize], bytes: usize) -> Vec<Option<usize>> {
 /// Fills one band. If `PAIRED`, the survivors are in the order of [`pair_off`].
 pub(super) struct ByStrips<const PAIRED: bool> {
     band: usize,
+    /// For each byte: where the survivors of its first set begin, where they end, and where those of
+    /// its last set end.
+    bounds: [[u32; MAX_BYTES]; 3],
     /// The number of vectors that were filled for this key.
     filled: usize,
     /// For the last few of those, in a ring: the slots of the first set of each pair.
@@ -35,7 +38,7 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
     const SETS_PER_BYTE: usize = 1 + PAIRED as usize;
 
     pub(super) fn new(band: usize) -> Self {
-        ByStrips { band, filled: 0, masks: [CacheLine::ZERO; _] }
+        ByStrips { band, bounds: [[0; _]; _], filled: 0, masks: [CacheLine::ZERO; _] }
     }
 
     #[inline(always)]
@@ -49,29 +52,32 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
 
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
         self.filled = 0;
-        vectorized!(simd as S, {
-            // So many sets share so many slots of each vector.
-            let (sets, slots) = match Self::is_by_nibbles::<S>() {
-                true => (1, NIBBLE),
-                false => (Self::SETS_PER_BYTE, 2 * NIBBLE),
-            };
-            let ends = survivors.starts.iter().zip(&survivors.starts[sets..]).enumerate();
-            let lens = ends.map(|(set, (start, end))| (end - start) * u32::from(set % sets == 0));
-            lens.fold(0, u32::max).div_ceil(slots) as usize
-        })
-    }
-
-    fn fill<S: Bytes>(&mut self, simd: S, survivors: &Placements, slots: &mut Slots) {
-        let mut starts = [survivors.len() as u32; 2 * MAX_BYTES + 1];
+        let (mut starts, bounds) = ([survivors.len() as u32; 2 * MAX_BYTES + 1], &mut self.bounds);
         starts[..survivors.starts.len()].copy_from_slice(&survivors.starts);
-        let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
-        self.filled += 1;
         vectorized!(simd as S, {
-            let first_bits = |len: u32| (1u32 << len.min(2 * NIBBLE)) - 1;
+            let mut fullest = 0;
             for byte in 0..S::BYTES {
                 let set = Self::SETS_PER_BYTE * byte;
                 let [start, middle, end] =
                     [starts[set], starts[set + 1], starts[set + Self::SETS_PER_BYTE]];
+                (bounds[0][byte], bounds[1][byte], bounds[2][byte]) = (start, middle, end);
+                fullest = fullest.max(match Self::is_by_nibbles::<S>() {
+                    true => 2 * (middle - start).max(end - middle),
+                    false => end - start,
+                });
+            }
+            fullest.div_ceil(2 * NIBBLE) as usize
+        })
+    }
+
+    fn fill<S: Bytes>(&mut self, simd: S, _: &Placements, slots: &mut Slots) {
+        let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
+        let bounds = &self.bounds;
+        self.filled += 1;
+        vectorized!(simd as S, {
+            let first_bits = |len: u32| (1u32 << len.min(2 * NIBBLE)) - 1;
+            for byte in 0..S::BYTES {
+                let [start, middle, end] = [bounds[0][byte], bounds[1][byte], bounds[2][byte]];
                 // For each nibble: where its survivors would begin, and where they must end.
                 let nibbles = match Self::is_by_nibbles::<S>() {
                     true => [(start + NIBBLE * earlier, middle), (middle + NIBBLE * earlier, end)],
@@ -97,7 +103,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
         Pass { members, key, entries }: Pass<S, VECTORS>,
         cells: &mut Cells,
     ) {
-        let &ByStrips { band, filled, ref masks } = &*self;
+        let &ByStrips { band, filled, ref masks, .. } = &*self;
         vectorized!(simd as S, {
             let width = if PAIRED { 2 * S::BYTES } else { cells.width };
             let mut of_pass = [simd.splat(0); VECTORS];

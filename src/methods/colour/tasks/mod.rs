@@ -4,4 +4,4 @@ mod layer;
 mod task;
 
 pub(super) use layer::Layer;
-pub(super) use task::{Task, Tasks};
+pub(super) use task::Tasks;

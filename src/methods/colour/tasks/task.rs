@@ -1,6 +1,9 @@
-//! Finds the tasks. Of each orbit of row sets one is worked, unless its sum is surely zero: black's
-//! even and odd rows must be in balance, and the rows of each colour must be
-//! spread widely enough to reach a diagonal for each queen.
+//! Finds the tasks, each of which is given by black's rows.
+//!
+//! Of each orbit of row sets one is worked, unless its sum is surely zero: black's even and odd rows
+//! must be in balance, and the rows of each colour must be spread widely enough to reach a diagonal
+//! for each queen. The set that is worked is the one whose odd half gives the first half of the rank,
+//! so tasks with the same odd rows have the same live column sets.
 
 use std::sync::OnceLock;
 
@@ -8,16 +11,6 @@ use super::layer::Layer;
 use crate::engine::{Interval, cut};
 use crate::methods::colour::lines::{LineSet, Lines, spread};
 use crate::methods::colour::open::Open;
-
-/// An orbit. Of its row sets, the one that suits the join best is worked.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Task {
-    /// Black's rows. Their odd half gives the first half of the rank, so tasks with the same odd
-    /// rows have the same live column sets.
-    pub(crate) rows: LineSet,
-    /// The size of the orbit.
-    pub(crate) weight: u32,
-}
 
 const LOW_POSITIONS: u32 = 256;
 
@@ -91,7 +84,7 @@ impl Tasks {
 
     /// The tasks in an interval, each with its position, ascending. Few positions have the right
     /// balance, so only those are looked at.
-    pub(crate) fn within(&self, interval: Interval) -> impl Iterator<Item = (u64, Task)> {
+    pub(crate) fn within(&self, interval: Interval) -> impl Iterator<Item = (u64, LineSet)> {
         // If an orbit holds the complement of each set, its least set lacks the last row.
         let [empty, _, its_complement, _] = self.lines.orbit(0);
         let has_complements = its_complement != empty;
@@ -114,14 +107,14 @@ impl Tasks {
     }
 
     /// The task whose orbit has its least row set at a position, if there is one.
-    pub(crate) fn at(&self, position: u32) -> Option<Task> {
+    pub(crate) fn at(&self, position: u32) -> Option<LineSet> {
         let set = self.open.rows_at(position);
         (balance(self.lines, set) == (self.lines.n % 2) as i32).then(|| self.of_rows(set))?
     }
 
     /// The same for a row set that has the right balance.
     #[inline(always)]
-    fn of_rows(&self, set: LineSet) -> Option<Task> {
+    fn of_rows(&self, set: LineSet) -> Option<LineSet> {
         let (lines, orbit) = (self.lines, self.lines.orbit(set));
         if orbit.iter().any(|&other| other < set)
             || self.open_layers >> self.layer_number(set) & 1 == 0
@@ -133,14 +126,12 @@ impl Tasks {
         if !has_room(set) || !has_room(lines.all ^ set) {
             return None;
         }
-        // The odd half must decide the first half of the rank, and black is to have the most rows.
+        // Where the rank leaves a choice, black is to have the most rows.
         let order = |&rows: &LineSet| {
             let odd = rows & lines.odd;
             (lines.odd_rank(odd), rows.count_zeros(), odd, rows)
         };
-        let rows = orbit.into_iter().min_by_key(order)?;
-        let weight = (0..4).filter(|&at| !orbit[..at].contains(&orbit[at])).count() as u32;
-        Some(Task { rows, weight })
+        orbit.into_iter().min_by_key(order)
     }
 }
 
