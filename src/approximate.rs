@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::board::Board;
 use crate::counter::Counter;
 use crate::error::{Error, Result};
-use crate::sampler::{Mean, sample};
+use crate::sampler::sample;
 
 /// An unbiased estimate of a number of solutions. It displays as `2.39e117 ± 0.9%`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,10 +83,15 @@ impl Counter<'_> {
             return Err(Error::Invalid(cause));
         }
         let start = Instant::now();
-        let Mean { log10, relative_error, swarms, effective_swarms } =
+        let spread =
             sample(board, &mut self.engine()?, seed, Some(time), |it| it.estimate(precision))?;
-        let elapsed = start.elapsed();
-        Ok(Approximation { log10, relative_error, swarms, effective_swarms, elapsed })
+        Ok(Approximation {
+            log10: spread.log10(),
+            relative_error: spread.relative_error(),
+            swarms: spread.swarms,
+            effective_swarms: spread.effective_swarms(),
+            elapsed: start.elapsed(),
+        })
     }
 
     /// Calls `each` with `count` independent solutions of the same boards, each very nearly as

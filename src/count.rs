@@ -176,12 +176,9 @@ impl Counter<'_> {
         let seconds = second_plans(&first, self.kernel)
             .map_err(|cause| Error::Invalid(format!("cannot double-check {problem}: {cause}")))?;
         let mut engine = self.engine()?;
-        let mut run = |plan: &Plan| {
-            storage.run(&mut engine, plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))
-        };
-        let (sums, mut counts) = (run(&first)?, Vec::new());
+        let (sums, mut counts) = (storage.run_whole(&mut engine, &first)?, Vec::new());
         for plan in &seconds {
-            counts.push(plan.total(&run(plan)?)?.value);
+            counts.push(plan.total(&storage.run_whole(&mut engine, plan)?)?.value);
         }
         storage.finish();
         let total = first.total(&sums)?;

@@ -124,7 +124,7 @@ struct BackgroundCount {
 struct UntilFirst;
 
 impl Recorder for UntilFirst {
-    fn record(&self, sums: &Sums, _: SumKind) -> Result<()> {
+    fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
         if sums.iter().all(|&(_, sum)| sum == 0) { Ok(()) } else { Err(Error::Cancelled) }
     }
 }

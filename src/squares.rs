@@ -7,13 +7,13 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use crate::board::{Board, Square};
-use crate::checkpoint::{Checkpoint, Shard, Storage};
+use crate::checkpoint::{Checkpoint, Storage};
 use crate::counter::Counter;
 use crate::draw::{Sheet, heat_map};
 use crate::engine::{Engine, Progress};
 use crate::error::{Error, Result, add_all};
 use crate::notice::Notice;
-use crate::plan::{Plan, fastest_method};
+use crate::plan::{Plan, check_size};
 use crate::problem::Problem;
 
 /// The result of [`Counter::squares`].
@@ -58,8 +58,7 @@ impl Counter<'_> {
         if n > most {
             return Err(Error::Limit(format!("a table of squares may be {most} wide, not {n}")));
         }
-        // This refuses a board that is too large to count.
-        fastest_method(&Problem::Solutions(board.clone()), self.method)?;
+        check_size(&Problem::Solutions(board.clone()))?;
         let sets = sets_of_equal_squares(board);
         let counts = self.count_with_queen_on(board, &sets, Storage::new(checkpoint.into()))?;
         let mut rows = vec![vec![0; n]; n];
@@ -96,9 +95,7 @@ impl Counter<'_> {
             let problem = Problem::Solutions(board.clone().with_queens([set[0]])?);
             let plan =
                 Plan::by(&problem, storage.method(&problem, self.method, false)?, self.kernel)?;
-            let sums =
-                storage.run(&mut engine, &plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))?;
-            counts.push(plan.total(&sums)?.value);
+            counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value);
         }
         storage.finish();
         Ok(counts)
@@ -126,7 +123,7 @@ impl Tracker {
     /// Counts that a checkpoint holds whole end at once. The notice waits for one that does not.
     fn report(&mut self, of_one: Progress, elapsed: Duration) -> (Option<Notice>, Progress) {
         let (has_ended, resumed) = (of_one.fraction >= 1.0, self.resumed);
-        let so_far = self.done as f64 + of_one.resumed + (1.0 - of_one.resumed) * of_one.fraction;
+        let so_far = self.done as f64 + of_one.overall();
         self.done += u64::from(has_ended);
         let (done, total) = (self.done, self.total);
         let of_rest = (so_far / total as f64 - resumed) / (1.0 - resumed);

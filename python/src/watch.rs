@@ -59,9 +59,8 @@ fn relay<T: Send>(
         match (py.detach(move || news.recv_timeout(SIGNALS_EVERY)), progress) {
             (Ok(News::End(result)), _) => return result.map_err(raise),
             (Ok(News::Progress(it)), Some(callback)) => {
-                let fraction = it.resumed + (1.0 - it.resumed) * it.fraction;
                 let remaining = it.remaining().map(|left| left.as_secs_f64());
-                callback.call1((fraction.max(it.fraction), it.elapsed.as_secs_f64(), remaining))?;
+                callback.call1((it.overall(), it.elapsed.as_secs_f64(), remaining))?;
             }
             (Ok(News::Notice(it)), _) if it.is_warning() => {
                 let warning = (it.to_string(), py.get_type::<PyRuntimeWarning>(), 2);

@@ -138,10 +138,9 @@ impl Board {
 
     /// Whether it is flat, has no given queen, and has just its two main diagonals blocked.
     pub(crate) fn has_only_diagonals_blocked(&self) -> bool {
-        let is_on_diagonal =
-            |it: &Square| it.row == it.column || it.row + it.column + 1 == self.size;
-        self.blocked.len() == 2 * self.size - self.size % 2
-            && self.blocked.iter().all(is_on_diagonal)
+        // A board may be too wide for its diagonals to be listed, so the length is compared first.
+        self.blocked.len() >= self.size
+            && self.blocked == Square::main_diagonals(self.size)
             && self.queens.is_empty()
             && !self.torus
     }

@@ -24,6 +24,22 @@ impl Square {
         Square { row, column }
     }
 
+    /// The squares of both main diagonals of a board, in reading order.
+    ///
+    /// ```
+    /// let names = queens::Square::main_diagonals(3).into_iter().map(|it| it.to_string());
+    /// assert!(names.eq(["1:1", "1:3", "2:2", "3:1", "3:3"]));
+    /// ```
+    pub fn main_diagonals(size: usize) -> Vec<Square> {
+        let on_row = |row: usize| {
+            let left = row.min(size - 1 - row);
+            [Square::new(row, left), Square::new(row, size - 1 - left)]
+        };
+        let mut squares: Vec<Square> = (0..size).flat_map(on_row).collect();
+        squares.dedup();
+        squares
+    }
+
     /// Its name as `row:column`, with both numbered from `first`.
     ///
     /// ```

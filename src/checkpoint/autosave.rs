@@ -40,8 +40,8 @@ struct SavedCount {
 }
 
 enum State {
-    /// There is no file yet. This is the finished work, and its drafts.
-    Held(Sums, Sums),
+    /// There is no file yet. This is what it will be told.
+    Held(Vec<(Sums, SumKind)>),
     Open(Box<OpenFile>),
     /// The count has ended, and its file is complete.
     Closed,
@@ -69,7 +69,7 @@ impl Autosave {
         let checksum = crc32fast::hash(format!("{}{intervals:?}", header.line()).as_bytes());
         let Header { problem, method, .. } = &header;
         let name = format!("q{}-{}-{method}-{checksum:08x}.ckpt", problem.size(), problem.kind());
-        let state = State::Held(Vec::new(), Vec::new());
+        let state = State::Held(Vec::new());
         let mut count = SavedCount { path: self.folder.join(name), header, run, state };
         let earlier =
             if count.path.exists() { count.open(notices) } else { EarlierWork::default() };
@@ -99,7 +99,7 @@ impl Autosave {
     fn tick(&mut self, threads: usize, notices: &mut dyn FnMut(Notice)) {
         let (is_due, all) = (Instant::now() >= self.due, self.counts.len());
         for (number, count) in (1..).zip(&mut self.counts) {
-            if is_due && matches!(count.state, State::Held(..)) {
+            if is_due && matches!(count.state, State::Held(_)) {
                 count.open(notices);
             }
             match number == all {
@@ -135,9 +135,10 @@ impl SavedCount {
             Ok((file, earlier)) => (State::Open(file.into()), earlier),
             Err(cause) => (State::NotOpened(cause), EarlierWork::default()),
         };
-        if let State::Held(sums, drafts) = std::mem::replace(&mut self.state, state) {
-            self.with_file(|file| file.record(&sums, SumKind::Final));
-            self.with_file(|file| file.record(&drafts, SumKind::Draft));
+        if let State::Held(held) = std::mem::replace(&mut self.state, state) {
+            self.with_file(|file| {
+                held.iter().try_for_each(|(sums, kind)| file.record(sums, *kind))
+            });
         }
         earlier
     }
@@ -180,14 +181,12 @@ impl SavedCount {
 }
 
 impl Recorder for Mutex<Autosave> {
-    fn record(&self, sums: &Sums, kind: SumKind) -> Result<()> {
+    fn record(&self, sums: Sums, kind: SumKind) -> Result<()> {
         let mut autosave = lock(self);
         let count = autosave.counts.last_mut().expect("a count has begun");
-        match (&mut count.state, kind) {
-            (State::Held(held, _), SumKind::Final) | (State::Held(_, held), SumKind::Draft) => {
-                held.extend_from_slice(sums)
-            }
-            _ => count.with_file(|file| file.record(sums, kind)),
+        match &mut count.state {
+            State::Held(held) => held.push((sums, kind)),
+            _ => count.with_file(|file| file.record(&sums, kind)),
         }
         Ok(())
     }

@@ -112,8 +112,8 @@ impl OpenFile {
 }
 
 impl Recorder for Mutex<OpenFile> {
-    fn record(&self, sums: &Sums, kind: SumKind) -> Result<()> {
-        lock(self).record(sums, kind)
+    fn record(&self, sums: Sums, kind: SumKind) -> Result<()> {
+        lock(self).record(&sums, kind)
     }
 
     fn tick(&self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {

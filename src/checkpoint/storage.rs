@@ -135,6 +135,11 @@ impl Storage {
         }
     }
 
+    /// The same for all of a plan. It returns the sums that [`Plan::total`] takes.
+    pub(crate) fn run_whole(&mut self, engine: &mut Engine, plan: &Plan) -> Result<Vec<u128>> {
+        self.run(engine, plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))
+    }
+
     /// Deletes the automatic checkpoints, once every count of the call has ended.
     pub(crate) fn finish(self) {
         if let Storage::Automatic(autosave) = self {

@@ -5,7 +5,6 @@ use std::path::Path;
 use queens::{Count, Method, Problem, Square};
 use serde::Serialize;
 
-use super::options::boards::diagonals;
 use super::output::human::{grouped, plural, shell_word, time};
 use super::output::results::Text;
 use super::process::Exit;
@@ -162,7 +161,9 @@ pub fn arguments(problem: &Problem) -> String {
     };
     let list = |option: &str, squares: &[Square]| match squares {
         [] => String::new(),
-        _ if squares.len() >= n && squares == diagonals(n) => format!(" --{option} diagonals"),
+        _ if squares.len() >= n && squares == Square::main_diagonals(n) => {
+            format!(" --{option} diagonals")
+        }
         _ => format!(
             " --{option} {}",
             squares.iter().map(Square::to_string).collect::<Vec<_>>().join(",")

@@ -96,8 +96,8 @@ impl<'a> Engine<'a> {
                 while let Some(unit) = next_unit() {
                     stop.check()?;
                     let found = wave.in_plan(worker(unit, &drafts, stop)?);
-                    recorder.record(&found, SumKind::Final)?;
                     lock(&sums).add(&found)?;
+                    recorder.record(found, SumKind::Final)?;
                     done.fetch_add(1, Relaxed);
                 }
                 Ok(())

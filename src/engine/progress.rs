@@ -35,6 +35,19 @@ impl Progress {
         Progress { done, total: 0, steps, fraction: 0.0, elapsed, resumed: 0.0 }
     }
 
+    /// The finished share of the whole, with the work that a checkpoint already held.
+    ///
+    /// ```
+    /// let mut overall = 0.0;
+    /// queens::Counter::new().on_progress(|progress| overall = progress.overall()).count(8)?;
+    /// assert_eq!(overall, 1.0);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn overall(&self) -> f64 {
+        // In this form it is exactly 1 at the end, whatever the rounding.
+        self.fraction + (1.0 - self.fraction) * self.resumed
+    }
+
     /// A guess at the time that is left, once some work has finished.
     ///
     /// ```

@@ -90,7 +90,7 @@ fn a_failure_is_reported_and_not_the_stops_that_it_causes() {
 fn every_position_asked_for_is_counted_once_and_added_to_its_interval() {
     struct Seen(Mutex<Vec<u64>>);
     impl Recorder for Seen {
-        fn record(&self, sums: &Sums, _: SumKind) -> Result<()> {
+        fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
             lock(&self.0).extend(sums.iter().flat_map(|(interval, _)| interval.clone()));
             Ok(())
         }

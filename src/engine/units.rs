@@ -79,7 +79,7 @@ pub(crate) enum SumKind {
 /// Hears of work as it finishes, so that a checkpoint can save it. An error stops the run.
 pub(crate) trait Recorder: Sync {
     /// It is called on the thread that did the work.
-    fn record(&self, sums: &Sums, kind: SumKind) -> Result<()>;
+    fn record(&self, sums: Sums, kind: SumKind) -> Result<()>;
 
     /// It is called on the caller's thread about ten times a second.
     fn tick(&self, _threads: usize, _notices: &mut dyn FnMut(Notice)) -> Result<()> {
@@ -94,7 +94,7 @@ pub(crate) trait Recorder: Sync {
 
 /// Records nothing.
 impl Recorder for () {
-    fn record(&self, _: &Sums, _: SumKind) -> Result<()> {
+    fn record(&self, _: Sums, _: SumKind) -> Result<()> {
         Ok(())
     }
 }
@@ -120,7 +120,7 @@ impl<'a> Drafts<'a> {
     }
 
     pub(crate) fn keep(&self, steps: Interval, sum: u128) -> Result<()> {
-        self.recorder.record(&vec![(shifted(&steps, self.first_step), sum)], SumKind::Draft)
+        self.recorder.record(vec![(shifted(&steps, self.first_step), sum)], SumKind::Draft)
     }
 }
 

@@ -222,7 +222,8 @@ pub(crate) fn check_method(problem: &Problem, method: Method) -> Result<()> {
     Err(Error::Invalid(format!("{reason}, not {method}")))
 }
 
-fn check_size(problem: &Problem) -> Result<()> {
+/// Refuses a problem that is too large for any method.
+pub(crate) fn check_size(problem: &Problem) -> Result<()> {
     match *problem {
         Problem::Solutions(ref board) if !board.is_empty() => Ok(()),
         Problem::Symmetric(..=Turn::MAX_SIZE, _) => Ok(()),

@@ -60,14 +60,6 @@ const MOST_WORK_FOR_DRAWS: usize = 1 << 21;
 /// A draw is sure to be kept if its swarm's estimate is this many times the trial's largest.
 const HEADROOM: f64 = 1.5;
 
-/// An estimate, as [`Sampler::estimate`] returns it.
-pub(crate) struct Mean {
-    pub(crate) log10: Option<f64>,
-    pub(crate) relative_error: Option<f64>,
-    pub(crate) swarms: u64,
-    pub(crate) effective_swarms: f64,
-}
-
 pub(crate) struct Sampler<'a, 'b> {
     board: &'a Board,
     guide: &'a Guide,
@@ -83,7 +75,7 @@ pub(crate) struct Sampler<'a, 'b> {
     best: (Spread, f64),
 }
 
-pub(crate) fn check_board(board: &Board) -> Result<()> {
+fn check_board(board: &Board) -> Result<()> {
     if board.is_torus() {
         return Err(Error::Invalid("the sampler takes flat boards only, not a torus".into()));
     }
@@ -150,7 +142,7 @@ fn open_rows(board: &Board) -> Vec<guide::OpenRow> {
 
 impl<'a> Sampler<'a, '_> {
     /// Samples until the error is at most `precision`. If it is stopped, it returns what it has.
-    pub(crate) fn estimate(mut self, precision: f64) -> Result<Mean> {
+    pub(crate) fn estimate(mut self, precision: f64) -> Result<Spread> {
         let spread = match self.until_precise(precision) {
             Err(Error::Cancelled) if self.deadline_has_passed() || self.best.0.swarms > 0 => {
                 self.best.0
@@ -160,12 +152,7 @@ impl<'a> Sampler<'a, '_> {
         let at_end =
             Progress { fraction: 1.0, ..self.meter("swarms")(spread.swarms, spread.swarms) };
         (self.engine.progress)(at_end);
-        Ok(Mean {
-            log10: spread.log10(),
-            relative_error: spread.relative_error(),
-            swarms: spread.swarms,
-            effective_swarms: spread.effective_swarms(),
-        })
+        Ok(spread)
     }
 
     fn deadline_has_passed(&self) -> bool {

@@ -8,8 +8,8 @@ const FEWEST_EFFECTIVE: f64 = 30.0;
 const LEAST_ERROR: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Spread {
-    pub(super) swarms: u64,
+pub(crate) struct Spread {
+    pub(crate) swarms: u64,
     /// The logarithm of the largest estimate. The two sums are in units of that estimate.
     pub(super) log_largest: f64,
     sum: f64,
@@ -32,13 +32,13 @@ impl Spread {
     }
 
     /// The decimal logarithm of the mean, if any swarm has met a solution.
-    pub(super) fn log10(&self) -> Option<f64> {
+    pub(crate) fn log10(&self) -> Option<f64> {
         let log_mean = self.log_largest + (self.sum / self.swarms as f64).ln();
         (self.sum > 0.0).then_some(log_mean / std::f64::consts::LN_10)
     }
 
     /// How many swarms carry the weight: all of them if they agree, and 1 if one outweighs the rest.
-    pub(super) fn effective_swarms(&self) -> f64 {
+    pub(crate) fn effective_swarms(&self) -> f64 {
         if self.sum > 0.0 { self.sum.powi(2) / self.sum_of_squares } else { 0.0 }
     }
 
@@ -47,7 +47,7 @@ impl Spread {
     }
 
     /// The standard error of the mean as a share of the mean, if the swarms are enough to tell.
-    pub(super) fn relative_error(&self) -> Option<f64> {
+    pub(crate) fn relative_error(&self) -> Option<f64> {
         let variance = (1.0 / self.effective_share() - 1.0) / (self.swarms as f64 - 1.0);
         let error = variance.max(LEAST_ERROR.powi(2)).sqrt();
         (self.effective_swarms() >= FEWEST_EFFECTIVE).then_some(error)

@@ -4,7 +4,9 @@ use clap_complete::Shell;
 
 /// The generators know no default command, so each script is told that a size stands for `count`.
 pub fn script(cli: clap::Command, shell: Shell) -> String {
-    let count = cli.find_subcommand("count").into_iter().flat_map(clap::Command::get_arguments);
+    let mut built = cli.clone().disable_help_flag(true);
+    built.build();
+    let count = built.find_subcommand("count").into_iter().flat_map(clap::Command::get_arguments);
     let options: Vec<clap::Arg> = count.filter(|it| !it.is_positional()).cloned().collect();
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli.args(options), "queens", &mut script);

@@ -49,7 +49,9 @@ struct Cli {
     command: Command,
 }
 
+// Setting up the options of every command would take a tenth of the time of a small count.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Count solutions (the default command)
     Count(count::Args),
@@ -115,8 +117,9 @@ pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
 
 /// `count` is the default command, and options may come before a command's name.
 fn put_command_first(words: &mut Vec<OsString>) {
-    let cli = Cli::command();
     let takes_value = |word: &str| {
+        let mut cli = Cli::command();
+        cli.build();
         let mut options = cli
             .get_subcommands()
             .flat_map(clap::Command::get_arguments)
@@ -136,19 +139,19 @@ fn put_command_first(words: &mut Vec<OsString>) {
         at += 1 + usize::from(takes_value(option));
     }
     match words.get(at) {
-        Some(word)
-            if word == "help" || cli.find_subcommand(word).is_some() || is_like_command(word) =>
-        {
-            words[1..=at].rotate_right(1)
-        }
+        Some(word) if word.to_str().is_some_and(is_command) => words[1..=at].rotate_right(1),
         _ if words.len() <= 1 => words.push("--help".into()),
         _ => words.insert(1, "count".into()),
     }
 }
 
-/// Whether clap would take a word for a slip in the name of a command, and suggest the right one.
-fn is_like_command(word: &OsString) -> bool {
-    let is_word = word.to_str().is_some_and(|word| word.chars().all(char::is_alphabetic));
-    let error = || Cli::try_parse_from(["queens".into(), word.clone()]).err();
-    is_word && error().is_some_and(|error| error.get(ContextKind::SuggestedSubcommand).is_some())
+/// Whether a word names a command, or is so like one that clap will suggest it.
+fn is_command(word: &str) -> bool {
+    let is_slip = || {
+        let error = Cli::try_parse_from(["queens", word]).err();
+        error.is_some_and(|error| error.get(ContextKind::SuggestedSubcommand).is_some())
+    };
+    word == "help"
+        || Command::has_subcommand(word)
+        || word.chars().all(char::is_alphabetic) && is_slip()
 }

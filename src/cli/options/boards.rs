@@ -82,20 +82,11 @@ fn squares(lists: &[String], n: usize) -> Result<Vec<Square>> {
     for name in lists.iter().flat_map(|list| list.split([',', ';', ' ', '\t', '\n'])) {
         match name {
             "" => {}
-            "diagonals" => squares.extend(diagonals(n)),
+            "diagonals" => squares.extend(Square::main_diagonals(n)),
             _ => squares.push(Square::parse(name, n)?),
         }
     }
     Ok(squares)
-}
-
-/// The squares of both main diagonals, in reading order.
-pub fn diagonals(n: usize) -> Vec<Square> {
-    let on_row =
-        |row: usize| [row.min(n - 1 - row), row.max(n - 1 - row)].map(|it| Square::new(row, it));
-    let mut squares: Vec<Square> = (0..n).flat_map(on_row).collect();
-    squares.dedup();
-    squares
 }
 
 pub struct Boards {

@@ -57,7 +57,7 @@ impl Seed {
     }
 }
 
-/// What a count runs on.
+// A doc comment here would replace the description of each command that has these options.
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Hardware {
     #[command(flatten)]

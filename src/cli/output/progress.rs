@@ -33,7 +33,7 @@ impl ProgressLine {
         if progress.fraction >= 1.0 {
             return self.clear();
         }
-        self.show_text(overall(progress), describe(progress));
+        self.show_text(progress.overall(), describe(progress));
     }
 
     pub fn show_text(&mut self, fraction: f64, text: String) {
@@ -72,11 +72,6 @@ fn new_bar() -> ProgressBar {
     ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "))
 }
 
-/// The share that is done, with the work that a checkpoint held.
-fn overall(progress: Progress) -> f64 {
-    progress.resumed + (1.0 - progress.resumed) * progress.fraction
-}
-
 fn describe(progress: Progress) -> String {
     let (done, elapsed) = (grouped(progress.done.into()), time(progress.elapsed.as_secs_f64()));
     if progress.total == 0 {
@@ -85,7 +80,7 @@ fn describe(progress: Progress) -> String {
     let eta = progress.remaining().map_or("?".into(), |left| time(left.as_secs_f64()));
     format!(
         "{:.0}% {done}/{} {}, {elapsed} elapsed, ETA {eta}",
-        (100.0 * overall(progress)).floor(),
+        (100.0 * progress.overall()).floor(),
         grouped(progress.total.into()),
         progress.steps,
     )

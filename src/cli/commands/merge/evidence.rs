@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use queens::{Error, Merged, Problem, Result, RunNote, Turn};
+use queens::{Error, Merged, Problem, Result, RunNote, Square, Turn};
 use serde::Serialize;
 
 use crate::cli::counted::Answer;
-use crate::cli::options::boards::diagonals;
 use crate::cli::output::human::{figure, grouped, plural, printable, time};
 use crate::cli::session::Session;
 
@@ -150,11 +149,12 @@ fn checks(answer: &Answer, total: u128, session: &Session) -> Result<Vec<Check>>
         )),
         Problem::Solutions(board) if !board.is_torus() && board.queens().is_empty() => {
             let n = board.size();
+            let avoids_diagonals = board.blocked() == Square::main_diagonals(n);
             // A solution that a half turn keeps has no queen on a main diagonal, but for the one
             // that it must have in the centre of an odd board.
-            if board.is_empty() || board.blocked() == diagonals(n) && n % 2 == 0 {
+            if board.is_empty() || avoids_diagonals && n % 2 == 0 {
                 checks.push(half_turn_check(n, total, session)?);
-            } else if board.blocked() == diagonals(n) {
+            } else if avoids_diagonals {
                 let detail =
                     "the total must be a multiple of 8, since a half turn keeps none of these";
                 checks.push(Check::new("half-turn", Some(total.is_multiple_of(8)), detail));

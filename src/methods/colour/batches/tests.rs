@@ -187,9 +187,9 @@ impl Recorder for KeptDrafts {
         Ok((kept.iter().map(|(_, sum)| sum).sum(), vec![rest]))
     }
 
-    fn record(&self, sums: &Sums, _: SumKind) -> Result<()> {
+    fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
         let mut kept = self.0.lock().unwrap();
-        kept.extend(sums.clone());
+        kept.extend(sums);
         if kept.len() == self.1 { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

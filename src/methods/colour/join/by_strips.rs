@@ -52,15 +52,15 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
 
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
         self.filled = 0;
-        let (mut starts, bounds) = ([survivors.len() as u32; 2 * MAX_BYTES + 1], &mut self.bounds);
-        starts[..survivors.starts.len()].copy_from_slice(&survivors.starts);
+        let mut all = [survivors.len() as u32; 2 * MAX_BYTES + 1];
+        all[..survivors.starts.len()].copy_from_slice(&survivors.starts);
+        let [starts, middles, ends] = &mut self.bounds;
         vectorized!(simd as S, {
             let mut fullest = 0;
             for byte in 0..S::BYTES {
                 let set = Self::SETS_PER_BYTE * byte;
-                let [start, middle, end] =
-                    [starts[set], starts[set + 1], starts[set + Self::SETS_PER_BYTE]];
-                (bounds[0][byte], bounds[1][byte], bounds[2][byte]) = (start, middle, end);
+                let [start, middle, end] = [all[set], all[set + 1], all[set + Self::SETS_PER_BYTE]];
+                (starts[byte], middles[byte], ends[byte]) = (start, middle, end);
                 fullest = fullest.max(match Self::is_by_nibbles::<S>() {
                     true => 2 * (middle - start).max(end - middle),
                     false => end - start,
@@ -72,12 +72,12 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
 
     fn fill<S: Bytes>(&mut self, simd: S, _: &Placements, slots: &mut Slots) {
         let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
-        let bounds = &self.bounds;
+        let [starts, middles, ends] = &self.bounds;
         self.filled += 1;
         vectorized!(simd as S, {
             let first_bits = |len: u32| (1u32 << len.min(2 * NIBBLE)) - 1;
             for byte in 0..S::BYTES {
-                let [start, middle, end] = [bounds[0][byte], bounds[1][byte], bounds[2][byte]];
+                let [start, middle, end] = [starts[byte], middles[byte], ends[byte]];
                 // For each nibble: where its survivors would begin, and where they must end.
                 let nibbles = match Self::is_by_nibbles::<S>() {
                     true => [(start + NIBBLE * earlier, middle), (middle + NIBBLE * earlier, end)],

@@ -12,7 +12,6 @@
 //! them, called an **entry**. So a member need only say which entry it has in each tail.
 
 use std::array::from_fn;
-use std::mem::transmute;
 
 use crate::methods::colour::lines::{Colour, choose, lines_of};
 use crate::methods::colour::open::Open;
@@ -56,20 +55,12 @@ impl Member {
     /// The last entry of each tail that any of these members has.
     #[inline(always)]
     pub(super) fn reach<const TAILS: usize>(members: &[Member]) -> Reach {
-        // Taking the greatest of every byte and of every pair of bytes needs no branch, so the
-        // compiler does it with vectors.
-        let (mut bytes, mut pairs) = ([0u8; 8], [0u16; 4]);
+        let mut most = Reach::default();
         for member in members {
-            // SAFETY: a member is eight bytes of plain data.
-            let (its_bytes, its_pairs): ([u8; 8], [u16; 4]) =
-                unsafe { (transmute(*member), transmute(*member)) };
-            (0..8).for_each(|at| bytes[at] = bytes[at].max(its_bytes[at]));
-            (0..4).for_each(|at| pairs[at] = pairs[at].max(its_pairs[at]));
+            (0..TAILS)
+                .for_each(|tail| most[tail] = most[tail].max(member.entry_offset::<TAILS>(tail)));
         }
-        from_fn(|tail| match is_wide(TAILS, tail) {
-            true => pairs[tail] / ENTRY_BYTES as u16,
-            false => bytes[MANY_TAILS - TAILS..MANY_TAILS].get(tail).map_or(0, |&it| it.into()),
-        })
+        most.map(|offset| offset / ENTRY_BYTES as u16)
     }
 
     #[inline(always)]
