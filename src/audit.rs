@@ -114,7 +114,8 @@ impl Audit {
     /// Records of positions that hold no work come last.
     pub fn sample(mut self, count: usize, seed: u64) -> Result<Audit> {
         let plan = self.plan(Kernel::Scalar)?;
-        self.records.sort_by_key(|it| (it.interval.start, it.interval.end, it.file, it.line));
+        self.records
+            .sort_unstable_by_key(|it| (it.interval.start, it.interval.end, it.file, it.line));
         fastrand::Rng::with_seed(seed).shuffle(&mut self.records);
         self.records.sort_by_cached_key(|Record { interval, sum, .. }| {
             *sum == 0 && plan.effort(std::slice::from_ref(interval), 64) == 0.0

@@ -39,7 +39,7 @@ impl Figure {
     /// The margin is the gap between the best part and the worst.
     pub fn of(repeats: &[f64]) -> Figure {
         let (mut sorted, len) = (repeats.to_vec(), repeats.len());
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let (median, best) = (sorted[len / 2].midpoint(sorted[(len - 1) / 2]), sorted[len - 1]);
         let thirds = (0..3).map(|third| &repeats[len * third / 3..len * (third + 1) / 3]);
         let worst =

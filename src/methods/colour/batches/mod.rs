@@ -12,6 +12,7 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
 use std::iter::zip;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -58,7 +59,7 @@ impl<'a> Batches<'a> {
         });
         // The costliest tasks come first, so that no thread is left with one of them at the end.
         let mut stages: Vec<Stage> = stages.collect();
-        stages.sort_by(|a, b| b.cycles_of_widest_task().total_cmp(&a.cycles_of_widest_task()));
+        stages.sort_by_cached_key(|stage| Reverse(stage.cycles_of_widest_task() as u64));
         let (mut units, mut ended) = (Vec::new(), Vec::new());
         for (number, stage) in stages.iter().enumerate() {
             let of_stage = stage.units(most_cycles);
@@ -121,7 +122,7 @@ fn end_with_the_shortest(units: &mut [(usize, Unit)], threads: usize) {
         left -= unit.cycles;
         left < 0.0
     });
-    units[first.unwrap_or(0)..].sort_by(|a, b| b.1.cycles.total_cmp(&a.1.cycles));
+    units[first.unwrap_or(0)..].sort_by_cached_key(|(_, unit)| Reverse(unit.cycles as u64));
 }
 
 impl Units for Batches<'_> {

@@ -151,7 +151,7 @@ impl Diagonal {
         let is_shared = |it: &Diagonal| it.squares(n).filter(is_open).nth(1).is_some();
         let mut all =
             Vec::from_iter((2 - n..n - 1).flat_map(both).filter(has_colour).filter(is_shared));
-        all.sort_by_key(|it| it.offset.abs());
+        all.sort_by_cached_key(|it| it.offset.abs());
         all
     }
 
