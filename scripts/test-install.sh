@@ -12,7 +12,7 @@ checkout=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=$(realpath --canonicalize-missing "${1:-$work/from-git}")
-# The dependencies are built once, for both and for the wheel.
+# The dependencies are built once for both.
 export CARGO_TARGET_DIR=$checkout/target XDG_STATE_HOME=$work
 
 cargo package --locked --no-verify --allow-dirty --quiet --target-dir "$work"

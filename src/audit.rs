@@ -186,7 +186,7 @@ fn recount(
 ) -> Result<()> {
     let pieces = pieces(records);
     let mut by_end: Vec<&Record> = records.iter().collect();
-    by_end.sort_by_key(|record| record.interval.end);
+    by_end.sort_by_cached_key(|record| record.interval.end);
     let mut waiting = by_end.into_iter().peekable();
     let mut tell_finished_records = |sums: &[u128]| {
         let reached = pieces[..sums.len()].last().map_or(0, |piece| piece.end);

@@ -113,7 +113,11 @@ impl<'a> Engine<'a> {
                 recorder.tick(threads, notices)
             };
             let job = pool::Job { work: &work, memory: &wave.memory, wants_thread: &wants_thread };
-            self.pool.run(job, &self.cancel, &mut tick, self.notices)?;
+            // A lone thread is started only so that this one is free to report.
+            match self.pool.size() == 1 && units.are_brief() {
+                true => self.pool.run_on_this_thread(job, &self.cancel)?,
+                false => self.pool.run(job, &self.cancel, &mut tick, self.notices)?,
+            }
             meter.end_wave(&*units);
         }
         let sums = lock(&sums).all()?;

@@ -99,6 +99,11 @@ impl Pool {
         self.threads.start(self.size)
     }
 
+    pub(super) fn run_on_this_thread(&self, job: Job, cancel: &Cancel) -> Result<()> {
+        self.room.require((job.memory)(1))?;
+        (job.work)(0, &Stop::new(cancel))
+    }
+
     /// Runs a job to its end. The first failure stops all the threads, and is returned.
     pub(super) fn run(
         &mut self,

@@ -24,6 +24,10 @@ impl Units for MadeUp {
         if self.positions[unit as usize] < 50 { 1.0 } else { 9.0 }
     }
 
+    fn are_brief(&self) -> bool {
+        self.positions.len() < 10
+    }
+
     fn worker(&self) -> Worker<'_> {
         Box::new(|unit, _, _| match self.positions[unit as usize] {
             position if self.failing == Some(position) => Err(Error::Invalid("made up".into())),
@@ -59,6 +63,17 @@ fn units_above_32_bits_and_a_total_above_64_are_exact() {
         for threads in [1, 3, 64] {
             assert_eq!(total(base, None, threads).unwrap(), [1000 * base + 499_500]);
         }
+    }
+}
+
+#[test]
+fn brief_work_for_one_thread_starts_none() {
+    for (threads, end, started) in [(1, 9, 0), (1, 10, 1), (2, 9, 2)] {
+        let todo = [Interval { start: 0, end }];
+        with_engine(threads, |engine| {
+            let sums = engine.run(&todo, &[wave(&todo, 0, None)], &(), &mut |_| Ok(())).unwrap();
+            assert_eq!((sums[0], engine.pool.started()), ((0..end).sum::<u64>().into(), started));
+        });
     }
 }
 

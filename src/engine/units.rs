@@ -23,6 +23,11 @@ pub(crate) trait Units: Sync {
     /// A guess at the time of a unit, relative to the others.
     fn effort(&self, unit: u64) -> f64;
 
+    /// Whether one thread is sure to finish them all before a report of progress would be due.
+    fn are_brief(&self) -> bool {
+        false
+    }
+
     fn worker(&self) -> Worker<'_>;
 
     /// What to tell the user when the first `done` units have finished.

@@ -64,9 +64,9 @@ impl Guide {
         // The middle rows lie on the longest diagonals, so they are the hardest to fill late. Only
         // a row with far fewer open squares than others is more urgent.
         let most_open = rows.iter().map(|(_, open)| open.len()).max().unwrap_or(0);
-        rows.sort_by_key(|(row, open)| {
+        rows.sort_unstable_by_key(|(row, open)| {
             let scarcity = (most_open / open.len().max(1)).checked_ilog2();
-            (Reverse(scarcity), (2 * row + 1).abs_diff(lines.n))
+            (Reverse(scarcity), (2 * row + 1).abs_diff(lines.n), *row)
         });
         let factors = line_factors(lines, &rows, stop)?;
         // By line, the model's chance that none of the rows so far has put a queen on it.

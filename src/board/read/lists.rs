@@ -187,9 +187,11 @@ fn begin_with_size(lists: &[Placed<List>], reader: Reader) -> Result<bool> {
 }
 
 fn has_each_once(list: &[i32]) -> bool {
-    let mut sorted = list.to_vec();
-    sorted.sort_unstable();
-    sorted.into_iter().eq(0..list.len() as i32)
+    let mut is_seen = vec![false; list.len()];
+    list.iter().all(|&number| {
+        let place = usize::try_from(number).ok().and_then(|number| is_seen.get_mut(number));
+        place.is_some_and(|is_seen| !std::mem::replace(is_seen, true))
+    })
 }
 
 /// Decides whether the lists of a file, each with its line, are numbered from 0 or from 1.

@@ -22,13 +22,11 @@ use sum::{Batch, Scratch};
 
 use super::tables::Cache;
 use super::tasks::Tasks;
-use super::tuning::{Forecast, most_cycles};
-use crate::engine::{Drafts, Interval, Stop, Sums, Units, Worker, cut};
+use super::tuning::{BRIEF_CYCLES, Forecast, most_cycles};
+use crate::engine::{Drafts, Interval, Stop, Sums, Units, Worker, cut, width};
 use crate::error::{Error, Result};
-use crate::simd::{Isa, dispatch};
 
 pub(crate) struct Batches<'a> {
-    isa: Isa,
     /// The intervals without any task. They are unit 0.
     idle: Vec<Interval>,
     chunk_width: u64,
@@ -68,15 +66,7 @@ impl<'a> Batches<'a> {
         }
         end_with_the_shortest(&mut units, threads);
         let cache = Cache::new(groups, forecast.table_bytes(tasks, threads));
-        Batches {
-            isa: forecast.isa,
-            idle,
-            chunk_width: tasks.chunk_width(),
-            stages,
-            units,
-            ended,
-            cache,
-        }
+        Batches { idle, chunk_width: tasks.chunk_width(), stages, units, ended, cache }
     }
 
     fn batch<'b>(&'b self, (stage, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
@@ -86,8 +76,12 @@ impl<'a> Batches<'a> {
 
     /// No record spans two chunks, so that the sum of each chunk can be read from the records.
     fn zeros(&self) -> Sums {
-        let pieces = self.idle.iter().flat_map(|interval| cut(interval.clone(), self.chunk_width));
-        pieces.map(|piece| (piece, 0)).collect()
+        let mut zeros =
+            Sums::with_capacity(self.idle.len() + (width(&self.idle) / self.chunk_width) as usize);
+        for interval in &self.idle {
+            zeros.extend(cut(interval.clone(), self.chunk_width).map(|piece| (piece, 0)));
+        }
+        zeros
     }
 
     fn work(
@@ -99,8 +93,8 @@ impl<'a> Batches<'a> {
     ) -> Result<Sums> {
         let (batch, (ended, all)) = (self.batch(unit, stop), &self.ended[unit.0]);
         let sums = match unit.1.saves_drafts {
-            true => vec![dispatch!(self.isa, simd => batch.drafted_sum(simd, drafts, scratch))?],
-            false => dispatch!(self.isa, simd => batch.sums(simd, scratch))?,
+            true => vec![batch.drafted_sum(drafts, scratch)?],
+            false => batch.sums(scratch)?,
         };
         // The thread that ends a stage frees its tables, so that the next stage can use their memory.
         if ended.fetch_add(1, Relaxed) + 1 == *all {
@@ -132,6 +126,10 @@ impl Units for Batches<'_> {
 
     fn effort(&self, unit: u64) -> f64 {
         unit.checked_sub(1).map_or(0.0, |unit| self.units[unit as usize].1.cycles)
+    }
+
+    fn are_brief(&self) -> bool {
+        self.units.iter().map(|(_, unit)| unit.cycles).sum::<f64>() < BRIEF_CYCLES
     }
 
     fn worker(&self) -> Worker<'_> {

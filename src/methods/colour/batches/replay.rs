@@ -13,7 +13,7 @@ use crate::methods::colour::open::Open;
 use crate::methods::colour::tables::Cache;
 use crate::methods::colour::tasks::Tasks;
 use crate::methods::colour::tuning::Forecast;
-use crate::simd::{Isa, Kernel, dispatch};
+use crate::simd::{Isa, Kernel};
 
 /// All times are in seconds.
 #[derive(Default)]
@@ -56,7 +56,7 @@ pub fn record(n: u32, threads: usize) -> Result<Recording> {
         }
         batches.cache.get(&names, &mut |name| {
             let start = Instant::now();
-            let table = dispatch!(isa, simd => batch.build(simd, name, scratch));
+            let table = batch.build(name, scratch);
             numbers.insert(name, recording.tables.len());
             recording.tables.push(start.elapsed().as_secs_f64());
             table

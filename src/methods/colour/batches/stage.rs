@@ -28,6 +28,7 @@ pub(super) struct Unit {
 }
 
 pub(super) struct Stage<'a> {
+    pub(super) isa: Isa,
     pub(super) open: &'a Open,
     pub(super) layer: &'a Layer,
     pub(super) settings: Settings,
@@ -97,7 +98,7 @@ impl<'a> Stage<'a> {
         let tasks_per_table =
             tuning::tasks_per_table(usual.tasks.min(settings.most_tasks(live)), waste);
         let codes = Default::default();
-        Stage { open, layer, settings, list, live, tasks_per_table, first_group, codes }
+        Stage { isa, open, layer, settings, list, live, tasks_per_table, first_group, codes }
     }
 
     pub(super) fn groups(&self) -> Range<usize> {
@@ -157,7 +158,8 @@ impl<'a> Stage<'a> {
                 first += len;
             }
         }
-        units.sort_by_key(|unit| self.list.tasks[unit.tasks.start.midpoint(unit.tasks.end)].place);
+        let middle = |unit: &Unit| &self.list.tasks[unit.tasks.start.midpoint(unit.tasks.end)];
+        units.sort_by_cached_key(|unit| u64::from(middle(unit).place));
         units
     }
 }

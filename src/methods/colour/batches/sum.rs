@@ -9,7 +9,6 @@ use crate::error::{Result, add};
 use crate::methods::colour::join::{Joiner, Members, Weights};
 use crate::methods::colour::lines::{Colour, LineSet, Rank};
 use crate::methods::colour::tables::{Cache, Finder, Placements, Quadrant, Table, TableName};
-use crate::simd::Bytes;
 
 /// One thread's space for batches.
 #[derive(Default)]
@@ -52,10 +51,10 @@ impl<'a> Batch<'a> {
     }
 
     /// Returns for each task the weighted sum over all its live cells.
-    pub(super) fn sums<S: Bytes>(&self, simd: S, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
+    pub(super) fn sums(&self, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
         let (outer, mut sums) = (self.stage.settings.fuller(), vec![0; self.tasks.len()]);
         for tile in self.tiles(outer, self.live(outer)) {
-            self.add_tile(simd, tile, &mut sums, scratch)?;
+            self.add_tile(tile, &mut sums, scratch)?;
         }
         Ok(sums)
     }
@@ -63,12 +62,7 @@ impl<'a> Batch<'a> {
     /// The same for a lone task that takes too long to be lost. A step of its drafts is one column set
     /// with all its cells. It has the number `2^15 · rows + 2^14 · parity + set`, as
     /// `docs/checkpoint-format.md` promises.
-    pub(super) fn drafted_sum<S: Bytes>(
-        &self,
-        simd: S,
-        drafts: &Drafts,
-        scratch: &mut Scratch,
-    ) -> Result<u128> {
+    pub(super) fn drafted_sum(&self, drafts: &Drafts, scratch: &mut Scratch) -> Result<u128> {
         let outer = self.stage.settings.fuller();
         let first = u64::from(self.tasks[0].rows) << 15 | (outer as u64) << 14;
         let (mut total, gaps) = drafts.recall(first..first + self.live(outer).end as u64)?;
@@ -76,7 +70,7 @@ impl<'a> Batch<'a> {
             gaps.into_iter().map(|gap| (gap.start - first) as usize..(gap.end - first) as usize);
         for tile in gaps.flat_map(|gap| self.tiles(outer, gap)) {
             let mut sum = [0];
-            self.add_tile(simd, tile.clone(), &mut sum, scratch)?;
+            self.add_tile(tile.clone(), &mut sum, scratch)?;
             drafts.keep(first + tile.start as u64..first + tile.end as u64, sum[0])?;
             total = add(total, sum[0])?;
         }
@@ -98,38 +92,35 @@ impl<'a> Batch<'a> {
     }
 
     /// Adds the cells of one tile of the fuller colour's members, with every tile of the other's.
-    fn add_tile<S: Bytes>(
+    fn add_tile(
         &self,
-        simd: S,
         outer_tile: Range<usize>,
         sums: &mut [u128],
         scratch: &mut Scratch,
     ) -> Stoppable<()> {
         let outer = self.stage.settings.fuller();
-        let (inner, outer_members) =
-            (outer.other(), self.members(simd, outer, &outer_tile, scratch)?);
+        let (inner, outer_members) = (outer.other(), self.members(outer, &outer_tile, scratch)?);
         for inner_tile in self.tiles(inner, self.live(inner)) {
-            let inner_members = self.members(simd, inner, &inner_tile, scratch)?;
-            self.join(simd, outer, &outer_members, &inner_tile, scratch)?;
-            self.join(simd, inner, &inner_members, &outer_tile, scratch)?;
+            let inner_members = self.members(inner, &inner_tile, scratch)?;
+            self.join(outer, &outer_members, &inner_tile, scratch)?;
+            self.join(inner, &inner_members, &outer_tile, scratch)?;
             let mut firsts = [outer_tile.start; 2];
             firsts[inner as usize] = inner_tile.start;
             let weights = Weights { layer: self.stage.layer, firsts, tasks: &self.numbered };
-            scratch.joiner.add_products(simd, &weights, sums);
+            scratch.joiner.add_products(self.stage.isa, &weights, sums);
         }
         Ok(())
     }
 
-    fn members<S: Bytes>(
+    fn members(
         &self,
-        simd: S,
         colour: Colour,
         tile: &Range<usize>,
         scratch: &mut Scratch,
     ) -> Stoppable<Members<'_>> {
         let tables = self
             .cache
-            .get(&self.table_names(colour, tile), &mut |name| self.build(simd, name, scratch))?;
+            .get(&self.table_names(colour, tile), &mut |name| self.build(name, scratch))?;
         Ok(Members::new(self.stage.code(colour), tables, self.stage.tasks_per_table, tile.len()))
     }
 
@@ -140,13 +131,8 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
-    pub(super) fn build<S: Bytes>(
-        &self,
-        simd: S,
-        name: TableName,
-        scratch: &mut Scratch,
-    ) -> Stoppable<Table> {
-        let (open, TableName { group, colour, first_set }) = (self.stage.open, name);
+    pub(super) fn build(&self, name: TableName, scratch: &mut Scratch) -> Stoppable<Table> {
+        let (&Stage { open, isa, .. }, TableName { group, colour, first_set }) = (self.stage, name);
         let (code, column_sets) =
             (self.stage.code(colour), &self.whole_tile(colour, colour as usize, first_set));
         // Other batches may need more of the tile than this one does.
@@ -161,15 +147,14 @@ impl<'a> Batch<'a> {
                 column_sets,
                 wanted,
             };
-            scratch.finders[colour as usize][0].find(simd, &quadrant, list, self.stop)?;
+            scratch.finders[colour as usize][0].find(isa, &quadrant, list, self.stop)?;
         }
-        Ok(Table::new(simd, code, &lists[..rows.len()], self.stage.tasks_per_table))
+        Ok(Table::new(isa, code, &lists[..rows.len()], self.stage.tasks_per_table))
     }
 
     /// Joins a colour's members with its partners on one tile.
-    fn join<S: Bytes>(
+    fn join(
         &self,
-        simd: S,
         colour: Colour,
         members: &Members,
         tile: &Range<usize>,
@@ -183,13 +168,13 @@ impl<'a> Batch<'a> {
             wanted: tile.len(),
         };
         scratch.finders[colour as usize][1].find(
-            simd,
+            self.stage.isa,
             &quadrant,
             &mut scratch.partners,
             self.stop,
         )?;
         let style = self.stage.settings.tactics[colour as usize].style;
-        scratch.joiner.join(simd, colour, (members, &scratch.partners), style, self.stop)
+        scratch.joiner.join(self.stage.isa, colour, (members, &scratch.partners), style, self.stop)
     }
 
     /// The column sets of a tile that are live in any batch, as a colour has them.

@@ -44,7 +44,7 @@ pub(super) use weights::Weights;
 use super::lines::Colour;
 use super::tables::Placements;
 use crate::engine::{Stop, Stoppable};
-use crate::simd::Bytes;
+use crate::simd::{Isa, dispatch};
 
 /// Which tally is used. All styles give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,9 +68,9 @@ pub(crate) struct Joiner {
 
 impl Joiner {
     /// Fills the cells of one colour.
-    pub(crate) fn join<S: Bytes>(
+    pub(crate) fn join(
         &mut self,
-        simd: S,
+        isa: Isa,
         colour: Colour,
         (members, partners): (&Members, &Placements),
         style: Style,
@@ -81,22 +81,23 @@ impl Joiner {
         // equally many partners go together.
         let mut sets: Vec<usize> = (0..partners.sets()).collect();
         sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
+        let (bytes, _) = isa.vectors();
         let (width, bands_at_once) = match style {
-            Style::Bytes => (S::BYTES, 1),
-            Style::Pairs => (2 * S::BYTES, 1),
-            Style::Singly { bands } => (S::BYTES, bands),
+            Style::Bytes => (bytes, 1),
+            Style::Pairs => (2 * bytes, 1),
+            Style::Singly { bands } => (bytes, bands),
         };
         cells.reset(members.strips, width, sets.len());
         let bands = sets.len().div_ceil(width);
         for sets in sets.chunks_mut(width * bands.div_ceil(bands.div_ceil(bands_at_once))) {
-            let is_paired = style == Style::Pairs && sets.len() > S::BYTES;
+            let is_paired = style == Style::Pairs && sets.len() > bytes;
             let order = match is_paired {
-                true => pair_off(sets, S::BYTES),
+                true => pair_off(sets, bytes),
                 false => sets.iter().copied().map(Some).collect(),
             };
             passes.survivors.restart(partners, &order);
             let band = cells.add_bands(sets);
-            match style {
+            dispatch!(isa, simd => match style {
                 Style::Singly { .. } => {
                     self.singly.aim(cells, band);
                     passes.run(simd, members, &mut self.singly, cells, stop)
@@ -105,14 +106,14 @@ impl Joiner {
                     passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop)
                 }
                 _ => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
-            }?;
+            })?;
         }
         Ok(())
     }
 
     /// Adds to each task's sum the weighted products of the cells that were last filled. Each
     /// colour's partners must have had the column sets of the other colour's members.
-    pub(crate) fn add_products<S: Bytes>(&self, simd: S, weights: &Weights, sums: &mut [u128]) {
-        weights.add_products(simd, &self.cells, sums)
+    pub(crate) fn add_products(&self, isa: Isa, weights: &Weights, sums: &mut [u128]) {
+        weights.add_products(isa, &self.cells, sums)
     }
 }

@@ -6,11 +6,11 @@
 //! has bytes.
 
 use super::cells::Cells;
-use crate::simd::{BLOCK, Bytes, MAX_BYTES, prefetch, vectorized};
+use crate::simd::{BLOCK, Bytes, Isa, MAX_BYTES, dispatch, prefetch, vectorized};
 
 /// The cells of both colours, and their pieces, which are the same for all tasks.
-pub(super) struct Products<'a, S> {
-    simd: S,
+pub(super) struct Products<'a> {
+    isa: Isa,
     cells: &'a [Cells; 2],
     /// For each even column set, whether its products count twice.
     doubled: &'a [bool],
@@ -31,11 +31,11 @@ struct Piece {
     shifts: [u32; MAX_BYTES],
 }
 
-impl<'a, S: Bytes> Products<'a, S> {
-    pub(super) fn new(simd: S, cells: &'a [Cells; 2], doubled: &'a [bool]) -> Self {
-        let [black, white] = cells;
-        let pieces = [pieces(black, white, &[], S::BYTES), pieces(white, black, doubled, S::BYTES)];
-        Products { simd, cells, doubled, pieces }
+impl<'a> Products<'a> {
+    pub(super) fn new(isa: Isa, cells: &'a [Cells; 2], doubled: &'a [bool]) -> Self {
+        let ([black, white], (bytes, _)) = (cells, isa.vectors());
+        let pieces = [pieces(black, white, &[], bytes), pieces(white, black, doubled, bytes)];
+        Products { isa, cells, doubled, pieces }
     }
 
     /// Without the doubling, the sum counts distinct solutions, so it is below 32!, and that is below
@@ -47,12 +47,12 @@ impl<'a, S: Bytes> Products<'a, S> {
             + of_carried(white, black, task, |place, [_, even]| {
                 u64::from(black.bytes()[place]) << shift(even)
             })
-            + u128::from(self.of_bytes(task))
+            + u128::from(dispatch!(self.isa, simd => self.of_bytes(simd, task)))
     }
 
     /// There are fewer than 2^32 cells, and each product is below 2^15.
-    fn of_bytes(&self, task: usize) -> u64 {
-        let (simd, [black_pieces, white_pieces]) = (self.simd, &self.pieces);
+    fn of_bytes<S: Bytes>(&self, simd: S, task: usize) -> u64 {
+        let [black_pieces, white_pieces] = &self.pieces;
         let [black, white] = self.cells.each_ref().map(|it| &it.bytes()[it.start_of_task(task)..]);
         let next = self
             .cells

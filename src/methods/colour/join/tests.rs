@@ -12,14 +12,14 @@ use crate::methods::colour::open::Open;
 use crate::methods::colour::plain;
 use crate::methods::colour::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::colour::tables::{Finder, Placements, Quadrant, Table};
-use crate::simd::{Bytes, Isa, dispatch};
+use crate::simd::{Isa, dispatch};
 
 const STYLES: [Style; 4] =
     [Style::Bytes, Style::Pairs, Style::Singly { bands: 1 }, Style::Singly { bands: 2 }];
 
 /// Black's cells on these rows of the widest board, for each even column set and each odd one.
-fn joined_cells<S: Bytes>(
-    simd: S,
+fn joined_cells(
+    isa: Isa,
     rows: LineSet,
     [evens, odds]: [&[LineSet]; 2],
     key_bits: u32,
@@ -40,13 +40,13 @@ fn joined_cells<S: Bytes>(
             wanted: column_sets.len(),
         };
         let mut found = Placements::default();
-        Finder::default().find(simd, &quadrant, &mut found, &stop).unwrap();
+        Finder::default().find(isa, &quadrant, &mut found, &stop).unwrap();
         found
     });
     let members =
-        &Members::new(code, vec![Arc::new(Table::new(simd, code, &[even], 1))], 1, evens.len());
+        &Members::new(code, vec![Arc::new(Table::new(isa, code, &[even], 1))], 1, evens.len());
     let mut joiner = Joiner::default();
-    joiner.join(simd, Colour::Black, (members, &odd), style, &stop).unwrap();
+    joiner.join(isa, Colour::Black, (members, &odd), style, &stop).unwrap();
     let (cells, mut values) = (&joiner.cells[0], vec![0; evens.len() * odds.len()]);
     for (row, values) in values.chunks_mut(odds.len()).enumerate() {
         for (partner, &set) in cells.partner_sets.iter().enumerate() {
@@ -85,7 +85,7 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
         for isa in Isa::all() {
             for style in STYLES {
                 let sets: [&[_]; 2] = [&[columns & 0x5555_5555], &[columns & 0xAAAA_AAAA]];
-                let cells = dispatch!(isa, simd => joined_cells(simd, rows, sets, key_bits, style));
+                let cells = joined_cells(isa, rows, sets, key_bits, style);
                 assert_eq!(cells, [expected], "{members} {partners} {isa:?} {style:?}");
             }
         }
@@ -113,8 +113,7 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
         assert!(expected.iter().collect::<BTreeSet<_>>().len() > 10, "{expected:?}");
         for (isa, style) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|style| (isa, style)))
         {
-            let cells =
-                dispatch!(isa, simd => joined_cells(simd, rows, [&evens, &odds], key_bits, style));
+            let cells = joined_cells(isa, rows, [&evens, &odds], key_bits, style);
             assert!(cells == expected, "{partner_sets} {isa:?} {style:?}");
         }
     }
@@ -122,8 +121,8 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
 
 /// Random cells for two tables of three tasks, with the partner sets shuffled. Also returns the values of
 /// task 4, by member set and then by partner set.
-fn random_cells<S: Bytes>(
-    simd: S,
+fn random_cells(
+    isa: Isa,
     [sets, partner_sets]: [usize; 2],
     width: usize,
     random: &mut Rng,
@@ -143,22 +142,23 @@ fn random_cells<S: Bytes>(
                 values[set * partner_sets + partner_set] += if task == 4 { more.into() } else { 0 };
             }
             if random.bool() {
-                cells.carry(simd, start + cells.offset(set, random.usize(..partner_sets)));
+                let place = start + cells.offset(set, random.usize(..partner_sets));
+                dispatch!(isa, simd => cells.carry(simd, place));
             }
         }
     }
     (cells, values)
 }
 
-fn compare_products<S: Bytes>(simd: S, [evens, odds]: [usize; 2], random: &mut Rng) {
-    let (black, of_black) = random_cells(simd, [evens, odds], S::BYTES, random);
-    let (white, of_white) = random_cells(simd, [odds, evens], 2 * S::BYTES, random);
+fn compare_products(isa: Isa, [evens, odds]: [usize; 2], random: &mut Rng) {
+    let (black, of_black) = random_cells(isa, [evens, odds], isa.vectors().0, random);
+    let (white, of_white) = random_cells(isa, [odds, evens], 2 * isa.vectors().0, random);
     let doubled = Vec::from_iter((0..evens).map(|_| random.bool()));
     let product = |e: usize, o: usize| {
         (1 + u128::from(doubled[e])) * of_black[e * odds + o] * of_white[o * evens + e]
     };
     let expected: u128 = (0..evens).flat_map(|e| (0..odds).map(move |o| product(e, o))).sum();
-    assert_eq!(Products::new(simd, &[black, white], &doubled).sum(4), expected, "{evens} {odds}");
+    assert_eq!(Products::new(isa, &[black, white], &doubled).sum(4), expected, "{evens} {odds}");
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn every_kernel_multiplies_cells_exactly() {
     let mut random = Rng::with_seed(2);
     for isa in Isa::all() {
         for sets in [[1, 1], [17, 5], [64, 128], [131, 70]] {
-            dispatch!(isa, simd => compare_products(simd, sets, &mut random));
+            compare_products(isa, sets, &mut random);
         }
     }
 }

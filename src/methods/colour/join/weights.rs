@@ -9,7 +9,7 @@ use super::cells::Cells;
 use super::products::Products;
 use crate::methods::colour::lines::Rank;
 use crate::methods::colour::tasks::Layer;
-use crate::simd::Bytes;
+use crate::simd::Isa;
 
 /// What the weights on a pair of tiles follow from.
 pub(crate) struct Weights<'a> {
@@ -31,12 +31,12 @@ struct BorderCell {
 impl Weights<'_> {
     /// Adds to the sum of each task. A sum counts distinct solutions at most four times each, and
     /// 4 · 32! is below 2^120.
-    pub(super) fn add_products<S: Bytes>(&self, simd: S, cells: &[Cells; 2], sums: &mut [u128]) {
+    pub(super) fn add_products(&self, isa: Isa, cells: &[Cells; 2], sums: &mut [u128]) {
         let evens = self.firsts[0]..self.firsts[0] + cells[0].strips.sets;
         let doubled = Vec::from_iter(evens.map(|even| self.layer.has_mirror_image(even)));
         let (usual, border) =
             (1 + u128::from(self.layer.lines.transposes()), self.border(cells, &doubled));
-        let products = Products::new(simd, cells, &doubled);
+        let products = Products::new(isa, cells, &doubled);
         for (sum, &(task, rank)) in sums.iter_mut().zip(self.tasks) {
             // A cell that ranks lower counts not at all, and one that ranks the same counts once.
             let [lower, same] = [

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::code::Code;
 use crate::engine::{Stop, Stoppable};
 use crate::methods::colour::lines::{LineSet, lines_of, squeeze};
-use crate::simd::{Lanes, MAX_LANES, vectorized};
+use crate::simd::{Isa, Lanes, MAX_LANES, dispatch, vectorized};
 
 /// Vector code reads and overwrites up to so many words past the end of a list.
 pub(crate) const SLACK: usize = 4 * MAX_LANES;
@@ -129,9 +129,9 @@ struct Subsets {
 }
 
 impl Finder {
-    pub(crate) fn find<S: Lanes>(
+    pub(crate) fn find(
         &mut self,
-        simd: S,
+        isa: Isa,
         quadrant: &Quadrant,
         found: &mut Placements,
         stop: &Stop,
@@ -154,7 +154,7 @@ impl Finder {
         }
         for (size, row) in (1..).zip(lines_of(quadrant.rows)) {
             let sets = self.subsets[size].without[..wanted[size] * size].chunks(size);
-            add_row(simd, quadrant, row, sets, from, to, stop)?;
+            dispatch!(isa, simd => add_row(simd, quadrant, row, sets, from, to, stop))?;
             (from, to) = (to, from);
         }
         Ok(())

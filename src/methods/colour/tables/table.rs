@@ -5,7 +5,7 @@
 
 use super::code::{Code, FEW_TAILS, MANY_TAILS, Member, Reach};
 use super::placements::Placements;
-use crate::simd::{Lanes, prefetch, vectorized};
+use crate::simd::{Isa, Lanes, dispatch, prefetch, vectorized};
 
 /// [`LiveMembers::strip_ahead`] looks so many members ahead.
 const LOOKAHEAD: usize = 12;
@@ -23,10 +23,12 @@ pub(crate) struct Table {
 
 impl Table {
     /// There is a list of placements for each task, or for the first few of `tasks` tasks.
-    pub(crate) fn new<S: Lanes>(simd: S, code: &Code, lists: &[Placements], tasks: usize) -> Table {
+    pub(crate) fn new(isa: Isa, code: &Code, lists: &[Placements], tasks: usize) -> Table {
         match code.tails.len() {
-            FEW_TAILS => Table::sort::<S, FEW_TAILS>(simd, code, lists, tasks),
-            _ => Table::sort::<S, MANY_TAILS>(simd, code, lists, tasks),
+            FEW_TAILS => {
+                dispatch!(isa, simd => Table::sort::<_, FEW_TAILS>(simd, code, lists, tasks))
+            }
+            _ => dispatch!(isa, simd => Table::sort::<_, MANY_TAILS>(simd, code, lists, tasks)),
         }
     }
 

@@ -16,4 +16,6 @@ mod settings;
 mod tactic;
 
 pub(super) use forecast::Forecast;
-pub(super) use settings::{BatchSize, MOST_CYCLES, Settings, most_cycles, tasks_per_table};
+pub(super) use settings::{
+    BRIEF_CYCLES, BatchSize, MOST_CYCLES, Settings, most_cycles, tasks_per_table,
+};

@@ -13,6 +13,9 @@ use crate::simd::{Isa, MAX_BYTES};
 /// longer, as some do from about N = 30 on, saves drafts.
 pub(crate) const MOST_CYCLES: f64 = 2e11;
 
+/// Work of so many cycles takes a few hundredths of a second.
+pub(crate) const BRIEF_CYCLES: f64 = 1e8;
+
 /// With several threads, batches are cut so small that each thread gets so many, but no smaller than
 /// is worth starting a thread for.
 const BATCHES_PER_THREAD: f64 = 5.0;
