@@ -46,8 +46,7 @@ mod approximate;
 mod audit;
 mod board;
 mod checkpoint;
-// It is public only for the programs that bring the command: this crate's own, and the wheel's.
-#[cfg(feature = "cli")]
+#[cfg(feature = "cli-for-python")]
 #[doc(hidden)]
 pub mod cli;
 mod count;

@@ -53,8 +53,9 @@ pub(crate) enum Isa {
     Avx2(super::avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(super::avx512::Avx512<false>),
+    /// The same instructions, and one more that counts the ones in each byte.
     #[cfg(target_arch = "x86_64")]
-    Avx512Bitalg(super::avx512::Avx512<true>),
+    Avx512Bitalg(super::avx512::Avx512<false>, super::avx512::Avx512<true>),
     #[cfg(target_arch = "aarch64")]
     Neon(super::neon::Neon),
 }
@@ -67,15 +68,25 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx512($simd) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Isa::Avx512Bitalg($simd) => $body,
+            $crate::simd::Isa::Avx512($simd) | $crate::simd::Isa::Avx512Bitalg($simd, _) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Isa::Neon($simd) => $body,
         }
     };
 }
 pub(crate) use dispatch;
+
+/// The same for code that counts ones. Only that is worth compiling twice for AVX-512.
+macro_rules! dispatch_counting_ones {
+    ($isa:expr, $simd:ident => $body:expr) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::Avx512Bitalg(_, $simd) => $body,
+            other => $crate::simd::dispatch!(other, $simd => $body),
+        }
+    };
+}
+pub(crate) use dispatch_counting_ones;
 
 impl Isa {
     /// Every variant that runs here, the fastest last.
@@ -87,7 +98,9 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             super::avx512::Avx512::detect().map(Isa::Avx512),
             #[cfg(target_arch = "x86_64")]
-            super::avx512::Avx512::detect().map(Isa::Avx512Bitalg),
+            super::avx512::Avx512::detect()
+                .zip(super::avx512::Avx512::detect())
+                .map(|(plain, bitalg)| Isa::Avx512Bitalg(plain, bitalg)),
             #[cfg(target_arch = "aarch64")]
             super::neon::Neon::detect().map(Isa::Neon),
         ];
@@ -115,7 +128,7 @@ impl Isa {
         fn of<S: super::Bytes>(_: S) -> (usize, bool) {
             (S::BYTES, S::COUNTS_ONES)
         }
-        dispatch!(self, simd => of(simd))
+        dispatch_counting_ones!(self, simd => of(simd))
     }
 
     pub(crate) fn kernel(self) -> Kernel {
@@ -124,7 +137,7 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(_) => Kernel::Avx2,
             #[cfg(target_arch = "x86_64")]
-            Isa::Avx512(_) | Isa::Avx512Bitalg(_) => Kernel::Avx512,
+            Isa::Avx512(_) | Isa::Avx512Bitalg(..) => Kernel::Avx512,
             #[cfg(target_arch = "aarch64")]
             Isa::Neon(_) => Kernel::Neon,
         }

@@ -14,7 +14,7 @@ pub(crate) mod neon;
 pub(crate) mod scalar;
 
 pub use kernel::Kernel;
-pub(crate) use kernel::{Isa, dispatch};
+pub(crate) use kernel::{Isa, dispatch, dispatch_counting_ones};
 
 /// The most 32-bit lanes in any vector: the room that a list keeps past its end.
 pub(crate) const MAX_LANES: usize = 16;

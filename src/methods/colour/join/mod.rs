@@ -44,7 +44,7 @@ pub(super) use weights::Weights;
 use super::lines::Colour;
 use super::tables::Placements;
 use crate::engine::{Stop, Stoppable};
-use crate::simd::{Isa, dispatch};
+use crate::simd::{Isa, dispatch, dispatch_counting_ones};
 
 /// Which tally is used. All styles give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,16 +97,16 @@ impl Joiner {
             };
             passes.survivors.restart(partners, &order);
             let band = cells.add_bands(sets);
-            dispatch!(isa, simd => match style {
+            match style {
                 Style::Singly { .. } => {
                     self.singly.aim(cells, band);
-                    passes.run(simd, members, &mut self.singly, cells, stop)
+                    dispatch!(isa, simd => passes.run(simd, members, &mut self.singly, cells, stop))
                 }
-                _ if is_paired => {
-                    passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop)
-                }
-                _ => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
-            })?;
+                _ => dispatch_counting_ones!(isa, simd => match is_paired {
+                    true => passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop),
+                    false => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
+                }),
+            }?;
         }
         Ok(())
     }

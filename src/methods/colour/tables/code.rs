@@ -151,7 +151,7 @@ impl Diagonal {
         let is_shared = |it: &Diagonal| it.squares(n).filter(is_open).nth(1).is_some();
         let mut all =
             Vec::from_iter((2 - n..n - 1).flat_map(both).filter(has_colour).filter(is_shared));
-        all.sort_by_cached_key(|it| it.offset.abs());
+        all.sort_by_cached_key(|it| u64::from(it.offset.unsigned_abs()));
         all
     }
 
@@ -260,7 +260,7 @@ impl Tail {
             Vec::from_iter((1u32..1 << diagonals.len()).filter(|it| it.count_ones() <= queens));
         assert!(subsets.len() < MOST_ENTRIES);
         subsets.sort_by_cached_key(|&subset| {
-            lines_of(subset).map(|at| rarities[at as usize]).sum::<i32>()
+            lines_of(subset).map(|at| rarities[at as usize]).sum::<i32>() as u64
         });
         let mut entry_of = vec![0; 1 << diagonals.len()];
         let recipes = (1..).zip(subsets).map(|(entry, subset)| {
