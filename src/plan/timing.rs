@@ -2,9 +2,11 @@
 //!
 //! Each timed piece gives a **guess**: the seconds that one thread would take for the whole, if all
 //! pieces were like this one. The mean of the guesses is the estimate, and their spread its error.
+//! Pieces are timed in CPU time, so that other programs on the machine do not lengthen the estimate.
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 
 use super::{Algorithm, Plan, Term, plain_problem};
@@ -107,7 +109,7 @@ fn diver(search: &dyn TreeSearch, share: f64) -> Guesser<'_> {
             Some(depth) => depth,
             None => *chosen.insert(choose_depth(search, random, stop)?),
         };
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let subtrees = search.dive(depth, random, stop)?;
         Ok(share * subtrees * start.elapsed().as_secs_f64())
     })
@@ -163,7 +165,7 @@ impl<'a> UnitSample<'a> {
             let point = random.f64() * self.effort_up_to[self.effort_up_to.len() - 1].1;
             let (unit, _) = self.effort_up_to[self.effort_up_to.partition_point(|it| it.1 < point)];
             worker(unit.saturating_sub(1), &drafts, stop)?;
-            let start = Instant::now();
+            let start = ThreadTime::now();
             worker(unit, &drafts, stop)?;
             Ok(start.elapsed().as_secs_f64() * effort / self.units.effort(unit).max(1.0))
         })

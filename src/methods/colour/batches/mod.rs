@@ -60,7 +60,7 @@ impl<'a> Batches<'a> {
         stages.sort_by_cached_key(|stage| Reverse(stage.cycles_of_widest_task() as u64));
         let (mut units, mut ended) = (Vec::new(), Vec::new());
         for (number, stage) in stages.iter().enumerate() {
-            let of_stage = stage.units(most_cycles);
+            let of_stage = stage.units(most_cycles, threads);
             ended.push((0.into(), of_stage.len()));
             units.extend(of_stage.into_iter().map(|unit| (number, unit)));
         }

@@ -130,9 +130,9 @@ impl<'a> Stage<'a> {
         self.settings.cycles(BatchSize { tasks: 1, live: self.live }, 0.0)
     }
 
-    /// Cuts each family into about equal batches of whole groups. Batches with the same even rows
-    /// follow each other, so that few tables are needed at a time.
-    pub(super) fn units(&self, most_cycles: f64) -> Vec<Unit> {
+    /// Cuts each family into about equal batches of whole groups. Batches with about the same even
+    /// rows follow each other, so that few tables are needed at a time.
+    pub(super) fn units(&self, most_cycles: f64, threads: usize) -> Vec<Unit> {
         let (mut units, mut first) = (Vec::new(), 0);
         // The share of a task's members that no earlier task has needed.
         let new_tables = self.list.even_rows.len() as f64 / self.list.tasks.len() as f64;
@@ -159,7 +159,8 @@ impl<'a> Stage<'a> {
             }
         }
         let middle = |unit: &Unit| &self.list.tasks[unit.tasks.start.midpoint(unit.tasks.end)];
-        units.sort_by_cached_key(|unit| u64::from(middle(unit).place));
+        let alike = tuning::even_rows_at_once(self.list.tasks.len() / units.len(), threads);
+        units.sort_by_cached_key(|unit| u64::from(middle(unit).place) / alike as u64);
         units
     }
 }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Mutex;
 
 use fastrand::Rng;
@@ -223,6 +224,19 @@ fn listing_the_tasks_finds_those_of_every_position() {
         let one_by_one = interval.clone().filter_map(|at| Some((at, tasks.at(at as u32)?)));
         assert!(tasks.within(interval).eq(one_by_one));
     }
+}
+
+#[test]
+fn many_threads_begin_with_more_tables_than_one_does() {
+    let (tasks, whole) = (Tasks::new(Open::empty(20)), [Interval { start: 0, end: 1 << 20 }]);
+    let groups_of_first_units = |threads: usize| {
+        let batches = Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &whole, threads);
+        let stop = Stop::default();
+        let first = batches.units[..64].iter().map(|unit| batches.batch(unit, &stop));
+        let names = first.flat_map(|batch| batch.table_names(Colour::Black, &(0..1)));
+        names.collect::<HashSet<_>>().len()
+    };
+    assert!(2 * groups_of_first_units(128) > 3 * groups_of_first_units(1));
 }
 
 #[test]

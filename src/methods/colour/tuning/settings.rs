@@ -18,7 +18,7 @@ pub(crate) const BRIEF_CYCLES: f64 = 1e8;
 
 /// With several threads, batches are cut so small that each thread gets so many, but no smaller than
 /// is worth starting a thread for.
-const BATCHES_PER_THREAD: f64 = 5.0;
+const BATCHES_PER_THREAD: f64 = 4.0;
 const LEAST_CYCLES: f64 = 1e6;
 
 /// The strips of a band are to fit the second cache, within these limits. Where a column set has many
@@ -44,6 +44,12 @@ pub(crate) fn most_cycles(of_wave: f64, threads: usize) -> f64 {
         1 => MOST_CYCLES,
         _ => (of_wave / (BATCHES_PER_THREAD * threads as f64)).clamp(LEAST_CYCLES, MOST_CYCLES),
     }
+}
+
+/// Batches take turns if their even row sets lie within so many places of each other. Many threads
+/// would otherwise all wait for the same few tables, and the cache has room for more.
+pub(crate) fn even_rows_at_once(tasks_per_batch: usize, threads: usize) -> usize {
+    1 + tasks_per_batch * (threads.isqrt() / 2).saturating_sub(1)
 }
 
 /// How many tasks share a table, in batches of about so many tasks. A batch that needs one of them
