@@ -95,8 +95,10 @@ impl<'a> Stage<'a> {
                 joined as f64 / family.len() as f64 - 1.0
             })
         };
-        let tasks_per_table =
-            tuning::tasks_per_table(usual.tasks.min(settings.most_tasks(live)), waste);
+        let tasks_per_table = settings.tasks_per_table(
+            BatchSize { tasks: usual.tasks.min(settings.most_tasks(live)), ..usual },
+            waste,
+        );
         let codes = Default::default();
         Stage { isa, open, layer, settings, list, live, tasks_per_table, first_group, codes }
     }

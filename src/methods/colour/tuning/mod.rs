@@ -17,5 +17,5 @@ mod tactic;
 
 pub(super) use forecast::Forecast;
 pub(super) use settings::{
-    BRIEF_CYCLES, BatchSize, MOST_CYCLES, Settings, even_rows_at_once, most_cycles, tasks_per_table,
+    BRIEF_CYCLES, BatchSize, MOST_CYCLES, Settings, even_rows_at_once, most_cycles,
 };

@@ -18,7 +18,7 @@ pub(crate) const BRIEF_CYCLES: f64 = 1e8;
 
 /// With several threads, batches are cut so small that each thread gets so many, but no smaller than
 /// is worth starting a thread for.
-const BATCHES_PER_THREAD: f64 = 4.0;
+const BATCHES_PER_THREAD: f64 = 5.0;
 const LEAST_CYCLES: f64 = 1e6;
 
 /// The strips of a band are to fit the second cache, within these limits. Where a column set has many
@@ -35,6 +35,10 @@ const WIDEST_TILE: usize = 1023;
 const MOST_IN_TILE: f64 = 4e6;
 const MOST_MEMBERS: f64 = 12e6;
 
+/// A table need not have more members for each key than this. A larger one is no quicker to walk
+/// through, and each thread that builds it needs more memory.
+const MEMBERS_PER_KEY: f64 = 600.0;
+
 /// A tile of widely spread columns has up to so many times the usual placements.
 const FULLEST: f64 = 1.3;
 
@@ -50,13 +54,6 @@ pub(crate) fn most_cycles(of_wave: f64, threads: usize) -> f64 {
 /// would otherwise all wait for the same few tables, and the cache has room for more.
 pub(crate) fn even_rows_at_once(tasks_per_batch: usize, threads: usize) -> usize {
     1 + tasks_per_batch * (threads.isqrt() / 2).saturating_sub(1)
-}
-
-/// How many tasks share a table, in batches of about so many tasks. A batch that needs one of them
-/// joins them all, and `waste` tells what share of the work that would add. The numbers are odd, or
-/// the strips of one task would all compete for the same few places in the cache.
-pub(crate) fn tasks_per_table(tasks: usize, waste: impl Fn(usize) -> f64) -> usize {
-    [15, 11, 7, 5, 3].into_iter().find(|&it| 2 * it <= tasks && waste(it) < 0.04).unwrap_or(1)
 }
 
 #[derive(Clone, Copy)]
@@ -120,6 +117,19 @@ impl Settings {
     /// The most tasks in a batch with so many live sets.
     pub(crate) fn most_tasks(&self, live: [usize; 2]) -> usize {
         (self.most_strips / sets_in_tile(self.tile, live)).min(self.most_tasks).max(1)
+    }
+
+    /// How many tasks share a table, in batches of about so many tasks. A batch that needs one of them
+    /// joins them all, and `waste` tells what share of the work that would add. The numbers are odd, or
+    /// the strips of one task would all compete for the same few places in the cache.
+    pub(crate) fn tasks_per_table(&self, usual: BatchSize, waste: impl Fn(usize) -> f64) -> usize {
+        let per_key = |colour: Colour| {
+            let members = join_size(colour, self.tile, usual).member_sets
+                * self.expected[colour as usize].per_set[0];
+            members / f64::from(1 << self.tactics[colour as usize].shape.key_bits)
+        };
+        let most = (MEMBERS_PER_KEY / per_key(self.fuller())).min(usual.tasks as f64 / 2.0);
+        [15, 11, 7, 5, 3].into_iter().find(|&it| it as f64 <= most && waste(it) < 0.04).unwrap_or(1)
     }
 
     /// The colour with more members. Its tables are the ones that had better not be built twice.
