@@ -16,7 +16,7 @@
 //! goes into counting those pairs, which `join/` does with vectors.
 //!
 //! Tasks with the same odd rows have the same partners, so they are worked together as a **batch**.
-//! To bound the memory, a batch takes its column sets a few hundred at a time. Such a stretch of
+//! To bound the memory, a batch takes up to about a thousand column sets at a time. Such a stretch of
 //! column sets is a **tile**.
 //!
 //! ```text

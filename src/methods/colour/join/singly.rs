@@ -104,22 +104,24 @@ impl Tally for Singly {
         let stored = self.stored.get_or_insert_with(|| unsafe { Box::new_zeroed().assume_init() });
         vectorized!(simd as S, {
             let (mut len, width) = (0, cells.width);
+            let mut all_fits = [[simd.splat(0); VECTORS]; STORED_MEMBERS];
             for table in 0..members.strips.tables {
                 let first = cells.start_of(0, table);
                 for block in members.of(table, key).blocks(STORED_MEMBERS) {
                     // A bit for each member that has a fit, the last in the lowest. A branch here
                     // would be mispredicted for nearly each of them.
                     let mut marks = 0u64;
-                    for member in block {
-                        marks = 2 * marks + u64::from(has_any(simd, entries.fits::<TAILS>(member)));
+                    for (member, fits) in block.iter().zip(&mut all_fits) {
+                        *fits = entries.fits::<TAILS>(member);
+                        marks = 2 * marks + u64::from(has_any(simd, *fits));
                     }
                     if len + marks.count_ones() as usize > STORED_MEMBERS {
                         stored.take_apart::<S, VECTORS>(simd, take(&mut len), offsets, cells);
                     }
                     while marks != 0 {
-                        let member = &block[block.len() - 1 - marks.trailing_zeros() as usize];
-                        let strip = (first + member.strip() * width) as u32;
-                        stored.store(simd, len, entries.fits::<TAILS>(member), strip);
+                        let marked = block.len() - 1 - marks.trailing_zeros() as usize;
+                        let strip = (first + block[marked].strip() * width) as u32;
+                        stored.store(simd, len, all_fits[marked], strip);
                         len += 1;
                         marks &= marks - 1;
                     }

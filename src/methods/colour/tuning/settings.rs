@@ -27,8 +27,7 @@ const FEWEST_STRIPS: usize = 5_000;
 const MOST_STRIPS: usize = 12_000;
 const MANY_MEMBERS: f64 = 50.0;
 
-/// The column sets in a tile where there are plenty of tasks, and the most where there are few.
-const USUAL_TILE: usize = 512;
+/// The most column sets in a tile. A wide one gives enough members for long keys even with few tasks.
 const WIDEST_TILE: usize = 1023;
 
 /// The most placements of one task on one tile, and the most members of a batch. They bound the memory.
@@ -95,10 +94,7 @@ impl Settings {
             true => (cached_bytes / (2 * vector_bytes)).clamp(FEWEST_STRIPS, MOST_STRIPS),
             false => MOST_STRIPS,
         };
-        // With few tasks, only wide tiles give enough members for long keys.
-        let most = (MOST_STRIPS / usual.tasks)
-            .clamp(USUAL_TILE, WIDEST_TILE)
-            .min((MOST_IN_TILE / fullest) as usize);
+        let most = WIDEST_TILE.min((MOST_IN_TILE / fullest) as usize);
         // The tiles are equal, and are whole vectors wide if they can be.
         let step = if most >= MAX_BYTES { MAX_BYTES } else { 1 };
         let most = (most / step * step).max(1);

@@ -71,8 +71,8 @@ impl Tactic {
         let longest = (0..=usual.key_bits).rfind(fills_vector).unwrap_or(0);
         let shape = shape(expected, members, key_bits.min(longest.into()));
         let sets_per_pass = (USUAL_VECTORS * 8 * bytes) as f64 / expected.survivors(shape.key_bits);
-        // It takes enough bands to fill two passes and no more, so that their cells stay in the cache.
-        let bands = (2.0 * sets_per_pass / bytes as f64).ceil().clamp(1.0, 64.0) as usize;
+        // It takes enough bands to fill four passes and no more, so that their cells stay in the cache.
+        let bands = (4.0 * sets_per_pass / bytes as f64).ceil().clamp(1.0, 64.0) as usize;
         Tactic { shape, style: Style::Singly { bands } }
     }
 }
