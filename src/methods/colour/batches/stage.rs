@@ -70,8 +70,11 @@ impl<'a> Stage<'a> {
                 .fold((0.0, 0.0), |sums, (weight, it)| (sums.0 + weight, sums.1 + weight * it));
             sum / weights
         };
+        // Each batch pays for its keys however few tasks it has, so a few large ones must not hide
+        // many small ones.
+        let batches_per_task = mean(1, &|family, _| 1.0 / family.len().min(most_tasks) as f64);
         let usual = BatchSize {
-            tasks: mean(1, &|family, _| family.len().min(most_tasks) as f64).round() as usize,
+            tasks: batches_per_task.recip().round() as usize,
             live: [0, 1].map(|parity| mean(1, &|_, live| live[parity] as f64).round() as usize),
         };
         let sample = Vec::from_iter(
