@@ -40,7 +40,7 @@ struct SavedCount {
 }
 
 enum State {
-    /// There is no file yet. This is what it will be told.
+    /// There is no file yet. This is the finished work, and its drafts.
     Held(Vec<(Sums, SumKind)>),
     Open(Box<OpenFile>),
     /// The count has ended, and its file is complete.

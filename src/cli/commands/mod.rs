@@ -155,3 +155,19 @@ fn is_command(word: &str) -> bool {
         || Command::has_subcommand(word)
         || word.chars().all(char::is_alphabetic) && is_slip()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Options are set up late, and a doc comment on their struct would then replace the description.
+    #[test]
+    fn each_command_keeps_its_description() {
+        let descriptions = |cli: &clap::Command| {
+            Vec::from_iter(cli.get_subcommands().map(|it| it.get_about().map(ToString::to_string)))
+        };
+        let mut built = Cli::command().disable_help_subcommand(true);
+        built.build();
+        assert_eq!(descriptions(&built), descriptions(&Cli::command()));
+    }
+}

@@ -21,6 +21,7 @@ use crate::simd::{Bytes, Lanes, MAX_BYTES, MAX_LANES, prefetch, vectorized};
 const STORED_MEMBERS: usize = 64;
 const STORED_VECTORS: usize = STORED_MEMBERS * USUAL_VECTORS;
 const STORED_LANES: usize = STORED_VECTORS * MAX_LANES;
+const _: () = assert!(STORED_MEMBERS <= u64::BITS as usize);
 const _: () = assert!(MAX_LANES <= u16::BITS as usize && STORED_VECTORS.is_multiple_of(4));
 
 /// The offsets of survivors are written so many at a time, without a look at how many are needed.

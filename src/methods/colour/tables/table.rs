@@ -72,9 +72,10 @@ impl Table {
     /// The members of a key that lie in the first so many strips.
     #[inline(always)]
     pub(crate) fn live_members(&self, key: usize, strips: u16) -> LiveMembers<'_> {
-        let members = &self.members[self.starts[key] as usize..self.starts[key + 1] as usize];
-        let (strip, strips) = (members[0].strip.into(), strips.into());
-        LiveMembers { next: members.as_ptr(), strip, strips, of_key: members }
+        let [start, end] = [key, key + 1].map(|key| self.starts[key] as usize);
+        // The pointer must be allowed to look past the end of the key.
+        let (next, of_key) = (self.members[start..].as_ptr(), &self.members[start..end]);
+        LiveMembers { next, strip: of_key[0].strip(), strips: strips.into(), of_key }
     }
 
     /// Asks the cache for the first members of a key.
@@ -104,11 +105,12 @@ pub(crate) struct LiveMembers<'a> {
     /// wait until the addresses of all earlier stores are known, and those follow from the strips.
     strip: usize,
     strips: usize,
+    /// All the members of the key, live or not, and their end.
     of_key: &'a [Member],
 }
 
 impl<'a> LiveMembers<'a> {
-    /// All of them, in slices of up to `len`.
+    /// All the live members of the key, in slices of up to `len`.
     #[inline(always)]
     pub(crate) fn blocks(self, len: usize) -> impl Iterator<Item = &'a [Member]> {
         let is_live = move |member: &Member| member.strip() < self.strips;
