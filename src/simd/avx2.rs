@@ -144,6 +144,11 @@ impl Bytes for Avx2 {
     }
 
     #[inline(always)]
+    fn shuffle_bytes(self, a: __m256i, numbers: __m256i) -> __m256i {
+        unsafe { _mm256_shuffle_epi8(a, numbers) }
+    }
+
+    #[inline(always)]
     fn interleave_bytes(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
         unsafe { [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)] }
     }

@@ -139,6 +139,11 @@ impl<const BITALG: bool> Bytes for Avx512<BITALG> {
     }
 
     #[inline(always)]
+    fn shuffle_bytes(self, a: __m512i, numbers: __m512i) -> __m512i {
+        unsafe { _mm512_shuffle_epi8(a, numbers) }
+    }
+
+    #[inline(always)]
     fn interleave_bytes(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
         unsafe { [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)] }
     }

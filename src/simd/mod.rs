@@ -171,6 +171,8 @@ pub(crate) trait Bytes: Lanes {
     const BYTES: usize = 4 * Self::LANES;
     /// Whether [`Bytes::ones_per_byte`] is one instruction.
     const COUNTS_ONES: bool = false;
+    /// Whether [`Bytes::shuffle_bytes`] is one instruction.
+    const SHUFFLES: bool = true;
 
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn is_zero(self, a: Self::Vector) -> bool;
@@ -178,6 +180,9 @@ pub(crate) trait Bytes: Lanes {
     fn any_high_bit(self, a: Self::Vector) -> bool;
     /// For each byte, the ones in its low four bits, and in its high four.
     fn ones_per_nibble(self, a: Self::Vector) -> [Self::Vector; 2];
+    /// Replaces each byte of `numbers` with the byte of that number in the same block of `a`. A
+    /// number is below 16, or else it is 128, which gives 0.
+    fn shuffle_bytes(self, a: Self::Vector, numbers: Self::Vector) -> Self::Vector;
     /// Within each block: `a0 b0 a1 b1 … a7 b7`, and `a8 b8 … a15 b15`.
     fn interleave_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// Multiplies byte by byte, and adds the products four by four into the lanes. All the bytes

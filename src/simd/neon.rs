@@ -123,6 +123,13 @@ impl Bytes for Neon {
     }
 
     #[inline(always)]
+    fn shuffle_bytes(self, a: uint32x4_t, numbers: uint32x4_t) -> uint32x4_t {
+        unsafe {
+            vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(numbers)))
+        }
+    }
+
+    #[inline(always)]
     fn interleave_bytes(self, a: uint32x4_t, b: uint32x4_t) -> [uint32x4_t; 2] {
         unsafe {
             let zipped = vzipq_u8(vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b));

@@ -91,6 +91,8 @@ unsafe impl Lanes for Scalar {
 }
 
 impl Bytes for Scalar {
+    const SHUFFLES: bool = false;
+
     #[inline(always)]
     fn xor(self, a: Words, b: Words) -> Words {
         from_fn(|i| a[i] ^ b[i])
@@ -111,6 +113,11 @@ impl Bytes for Scalar {
         let twos = a.map(|word| word - (word >> 1 & 0x5555_5555));
         let fours = twos.map(|word| (word & 0x3333_3333) + (word >> 2 & 0x3333_3333));
         [fours.map(|word| word & 0x0F0F_0F0F), fours.map(|word| word >> 4 & 0x0F0F_0F0F)]
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, a: Words, numbers: Words) -> Words {
+        words(bytes(numbers).map(|number| *bytes(a).get(usize::from(number)).unwrap_or(&0)))
     }
 
     #[inline(always)]

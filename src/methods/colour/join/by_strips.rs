@@ -2,16 +2,18 @@
 //!
 //! The survivors of one column set get the same byte in every vector. Counting the ones in each byte
 //! of a member's fits then gives just what is to be added to its strip. The column set with the most
-//! survivors decides how many vectors a key takes, so most slots stay empty.
+//! survivors decides how many vectors a key takes, so many slots stay empty.
 //!
 //! Fewer stay empty if two column sets share a byte, one from each half of the strip. Where a CPU
 //! counts the ones of a byte in one instruction, the survivors of the second set follow those of the
 //! first without a gap, and a mask tells them apart. Elsewhere the ones are counted nibble by nibble
-//! anyway, so each set takes a nibble.
+//! anyway, so each set takes a nibble. With such pairs, the last vector of a key may also take whatever
+//! the fullest sets leave over, as `spill.rs` explains.
 
 use super::cells::Cells;
 use super::entries::{CacheLine, MOST_VECTORS, NIBBLE, Prepared, Slots};
 use super::passes::{Pass, Tally};
+use super::spill::{Leftovers, MOST_SPILLED, Spill};
 use crate::methods::colour::tables::{LiveMembers, Placements};
 use crate::simd::{Bytes, MAX_BYTES, prefetch, vectorized};
 
@@ -32,13 +34,47 @@ pub(super) struct ByStrips<const PAIRED: bool> {
     filled: usize,
     /// For the last few of those, in a ring: the slots of the first set of each pair.
     masks: [CacheLine; MOST_VECTORS],
+    /// The number of this key's vectors in which each set has its fixed place.
+    usual_vectors: usize,
+    /// The vector after those, if the key has one and it has been filled.
+    spill: Option<Spill>,
 }
 
 impl<const PAIRED: bool> ByStrips<PAIRED> {
     const SETS_PER_BYTE: usize = 1 + PAIRED as usize;
 
     pub(super) fn new(band: usize) -> Self {
-        ByStrips { band, bounds: [[0; _]; _], filled: 0, masks: [CacheLine::ZERO; _] }
+        ByStrips {
+            band,
+            bounds: [[0; _]; _],
+            filled: 0,
+            masks: [CacheLine::ZERO; _],
+            usual_vectors: 0,
+            spill: None,
+        }
+    }
+
+    const fn may_spill<S: Bytes>() -> bool {
+        PAIRED && S::SHUFFLES
+    }
+
+    /// The survivors that have no slot in so many usual vectors.
+    #[inline(always)]
+    fn leftovers<S: Bytes>(&self, vectors: usize) -> Leftovers {
+        let ([starts, middles, ends], per_nibble) = (&self.bounds, NIBBLE * vectors as u32);
+        let mut left = Leftovers { starts: [[0; _]; 2], lens: [[0; _]; 2] };
+        for byte in 0..S::BYTES {
+            let [start, middle, end] = [starts[byte], middles[byte], ends[byte]];
+            let past_slots = match Self::is_by_nibbles::<S>() {
+                true => [start + per_nibble, middle + per_nibble],
+                false => [start + 2 * per_nibble, middle.max(start + 2 * per_nibble)],
+            };
+            for (row, end) in [middle, end].into_iter().enumerate() {
+                left.starts[row][byte] = past_slots[row];
+                left.lens[row][byte] = end.saturating_sub(past_slots[row]);
+            }
+        }
+        left
     }
 
     #[inline(always)]
@@ -51,12 +87,11 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
     const HAS_LONG_PASSES: bool = PAIRED;
 
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
-        self.filled = 0;
+        (self.filled, self.spill) = (0, None);
         let mut all = [survivors.len() as u32; 2 * MAX_BYTES + 1];
         all[..survivors.starts.len()].copy_from_slice(&survivors.starts);
-        let [starts, middles, ends] = &mut self.bounds;
         vectorized!(simd as S, {
-            let mut fullest = 0;
+            let ([starts, middles, ends], mut fullest) = (&mut self.bounds, 0);
             for byte in 0..S::BYTES {
                 let set = Self::SETS_PER_BYTE * byte;
                 let [start, middle, end] = [all[set], all[set + 1], all[set + Self::SETS_PER_BYTE]];
@@ -66,11 +101,28 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
                     false => end - start,
                 });
             }
-            fullest.div_ceil(2 * NIBBLE) as usize
+            let without_spill = fullest.div_ceil(2 * NIBBLE) as usize;
+            self.usual_vectors = without_spill;
+            if const { Self::may_spill::<S>() } {
+                // A spill pays only if it takes the place of two vectors or more.
+                for fewer in (1..without_spill.saturating_sub(1)).rev() {
+                    if !self.leftovers::<S>(fewer).fit_in_one_vector::<S>() {
+                        break;
+                    }
+                    self.usual_vectors = fewer;
+                }
+            }
+            without_spill.min(self.usual_vectors + 1)
         })
     }
 
     fn fill<S: Bytes>(&mut self, simd: S, _: &Placements, slots: &mut Slots) {
+        if const { Self::may_spill::<S>() } && self.filled == self.usual_vectors {
+            self.filled += 1;
+            return vectorized!(simd as S, {
+                self.spill = Some(Spill::new::<S>(&self.leftovers::<S>(self.usual_vectors), slots))
+            });
+        }
         let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
         let [starts, middles, ends] = &self.bounds;
         self.filled += 1;
@@ -100,10 +152,27 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
     fn add<S: Bytes, const VECTORS: usize, const TAILS: usize>(
         &mut self,
         simd: S,
+        pass: Pass<S, VECTORS>,
+        cells: &mut Cells,
+    ) {
+        // A spill shares its pass with another vector, since the passes of a key are about equally long.
+        if const { Self::may_spill::<S>() && VECTORS > 1 } && self.spill.is_some() {
+            return self.add_pass::<S, VECTORS, TAILS, true>(simd, pass, cells);
+        }
+        assert!(self.spill.is_none());
+        self.add_pass::<S, VECTORS, TAILS, false>(simd, pass, cells)
+    }
+}
+
+impl<const PAIRED: bool> ByStrips<PAIRED> {
+    /// If `SPILLS`, the last vector of the pass is the spill.
+    fn add_pass<S: Bytes, const VECTORS: usize, const TAILS: usize, const SPILLS: bool>(
+        &self,
+        simd: S,
         Pass { members, key, entries }: Pass<S, VECTORS>,
         cells: &mut Cells,
     ) {
-        let &ByStrips { band, filled, ref masks, .. } = &*self;
+        let &ByStrips { band, filled, ref masks, ref spill, .. } = self;
         vectorized!(simd as S, {
             let width = if PAIRED { 2 * S::BYTES } else { cells.width };
             let mut of_pass = [simd.splat(0); VECTORS];
@@ -111,6 +180,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
                 // SAFETY: no vector is longer than a cache line.
                 *mask = unsafe { simd.load(&masks[vector % MOST_VECTORS]) };
             }
+            let spill = SPILLS.then(|| spill.as_ref().expect("the spill was filled"));
             for table in 0..members.strips.tables {
                 let (mut live, first) = (members.of(table, key), cells.start_of(band, table));
                 // Carrying is left to this outer loop, since a call would cost the inner one its registers.
@@ -119,6 +189,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
                     &mut live,
                     entries,
                     &of_pass,
+                    spill,
                     &mut cells.bytes_mut()[first..],
                     width,
                 ) {
@@ -127,9 +198,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
             }
         })
     }
-}
 
-impl<const PAIRED: bool> ByStrips<PAIRED> {
     /// Adds the fits of members to their strips. It stops at a strip that has a byte of 128 or more,
     /// and returns its number.
     #[inline(always)]
@@ -138,11 +207,12 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
         members: &mut LiveMembers,
         entries: Prepared<S, VECTORS>,
         masks: &[S::Vector; VECTORS],
+        spill: Option<&Spill>,
         strips: &mut [u8],
         width: usize,
     ) -> Option<usize> {
         // A byte that is below 128 cannot wrap in one step.
-        const { assert!(VECTORS * 8 <= 128) };
+        const { assert!(VECTORS * 8 + MOST_SPILLED as usize <= 128) };
         assert!(
             Self::SETS_PER_BYTE * S::BYTES <= width && members.strips() <= strips.len() / width
         );
@@ -154,10 +224,11 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
             let (fits, mut sums) = (entries.fits::<TAILS>(member), [simd.splat(0); 2]);
             for vector in 0..VECTORS {
                 let (fits, mask) = (fits[vector], masks[vector]);
-                let [first, second] = match (PAIRED, S::COUNTS_ONES) {
-                    (false, _) => [simd.ones_per_byte(fits), simd.splat(0)],
-                    (true, false) => simd.ones_per_nibble(fits),
-                    (true, true) => [
+                let [first, second] = match spill {
+                    Some(spill) if vector == VECTORS - 1 => spill.count(simd, fits),
+                    _ if !PAIRED => [simd.ones_per_byte(fits), simd.splat(0)],
+                    _ if Self::is_by_nibbles::<S>() => simd.ones_per_nibble(fits),
+                    _ => [
                         simd.ones_per_byte(simd.and(fits, mask)),
                         simd.ones_per_byte(simd.without(fits, mask)),
                     ],

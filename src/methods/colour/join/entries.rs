@@ -16,7 +16,7 @@ const _: () = assert!(NIBBLE as usize * size_of::<u32>() == BLOCK && NIBBLE as u
 
 /// The most vectors in a usual pass, and in any pass.
 pub(crate) const USUAL_VECTORS: usize = 4;
-pub(super) const MOST_VECTORS: usize = 8;
+pub(super) const MOST_VECTORS: usize = 6;
 
 /// Says which survivors fill the slots of one vector. Each nibble gets four that follow each other.
 #[derive(Clone)]

@@ -26,6 +26,7 @@ mod members;
 mod passes;
 mod products;
 mod singly;
+mod spill;
 mod survivors;
 #[cfg(test)]
 mod tests;

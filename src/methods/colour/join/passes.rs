@@ -63,7 +63,7 @@ impl Passes {
             let mut left = tally.begin(simd, survivors);
             while left > 0 {
                 stop.check()?;
-                // Nine vectors make passes of five and four, not of eight and one.
+                // Seven vectors make passes of four and three, not of six and one.
                 let vectors = left.div_ceil(left.div_ceil(most));
                 slots[..vectors].iter_mut().for_each(|slots| tally.fill(simd, survivors, slots));
                 let filled = Filled { members, key: *key, reach, survivors, slots: &slots };
@@ -83,8 +83,7 @@ fn passes<S: Bytes, T: Tally>() -> Vec<PassFunction<S, T>> {
     let mut all: Vec<PassFunction<S, T>> =
         vec![pass::<S, T, 1>, pass::<S, T, 2>, pass::<S, T, 3>, pass::<S, T, USUAL_VECTORS>];
     if const { T::HAS_LONG_PASSES && S::BYTES == 32 } {
-        all.extend([pass::<S, T, 5>, pass::<S, T, 6>, pass::<S, T, 7>, pass::<S, T, MOST_VECTORS>]
-            as [PassFunction<S, T>; _]);
+        all.extend([pass::<S, T, 5>, pass::<S, T, MOST_VECTORS>] as [PassFunction<S, T>; _]);
     }
     all
 }

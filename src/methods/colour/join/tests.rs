@@ -3,8 +3,12 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::by_strips::ByStrips;
 use super::cells::{Cells, Strips};
+use super::entries::Slots;
+use super::passes::Tally;
 use super::products::Products;
+use super::spill::{Leftovers, Spill};
 use super::{Joiner, Members, Style};
 use crate::engine::Stop;
 use crate::methods::colour::lines::{Colour, LineSet};
@@ -12,7 +16,7 @@ use crate::methods::colour::open::Open;
 use crate::methods::colour::plain;
 use crate::methods::colour::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::colour::tables::{Finder, Placements, Quadrant, Table};
-use crate::simd::{Isa, dispatch};
+use crate::simd::{Bytes, Isa, MAX_BYTES, dispatch, dispatch_counting_ones};
 
 const STYLES: [Style; 4] =
     [Style::Bytes, Style::Pairs, Style::Singly { bands: 1 }, Style::Singly { bands: 2 }];
@@ -116,6 +120,86 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
             let cells = joined_cells(isa, rows, [&evens, &odds], key_bits, style);
             assert!(cells == expected, "{partner_sets} {isa:?} {style:?}");
         }
+    }
+}
+
+/// The survivor in each filled slot, with the byte and the bit of that slot.
+fn survivors_in(slots: &Slots) -> impl Iterator<Item = (u32, usize, u32)> {
+    let all = (0..MAX_BYTES).flat_map(|byte| (0..8).map(move |bit| (byte, bit)));
+    all.filter(|&(byte, bit)| slots.filled[byte] >> bit & 1 == 1)
+        .map(|(byte, bit)| (slots.firsts[bit as usize / 4][byte] + bit % 4, byte, bit))
+}
+
+/// Deals out column sets with so many survivors each. Returns the number of vectors that they took.
+fn deal_slots<S: Bytes>(simd: S, lens: &[u32]) -> usize {
+    let (mut survivors, mut tally) = (Placements::default(), ByStrips::<true>::new(0));
+    lens.iter().for_each(|len| survivors.starts.push(survivors.len() as u32 + len));
+    let (vectors, mut dealt) = (tally.begin(simd, &survivors), Vec::new());
+    for _ in 0..vectors {
+        let mut slots = Slots::EMPTY;
+        tally.fill(simd, &survivors, &mut slots);
+        dealt.extend(survivors_in(&slots).map(|(survivor, ..)| survivor));
+    }
+    dealt.sort();
+    assert_eq!(dealt, Vec::from_iter(0..survivors.len() as u32), "{lens:?}");
+    vectors
+}
+
+#[test]
+fn each_survivor_gets_one_slot_and_a_spill_spares_vectors() {
+    let mut random = Rng::with_seed(4);
+    for isa in Isa::all() {
+        let sets = 2 * isa.vectors().0;
+        for round in 0..300 {
+            let mut len = || if random.u8(..8) == 0 { random.u32(..60) } else { random.u32(..9) };
+            let lens = Vec::from_iter((0..sets - round % 3).map(|_| len()));
+            dispatch_counting_ones!(isa, simd => deal_slots(simd, &lens));
+        }
+        let mut one_full_set = vec![4; sets];
+        one_full_set[5] = 36;
+        let vectors = dispatch_counting_ones!(isa, simd => deal_slots(simd, &one_full_set));
+        assert_eq!(vectors, if matches!(isa, Isa::Scalar(_)) { 9 } else { 2 }, "{isa:?}");
+    }
+}
+
+/// Counts random fits in a random spill. Returns whether the leftovers had room in one.
+fn compare_spill<S: Bytes>(simd: S, random: &mut Rng) -> bool {
+    let mut left = Leftovers { starts: [[0; _]; 2], lens: [[0; _]; 2] };
+    let mut owners = Vec::new();
+    for (row, byte) in (0..2).flat_map(|row| (0..S::BYTES).map(move |byte| (row, byte))) {
+        let len = if random.u8(..8) == 0 { random.u32(..=33) } else { 0 };
+        (left.starts[row][byte], left.lens[row][byte]) = (owners.len() as u32, len);
+        owners.extend((0..len).map(|_| (row, byte)));
+    }
+    if !left.fit_in_one_vector::<S>() {
+        return false;
+    }
+    let mut slots = Slots::EMPTY;
+    let spill = Spill::new::<S>(&left, &mut slots);
+    let fits = slots.filled.map(|filled| filled & (random.u8(..) | random.u8(..)));
+    let (mut expected, mut counted) = ([[0u8; MAX_BYTES]; 2], [[0u8; MAX_BYTES]; 2]);
+    for (survivor, byte, bit) in survivors_in(&slots) {
+        let (row, place) = owners[survivor as usize];
+        expected[row][place] += fits[byte] >> bit & 1;
+    }
+    // SAFETY: no vector is longer than these arrays.
+    unsafe {
+        for (row, counts) in counted.iter_mut().zip(spill.count(simd, simd.load(&fits))) {
+            simd.store(row, counts);
+        }
+    }
+    assert_eq!(counted, expected);
+    true
+}
+
+#[test]
+fn a_spill_gives_each_fit_to_its_column_set() {
+    let mut random = Rng::with_seed(5);
+    for isa in Isa::all() {
+        let compare =
+            |_: &u32| dispatch_counting_ones!(isa, simd => compare_spill(simd, &mut random));
+        let compared = (0..300).filter(compare).count();
+        assert!((50..300).contains(&compared), "{isa:?} {compared}");
     }
 }
 

@@ -13,8 +13,8 @@ const BALANCE: f64 = 12_400.0;
 /// Longer keys would cost every table more memory than they gain.
 const LONGEST_USUAL_KEY: f64 = 14.0;
 
-/// A single chunk has fewer strips than this, and a batch of a whole board more.
-const MANY_STRIPS: f64 = 5_000.0;
+/// Few tails pay as long as a key has no more than so many of their entries for each member.
+const ENTRIES_PER_MEMBER: f64 = 1.6;
 
 /// One way to join a colour.
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +46,8 @@ impl Tactic {
             (32, _) | (_, true) => 0.7,
             _ => 1.3,
         };
-        // More tails make each vector dearer, and adding singly takes fewer vectors. But it adds to
-        // cells all over several bands, so it gains less once those are too many for the cache.
-        let threshold = match usual.tails {
-            FEW_TAILS => threshold,
-            _ if strips < MANY_STRIPS => 3.5 * threshold,
-            _ => 2.0 * threshold,
-        };
+        // More tails make each vector dearer, and adding singly takes fewer vectors.
+        let threshold = if usual.tails == FEW_TAILS { threshold } else { 2.0 * threshold };
         let fits_per_set = partners * expected.fit;
         if 64.0 * fits_per_set >= threshold {
             // Pairs spare the most slots where survivors are few, but double the bytes of a strip.
@@ -78,13 +73,14 @@ impl Tactic {
 }
 
 /// The shape with about so long a key. Few tails make each test quicker, but have many more entries,
-/// so they are taken if a key has more members than they have entries.
+/// so they are taken only if a key has enough members to share those.
 fn shape(expected: &Expected, members: f64, key_bits: f64) -> Shape {
     let most = MOST_KEY_BITS.min(expected.diagonals.len() as u32);
     let wanted = (key_bits.round().clamp(0.0, LONGEST_USUAL_KEY) as u32).min(most);
     let is_good = |shape: &Shape| {
         shape.entries(&expected.diagonals, expected.queens[0]).is_some_and(|entries| {
-            shape.tails == MANY_TAILS || (entries << shape.key_bits) as f64 <= members
+            shape.tails == MANY_TAILS
+                || (entries << shape.key_bits) as f64 <= ENTRIES_PER_MEMBER * members
         })
     };
     let mut shapes = (wanted..=most)
