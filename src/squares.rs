@@ -163,17 +163,13 @@ fn sets_of_equal_squares(board: &Board) -> Vec<Vec<Square>> {
     sets
 }
 
-type Symmetry = Box<dyn Fn(Square) -> Square>;
+type SquareMap = Box<dyn Fn(Square) -> Square>;
 
 /// The turns and reflections that keep the board, and on a torus also such shifts by one square.
-fn symmetries(board: &Board) -> Vec<Symmetry> {
-    let (n, mut all) = (board.size(), Vec::<Symmetry>::new());
-    for bits in 1..8 {
-        all.push(Box::new(move |Square { row, column }| {
-            let flip = |line: usize, bit: u8| if bits & bit == 0 { line } else { n - 1 - line };
-            let (row, column) = (flip(row, 1), flip(column, 2));
-            if bits & 4 == 0 { Square::new(row, column) } else { Square::new(column, row) }
-        }));
+fn symmetries(board: &Board) -> Vec<SquareMap> {
+    let (n, mut all) = (board.size(), Vec::<SquareMap>::new());
+    for symmetry in 1..8 {
+        all.push(Box::new(move |square| square.image(n, symmetry)));
     }
     for (down, across) in [(0, 1), (1, 0), (1, 1)].into_iter().filter(|_| board.is_torus()) {
         all.push(Box::new(move |it| Square::new((it.row + down) % n, (it.column + across) % n)));

@@ -145,6 +145,10 @@ impl Board {
             && !self.torus
     }
 
+    pub(crate) fn has_queen(&self, square: Square) -> bool {
+        self.queens.binary_search(&square).is_ok()
+    }
+
     pub(crate) fn is_blocked(&self, square: Square) -> bool {
         self.blocked.binary_search(&square).is_ok()
     }

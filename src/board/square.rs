@@ -40,6 +40,24 @@ impl Square {
         squares
     }
 
+    /// All the squares of a board, in reading order.
+    pub(crate) fn all(size: usize) -> impl Iterator<Item = Square> {
+        (0..size).flat_map(move |row| (0..size).map(move |column| Square { row, column }))
+    }
+
+    /// The squares in these columns of the first rows.
+    pub(crate) fn in_columns(columns: &[usize]) -> impl Iterator<Item = Square> {
+        columns.iter().enumerate().map(|(row, &column)| Square { row, column })
+    }
+
+    /// Where one of the board's eight symmetries takes it. Bit 0 of `symmetry` reverses the rows, bit 1
+    /// the columns, and bit 2 then swaps the two. The positions in checkpoints rest on this numbering.
+    pub(crate) fn image(self, size: usize, symmetry: u32) -> Square {
+        let flip = |line: usize, bit: u32| if symmetry & bit == 0 { line } else { size - 1 - line };
+        let (row, column) = (flip(self.row, 1), flip(self.column, 2));
+        if symmetry & 4 == 0 { Square::new(row, column) } else { Square::new(column, row) }
+    }
+
     /// Its name as `row:column`, with both numbered from `first`.
     ///
     /// ```

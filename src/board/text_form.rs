@@ -34,9 +34,8 @@ impl fmt::Display for Board {
             }
             return Ok(());
         }
-        for square in (0..n * n).map(|at| Square::new(at / n, at % n)) {
-            let has_queen = self.queens.binary_search(&square).is_ok();
-            f.write_char(if has_queen {
+        for square in Square::all(n) {
+            f.write_char(if self.has_queen(square) {
                 'Q'
             } else if self.is_blocked(square) {
                 '#'

@@ -36,10 +36,10 @@ struct SavedCount {
     path: PathBuf,
     header: Header,
     run: RunStart,
-    state: State,
+    state: Saving,
 }
 
-enum State {
+enum Saving {
     /// There is no file yet. This is the finished work, and its drafts.
     Held(Vec<(Sums, SumKind)>),
     Open(Box<OpenFile>),
@@ -69,7 +69,7 @@ impl Autosave {
         let checksum = crc32fast::hash(format!("{}{intervals:?}", header.line()).as_bytes());
         let Header { problem, method, .. } = &header;
         let name = format!("q{}-{}-{method}-{checksum:08x}.ckpt", problem.size(), problem.kind());
-        let state = State::Held(Vec::new());
+        let state = Saving::Held(Vec::new());
         let mut count = SavedCount { path: self.folder.join(name), header, run, state };
         let earlier =
             if count.path.exists() { count.open(notices) } else { EarlierWork::default() };
@@ -89,7 +89,8 @@ impl Autosave {
 
     /// Deletes the files, once the call has its answer.
     pub(super) fn delete(self) {
-        let is_ours = |count: &&SavedCount| matches!(count.state, State::Closed | State::Failed(_));
+        let is_ours =
+            |count: &&SavedCount| matches!(count.state, Saving::Closed | Saving::Failed(_));
         for count in self.counts.iter().filter(is_ours) {
             // A file that cannot be deleted does no harm, and the answer must not be lost over it.
             let _ = std::fs::remove_file(&count.path);
@@ -99,7 +100,7 @@ impl Autosave {
     fn tick(&mut self, threads: usize, notices: &mut dyn FnMut(Notice)) {
         let (is_due, all) = (Instant::now() >= self.due, self.counts.len());
         for (number, count) in (1..).zip(&mut self.counts) {
-            if is_due && matches!(count.state, State::Held(_)) {
+            if is_due && matches!(count.state, Saving::Held(_)) {
                 count.open(notices);
             }
             match number == all {
@@ -114,10 +115,10 @@ impl Autosave {
     fn tell(&mut self, notices: &mut dyn FnMut(Notice)) {
         for count in &self.counts {
             match &count.state {
-                State::Open(_) if !std::mem::replace(&mut self.has_announced, true) => {
+                Saving::Open(_) if !std::mem::replace(&mut self.has_announced, true) => {
                     notices(Notice::Saving(count.path.clone()));
                 }
-                State::NotOpened(cause) | State::Failed(cause)
+                Saving::NotOpened(cause) | Saving::Failed(cause)
                     if !std::mem::replace(&mut self.has_warned, true) =>
                 {
                     notices(Notice::NotSaving(cause.to_string()));
@@ -132,10 +133,10 @@ impl SavedCount {
     /// Opens or begins the file, writes the work that was held, and returns what was there before.
     fn open(&mut self, notices: &mut dyn FnMut(Notice)) -> EarlierWork {
         let (state, earlier) = match self.open_file(notices) {
-            Ok((file, earlier)) => (State::Open(file.into()), earlier),
-            Err(cause) => (State::NotOpened(cause), EarlierWork::default()),
+            Ok((file, earlier)) => (Saving::Open(file.into()), earlier),
+            Err(cause) => (Saving::NotOpened(cause), EarlierWork::default()),
         };
-        if let State::Held(held) = std::mem::replace(&mut self.state, state) {
+        if let Saving::Held(held) = std::mem::replace(&mut self.state, state) {
             self.with_file(|file| {
                 held.iter().try_for_each(|(sums, kind)| file.record(sums, *kind))
             });
@@ -161,19 +162,19 @@ impl SavedCount {
     }
 
     fn with_file(&mut self, action: impl FnOnce(&mut OpenFile) -> Result<()>) {
-        if let State::Open(file) = &mut self.state
+        if let Saving::Open(file) = &mut self.state
             && let Err(cause) = action(file)
         {
-            self.state = State::Failed(cause);
+            self.state = Saving::Failed(cause);
         }
     }
 
     fn close(&mut self, threads: usize, notices: &mut dyn FnMut(Notice)) {
-        self.state = match std::mem::replace(&mut self.state, State::Closed) {
-            State::Open(file) => match file.close(threads, notices) {
+        self.state = match std::mem::replace(&mut self.state, Saving::Closed) {
+            Saving::Open(file) => match file.close(threads, notices) {
                 // A file that was deleted has been written again.
-                Ok(()) | Err(Error::CheckpointLost { rescued: Some(_), .. }) => State::Closed,
-                Err(cause) => State::Failed(cause),
+                Ok(()) | Err(Error::CheckpointLost { rescued: Some(_), .. }) => Saving::Closed,
+                Err(cause) => Saving::Failed(cause),
             },
             other => other,
         };
@@ -185,7 +186,7 @@ impl Recorder for Mutex<Autosave> {
         let mut autosave = lock(self);
         let count = autosave.counts.last_mut().expect("a count has begun");
         match &mut count.state {
-            State::Held(held) => held.push((sums, kind)),
+            Saving::Held(held) => held.push((sums, kind)),
             _ => count.with_file(|file| file.record(&sums, kind)),
         }
         Ok(())
@@ -198,7 +199,7 @@ impl Recorder for Mutex<Autosave> {
 
     fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
         match lock(self).counts.last().map(|count| &count.state) {
-            Some(State::Open(file)) => file.drafts_within(steps),
+            Some(Saving::Open(file)) => file.drafts_within(steps),
             _ => Ok((0, vec![steps])),
         }
     }

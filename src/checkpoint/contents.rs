@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::format::{DRAFT, Header, Lines, MAGIC, method_in};
+use super::format::{DRAFT, Header, LineCodec, MAGIC, method_in};
 use super::run_note::{RUN, RunNote};
 use super::{Record, colorsplit};
 use crate::error::{Error, Result};
@@ -120,7 +120,7 @@ impl Contents {
         let (text, encoding) = text::decode(&bytes);
         let kind = kind(&text).map_err(refuse)?;
         let own = match &kind {
-            Kind::Own(header) => Some((header, Lines::of(header))),
+            Kind::Own(header) => Some((header, LineCodec::of(header))),
             _ => None,
         };
         let (mut records, mut drafts, mut runs, mut damaged_lines) = (vec![], vec![], vec![], 0);

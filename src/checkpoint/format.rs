@@ -134,13 +134,13 @@ impl Header {
 
 /// Writes and reads the lines below a header. Each ends in a checksum that also covers the problem
 /// and the method, so a line is valid in no file of another count.
-pub(super) struct Lines(Hasher);
+pub(super) struct LineCodec(Hasher);
 
-impl Lines {
-    pub(super) fn of(Header { problem, method, .. }: &Header) -> Lines {
+impl LineCodec {
+    pub(super) fn of(Header { problem, method, .. }: &Header) -> LineCodec {
         let mut checksum = Hasher::new();
         checksum.update(format!("{} {method}{} ", problem.size(), statement(problem)).as_bytes());
-        Lines(checksum)
+        LineCodec(checksum)
     }
 
     /// Ends some fields with their checksum.

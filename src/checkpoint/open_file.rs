@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::contents::{Contents, Kind, encode};
 use super::coverage::Coverage;
-use super::format::{Header, Lines};
+use super::format::{Header, LineCodec};
 use super::journal::Journal;
 use super::run_note::{RunNote, RunStart};
 use crate::engine::{Interval, Recorder, SumKind, Sums, lock};
@@ -27,7 +27,7 @@ pub(super) struct EarlierWork {
 
 pub(super) struct OpenFile {
     journal: Journal,
-    format: Lines,
+    format: LineCodec,
     encoding: &'static Encoding,
     drafts: Coverage,
     synced: Instant,
@@ -63,7 +63,7 @@ impl OpenFile {
             journal.append(&contents.mend)?;
             contents.encoding
         };
-        let (format, synced) = (Lines::of(header), Instant::now());
+        let (format, synced) = (LineCodec::of(header), Instant::now());
         Ok((OpenFile { journal, format, encoding, drafts, synced, run, note: None }, earlier))
     }
 

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use cpu_time::ProcessTime;
 
-use super::format::{Lines, field};
+use super::format::{LineCodec, field};
 use crate::machine::cpu_name;
 use crate::simd::Kernel;
 
@@ -35,7 +35,7 @@ pub struct RunNote {
 }
 
 impl RunNote {
-    pub(super) fn line(&self, format: &Lines) -> String {
+    pub(super) fn line(&self, format: &LineCodec) -> String {
         let RunNote { id, date, version, kernel, threads, cpu_seconds, cpu } = self;
         format.seal(&format!(
             "{RUN}id={id:016x} date={date} version={version} kernel={kernel} threads={threads} \
@@ -44,7 +44,7 @@ impl RunNote {
     }
 
     /// Returns `None` for a line that is torn or damaged.
-    pub(super) fn parse(format: &Lines, line: &str) -> Option<RunNote> {
+    pub(super) fn parse(format: &LineCodec, line: &str) -> Option<RunNote> {
         let (cpu, _checksum) = line.split_once(" cpu=")?.1.rsplit_once(char::is_whitespace)?;
         let note = RunNote {
             id: u64::from_str_radix(field(line, "id")?, 16).ok()?,

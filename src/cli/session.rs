@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
-use queens::{Cancel, Checkpoint, Counter, Error, Notice, Progress, Result};
+use queens::{Cancel, Checkpoint, Counter, Error, Notice, Problem, Progress, Result};
 
 use super::options::{Hardware, Quiet};
 use super::output::human::{damage, plural};
@@ -16,6 +16,15 @@ use super::process::signals;
 
 /// A count that has run for this long begins to save itself.
 pub const SAVE_AFTER: Duration = Duration::from_secs(20);
+
+/// A sample this short gives a rough estimate, and keeps nobody waiting.
+pub const BRIEF_SAMPLE: Duration = Duration::from_millis(300);
+
+/// Roughly how long the counter would take for a problem, on the CPUs of this machine.
+pub fn rough_seconds(counter: &mut Counter, problem: &Problem) -> Result<f64> {
+    let estimate = counter.estimate(problem, None, BRIEF_SAMPLE)?;
+    Ok(estimate.core_seconds / estimate.timed_threads as f64)
+}
 
 #[derive(clap::Args)]
 pub struct AutosaveOption {

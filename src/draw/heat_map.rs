@@ -11,11 +11,9 @@ const SHADES: [[u8; 3]; 3] = [[255, 247, 204], [240, 130, 50], [110, 10, 50]];
 
 pub(crate) fn heat_map(board: &Board, rows: &[Vec<u128>], total: u128, first: usize) -> String {
     let n = board.size();
-    let squares = || (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
     let count = |square: Square| rows[square.row][square.column];
-    let is_given = |square: &Square| board.queens().binary_search(square).is_ok();
     // A square without any solution stays white, and a given queen would dwarf the rest.
-    let shaded = || squares().filter(|square| count(*square) > 0 && !is_given(square));
+    let shaded = || Square::all(n).filter(|&square| count(square) > 0 && !board.has_queen(square));
     let (least, most) = (shaded().map(count).min(), shaded().map(count).max());
     let (least, most) = (least.unwrap_or(0), most.unwrap_or(0));
 

@@ -46,9 +46,8 @@ impl Sheet {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn add_solution(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
-        let placed = columns.iter().enumerate().map(|(row, &column)| Square { row, column });
-        let is_given = |queen: &Square| board.queens().binary_search(queen).is_ok();
-        self.add(&board.clone().with_queens(placed)?, is_given)
+        let full = board.clone().with_queens(Square::in_columns(columns))?;
+        self.add(&full, |&queen| board.has_queen(queen))
     }
 
     /// The same for a board whose given queens are the placement. None of them is blue.

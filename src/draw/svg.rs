@@ -52,8 +52,7 @@ pub(super) fn blocked(board: &Board) -> String {
 
 /// The queens in these columns of the first rows, without the given ones.
 pub(super) fn found(board: &Board, columns: &[usize]) -> String {
-    let placed = columns.iter().enumerate().map(|(row, &column)| Square { row, column });
-    let found = placed.filter(|square| board.queens().binary_search(square).is_err());
+    let found = Square::in_columns(columns).filter(|&square| !board.has_queen(square));
     found.map(|square| queen(square, INK)).collect()
 }
 

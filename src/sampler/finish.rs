@@ -3,35 +3,35 @@
 //! Few squares are still free by then. Each gets one bit of an integer, so placing a queen is one
 //! operation, however wide the board is.
 
-use super::guide::Step;
-use super::lines::Lines;
+use super::guide::RowStep;
+use super::lines::LineNumbering;
 
 /// As many columns as rows are left, so the free squares of this many rows fit in 128 bits. The ways
 /// to fill them are at most 11!, which fits in 32 bits.
 pub(super) const MOST_ROWS: usize = 11;
 
-type Squares = u128;
+type FreeSquares = u128;
 
 pub(super) struct Finisher {
-    lines: Lines,
+    lines: LineNumbering,
     /// For each free square, its column and diagonals.
     squares: Vec<[usize; 3]>,
     /// The free squares of each row.
-    rows: Vec<Squares>,
+    rows: Vec<FreeSquares>,
     /// The free squares on each line. It is all zeros between two counts.
-    on_line: Vec<Squares>,
+    on_line: Vec<FreeSquares>,
     /// For each free square, those that a queen on it leaves free.
-    spared: Vec<Squares>,
+    spared: Vec<FreeSquares>,
 }
 
 impl Finisher {
-    pub(super) fn new(lines: Lines) -> Finisher {
+    pub(super) fn new(lines: LineNumbering) -> Finisher {
         let on_line = vec![0; lines.len()];
         Finisher { lines, squares: Vec::new(), rows: Vec::new(), on_line, spared: Vec::new() }
     }
 
     /// The ways to take the remaining `steps`, when the earlier ones have taken these lines.
-    pub(super) fn count(&mut self, steps: &[Step], taken: &[u64]) -> u32 {
+    pub(super) fn count(&mut self, steps: &[RowStep], taken: &[u64]) -> u32 {
         assert!(steps.len() <= MOST_ROWS);
         let Finisher { lines, squares, rows, on_line, spared } = self;
         squares.clear();
@@ -52,11 +52,11 @@ impl Finisher {
         spared.extend(squares.iter().map(|&[a, b, c]| !(on_line[a] | on_line[b] | on_line[c])));
         squares.iter().flatten().for_each(|&line| on_line[line] = 0);
         rows.sort_unstable_by_key(|row| row.count_ones());
-        search(rows, Squares::MAX, spared)
+        search(rows, FreeSquares::MAX, spared)
     }
 }
 
-fn search(rows: &[Squares], free: Squares, spared: &[Squares]) -> u32 {
+fn search(rows: &[FreeSquares], free: FreeSquares, spared: &[FreeSquares]) -> u32 {
     let Some((row, later_rows)) = rows.split_first() else { return 1 };
     let (mut untried, mut ways) = (row & free, 0);
     while untried != 0 {

@@ -9,7 +9,7 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{Lines, SubsetSums, ones};
+use super::lines::{LineNumbering, SubsetSums, ones};
 use crate::engine::{Stop, Stoppable};
 
 const SCALING_ROUNDS: usize = 40;
@@ -24,7 +24,7 @@ const LEAST_SHARE_OF_MEAN_CHANCE: f64 = 0.05;
 const RESAMPLE_AFTER_ONE_IN: usize = 8;
 
 /// The filling of one row.
-pub(super) struct Step {
+pub(super) struct RowStep {
     pub(super) row: usize,
     /// A bit for each square that the board itself leaves open.
     pub(super) open: Vec<u64>,
@@ -36,14 +36,18 @@ pub(super) struct Step {
     pub(super) outlook: Option<SubsetSums>,
 }
 
-impl Step {
+impl RowStep {
     /// One word of the squares that are open, and on none of the taken lines.
     #[inline]
-    pub(super) fn free(&self, lines: Lines, taken: &[u64], word: usize) -> u64 {
+    pub(super) fn free(&self, lines: LineNumbering, taken: &[u64], word: usize) -> u64 {
         self.open[word] & lines.unattacked(taken, self.row, word)
     }
 
-    pub(super) fn free_columns(&self, lines: Lines, taken: &[u64]) -> impl Iterator<Item = usize> {
+    pub(super) fn free_columns(
+        &self,
+        lines: LineNumbering,
+        taken: &[u64],
+    ) -> impl Iterator<Item = usize> {
         let in_word =
             move |word| ones(self.free(lines, taken, word)).map(move |bit| 64 * word + bit);
         (0..lines.row_words).flat_map(in_word)
@@ -51,16 +55,20 @@ impl Step {
 }
 
 pub(super) struct Guide {
-    pub(super) lines: Lines,
+    pub(super) lines: LineNumbering,
     /// A step for each row without a given queen, in the order in which they are filled.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<RowStep>,
 }
 
 /// A row without a given queen, and its open columns.
 pub(super) type OpenRow = (usize, Vec<usize>);
 
 impl Guide {
-    pub(super) fn new(lines: Lines, mut rows: Vec<OpenRow>, stop: &Stop) -> Stoppable<Guide> {
+    pub(super) fn new(
+        lines: LineNumbering,
+        mut rows: Vec<OpenRow>,
+        stop: &Stop,
+    ) -> Stoppable<Guide> {
         // The middle rows lie on the longest diagonals, so they are the hardest to fill late. Only
         // a row with far fewer open squares than others is more urgent.
         let most_open = rows.iter().map(|(_, open)| open.len()).max().unwrap_or(0);
@@ -92,14 +100,14 @@ impl Guide {
                 SubsetSums::new(&Vec::from_iter(factors.iter().zip(&untaken).map(of_line)))
             });
             let favour_sums = SubsetSums::new(&favour);
-            steps.push(Step { row: *row, open: bits, favour, favour_sums, outlook });
+            steps.push(RowStep { row: *row, open: bits, favour, favour_sums, outlook });
         }
         Ok(Guide { lines, steps })
     }
 }
 
 /// The chance of a queen on each open square of a row. They add up to 1.
-fn chances(lines: Lines, (row, open): &OpenRow, factors: &[f64]) -> Vec<f64> {
+fn chances(lines: LineNumbering, (row, open): &OpenRow, factors: &[f64]) -> Vec<f64> {
     let product =
         |&column: &usize| lines.through(*row, column).map(|line| factors[line]).iter().product();
     let mut chances: Vec<f64> = open.iter().map(product).collect();
@@ -108,7 +116,7 @@ fn chances(lines: Lines, (row, open): &OpenRow, factors: &[f64]) -> Vec<f64> {
     chances
 }
 
-fn line_factors(lines: Lines, rows: &[OpenRow], stop: &Stop) -> Stoppable<Vec<f64>> {
+fn line_factors(lines: LineNumbering, rows: &[OpenRow], stop: &Stop) -> Stoppable<Vec<f64>> {
     let mut factors = vec![1.0; lines.len()];
     for kind in (0..3).cycle().take(3 * SCALING_ROUNDS) {
         stop.check()?;

@@ -5,15 +5,15 @@
 //! free squares of a row come from three shifted runs of bits.
 
 #[derive(Clone, Copy)]
-pub(super) struct Lines {
+pub(super) struct LineNumbering {
     pub(super) n: usize,
     /// The number of words that hold a bit for each square of a row.
     pub(super) row_words: usize,
 }
 
-impl Lines {
-    pub(super) fn new(n: usize) -> Lines {
-        Lines { n, row_words: n.div_ceil(64).max(1) }
+impl LineNumbering {
+    pub(super) fn new(n: usize) -> LineNumbering {
+        LineNumbering { n, row_words: n.div_ceil(64).max(1) }
     }
 
     /// The number of words that hold a bit for each line.

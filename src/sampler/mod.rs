@@ -33,7 +33,7 @@ use crate::board::{Board, Square};
 use crate::engine::{Clock, Engine, Progress, Stop};
 use crate::error::{Error, Result};
 use guide::Guide;
-use lines::Lines;
+use lines::LineNumbering;
 use series::Series;
 use spread::Spread;
 
@@ -98,7 +98,7 @@ pub(crate) fn sample<T>(
     check_board(board)?;
     let (start, stop) = (Instant::now(), Stop::new(&engine.cancel));
     stop.check()?;
-    let guide = Guide::new(Lines::new(board.size()), open_rows(board), &stop)?;
+    let guide = Guide::new(LineNumbering::new(board.size()), open_rows(board), &stop)?;
     // This size passes its trial on empty boards.
     let size = 32 + (guide.steps.len() as f64).powf(1.5) as usize / 3;
     let of_use = (16.0 * guide.most_paths()) as usize;
@@ -119,7 +119,7 @@ pub(crate) fn sample<T>(
 
 /// The rows without a given queen, each with the columns in which it may get one.
 fn open_rows(board: &Board) -> Vec<guide::OpenRow> {
-    let lines = Lines::new(board.size());
+    let lines = LineNumbering::new(board.size());
     let (mut taken, mut has_queen) = (vec![false; lines.len()], vec![false; board.size()]);
     for &Square { row, column } in board.queens() {
         let through = lines.through(row, column);
@@ -262,7 +262,7 @@ impl<'a> Sampler<'a, '_> {
         &mut self,
         series: &mut Series,
         progress: &dyn Fn() -> Progress,
-    ) -> Result<swarm::Outcome> {
+    ) -> Result<swarm::SwarmOutcome> {
         if self.clock.due().is_some() {
             (self.engine.progress)(progress());
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::guide::Guide;
-use super::swarm::Outcome;
+use super::swarm::SwarmOutcome;
 use crate::engine::{Engine, Progress, Stop, Stopped, lock};
 use crate::error::{Error, Result};
 
@@ -25,7 +25,7 @@ pub(super) struct Series<'a> {
     seeds: Rng,
     deadline: Option<Instant>,
     start: Instant,
-    finished: VecDeque<Option<Outcome>>,
+    finished: VecDeque<Option<SwarmOutcome>>,
 }
 
 impl<'a> Series<'a> {
@@ -43,7 +43,7 @@ impl<'a> Series<'a> {
         &mut self,
         engine: &mut Engine,
         progress: &dyn Fn() -> Progress,
-    ) -> Result<Outcome> {
+    ) -> Result<SwarmOutcome> {
         if self.finished.is_empty() {
             self.run_round(engine, progress)?;
         }

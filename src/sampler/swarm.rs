@@ -5,12 +5,12 @@
 use fastrand::Rng;
 
 use super::finish::{self, Finisher};
-use super::guide::{Guide, Step};
-use super::lines::{Lines, ones};
+use super::guide::{Guide, RowStep};
+use super::lines::{LineNumbering, ones};
 use crate::engine::Stoppable;
 
 /// What one swarm found.
-pub(super) struct Outcome {
+pub(super) struct SwarmOutcome {
     /// The logarithm of its estimate. That is minus infinity if every path died.
     pub(super) log_estimate: f64,
     /// The column for each step of one solution, which was drawn by weight.
@@ -62,7 +62,7 @@ impl Guide {
 
     /// A bound on the number of different paths. It is infinite on a large board.
     pub(super) fn most_paths(&self) -> f64 {
-        let open = |step: &Step| step.open.iter().map(|word| f64::from(word.count_ones())).sum();
+        let open = |step: &RowStep| step.open.iter().map(|word| f64::from(word.count_ones())).sum();
         match self.steps.iter().map(open).any(|open: f64| open == 0.0) {
             true => 0.0,
             false => self.steps[..self.random_steps()].iter().map(open).product(),
@@ -75,7 +75,7 @@ impl Guide {
         size: usize,
         rng: &mut Rng,
         go_on: &dyn Fn() -> Stoppable<()>,
-    ) -> Stoppable<Outcome> {
+    ) -> Stoppable<SwarmOutcome> {
         let (lines, words, at_first) = (self.lines, self.lines.words(), self.paths_at(0, size));
         let start = Path { log_weight: -(at_first as f64).ln(), last: 0 };
         let mut paths = Paths { each: vec![start; at_first], taken: vec![0; at_first * words] };
@@ -118,7 +118,7 @@ impl Guide {
         queens: &[Queen],
         rng: &mut Rng,
         go_on: &dyn Fn() -> Stoppable<()>,
-    ) -> Stoppable<Outcome> {
+    ) -> Stoppable<SwarmOutcome> {
         let (lines, last_steps) = (self.lines, &self.steps[self.random_steps()..]);
         let (mut finisher, mut lottery) = (Finisher::new(lines), Lottery::default());
         let heaviest = paths.each.iter().map(|path| path.log_weight).fold(f64::MIN, f64::max);
@@ -139,18 +139,18 @@ impl Guide {
             drawn.reverse();
             drawn.extend(random_ending(lines, last_steps, taken.to_vec(), &mut finisher, rng));
         }
-        Ok(Outcome { log_estimate, drawn })
+        Ok(SwarmOutcome { log_estimate, drawn })
     }
 }
 
-fn free_favour(lines: Lines, step: &Step, taken: &[u64]) -> f32 {
+fn free_favour(lines: LineNumbering, step: &RowStep, taken: &[u64]) -> f32 {
     let in_word = |word| step.favour_sums.of_word(word, step.free(lines, taken, word));
     (0..lines.row_words).map(in_word).sum()
 }
 
 /// How many copies each path gets on average. A step that resamples shares `size` copies out by
 /// promise, which is a path's weight times the guide's guess at the ways to complete it.
-fn expected_copies(step: &Step, paths: &Paths, favours: &[f32], size: usize) -> Vec<f64> {
+fn expected_copies(step: &RowStep, paths: &Paths, favours: &[f32], size: usize) -> Vec<f64> {
     let Some(outlook) = step.outlook.as_ref().filter(|_| !favours.is_empty()) else {
         return favours.iter().map(|&favour| if favour > 0.0 { 1.0 } else { 0.0 }).collect();
     };
@@ -171,7 +171,7 @@ fn expected_copies(step: &Step, paths: &Paths, favours: &[f32], size: usize) -> 
 
 /// The free column at which the favours, added up from the left, pass `target`. There must be one.
 #[inline]
-fn pick(lines: Lines, step: &Step, taken: &[u64], mut target: f64) -> usize {
+fn pick(lines: LineNumbering, step: &RowStep, taken: &[u64], mut target: f64) -> usize {
     let mut column = 0;
     for word in 0..lines.row_words {
         for bit in ones(step.free(lines, taken, word)) {
@@ -188,8 +188,8 @@ fn pick(lines: Lines, step: &Step, taken: &[u64], mut target: f64) -> usize {
 
 /// Draws one of the ways to take the last steps, each as likely as any other.
 fn random_ending(
-    lines: Lines,
-    steps: &[Step],
+    lines: LineNumbering,
+    steps: &[RowStep],
     mut taken: Vec<u64>,
     finisher: &mut Finisher,
     rng: &mut Rng,

@@ -4,7 +4,7 @@ use super::*;
 use crate::oracle::Puzzle;
 
 fn guide(board: &Board) -> Guide {
-    Guide::new(Lines::new(board.size()), open_rows(board), &Stop::default()).unwrap()
+    Guide::new(LineNumbering::new(board.size()), open_rows(board), &Stop::default()).unwrap()
 }
 
 #[test]
@@ -21,11 +21,11 @@ fn the_finish_agrees_with_the_plain_search() {
 fn free_squares_are_right_across_the_ends_of_words() {
     let mut rng = Rng::with_seed(1);
     for n in [1, 63, 64, 65, 128, 129, 200] {
-        let (lines, puzzle) = (Lines::new(n), Puzzle::empty(n));
+        let (lines, puzzle) = (LineNumbering::new(n), Puzzle::empty(n));
         let queens = Vec::from_iter((0..n / 4).map(|_| (rng.usize(..n), rng.usize(..n))));
         let mut taken = vec![0; lines.words()];
         queens.iter().for_each(|&(row, column)| lines.take(&mut taken, row, column));
-        let has_no_queen = |step: &&guide::Step| queens.iter().all(|queen| queen.0 != step.row);
+        let has_no_queen = |step: &&guide::RowStep| queens.iter().all(|queen| queen.0 != step.row);
         for step in guide(&puzzle.board()).steps.iter().filter(has_no_queen) {
             let is_free =
                 |&it: &usize| !queens.iter().any(|&queen| puzzle.clash(queen, (step.row, it)));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::options::boards::{BoardOptions, Boards};
 use crate::cli::options::problems::boards_of_sizes;
 use crate::cli::options::values::{self, Sizes};
-use crate::cli::options::{Hardware, Report, Seed, Threads};
+use crate::cli::options::{Hardware, Report, Seed, ThreadsOption};
 use crate::cli::output::human::{grouped, plural, time};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::output::streams::CLOSED;
@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     board: BoardOptions,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadsOption,
     #[command(flatten)]
     report: Report,
 }

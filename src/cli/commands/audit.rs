@@ -11,7 +11,7 @@ use crate::cli::options::{Hardware, Report, Seed, with_size_option};
 use crate::cli::output::human::{grouped, plural, time};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::process::Exit;
-use crate::cli::session::Session;
+use crate::cli::session::{Session, rough_seconds};
 
 /// How long an audit takes if the user does not say how many records it is to recount.
 const USUAL_TIME: Duration = Duration::from_secs(5);
@@ -99,10 +99,8 @@ fn announcement(audit: &Audit, time_limit: Option<Duration>, session: &Session) 
             limit.as_secs()
         );
     }
-    let whole =
-        session.counter().method(audit.method).estimate(problem, None, Duration::from_millis(300));
-    let seconds =
-        whole.and_then(|it| Ok(audit.fraction()? * it.core_seconds / it.timed_threads as f64));
+    let whole = rough_seconds(&mut session.counter().method(audit.method), problem);
+    let seconds = whole.and_then(|whole| Ok(audit.fraction()? * whole));
     // Scattered records share no work, so they take longer than their share of the whole.
     let cost = seconds.map(|seconds| format!(", which will take {} or more", time(seconds)));
     format!(

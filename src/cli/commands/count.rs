@@ -1,7 +1,6 @@
 //! `queens count`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use queens::{Checkpoint, Counter, Error, Method, Problem, Result, Shard};
 use serde::Serialize;
@@ -14,7 +13,7 @@ use crate::cli::output::human::{grouped, plural, ranges, time};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::output::streams::CLOSED;
 use crate::cli::process::{Exit, refuse, signals};
-use crate::cli::session::{AutosaveOption, SAVE_AFTER, Session};
+use crate::cli::session::{AutosaveOption, SAVE_AFTER, Session, rough_seconds};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -151,13 +150,9 @@ impl Args {
         if !is_large || !is_empty || session.quiet.quiet || self.checkpoint.is_some() {
             return;
         }
-        let sampled = session.counter().method(self.method).estimate(
-            problem,
-            None,
-            Duration::from_millis(300),
-        );
+        let sampled = rough_seconds(&mut session.counter().method(self.method), problem);
         // Whatever keeps the sample from running is reported by the count itself.
-        let Ok(estimate) = sampled else { return };
+        let Ok(seconds) = sampled else { return };
         let fate = match self.autosave.no_checkpoint {
             true => "A stop loses it".into(),
             false => format!(
@@ -165,7 +160,7 @@ impl Args {
                 SAVE_AFTER.as_secs()
             ),
         };
-        let in_all = time(estimate.core_seconds / estimate.timed_threads as f64);
+        let in_all = time(seconds);
         session.say(format_args!("This count will take roughly {in_all} in all. {fate}."));
     }
 

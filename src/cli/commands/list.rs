@@ -8,7 +8,7 @@ use queens::{Board, Counter, Result, Solutions, Turn, is_first_of_class};
 
 use crate::cli::options::boards::{BoardOptions, Boards};
 use crate::cli::options::problems::require_plain;
-use crate::cli::options::{Hardware, Quiet, Threads, values};
+use crate::cli::options::{Hardware, Quiet, ThreadsOption, values};
 use crate::cli::output::human::{plural, time};
 use crate::cli::output::solutions::{BoardFormat, Printer, SHEET_BOARDS, require_room_on_sheet};
 use crate::cli::output::streams::CLOSED;
@@ -28,7 +28,7 @@ pub struct SolveArgs {
     #[command(flatten)]
     quiet: Quiet,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadsOption,
 }
 
 #[derive(clap::Args)]
@@ -47,14 +47,14 @@ pub struct ListArgs {
 }
 
 /// Shows the progress of a search between the solutions that it prints.
-pub struct Search {
+pub struct SearchProgress {
     pub session: Session,
     shares_terminal: bool,
     has_printed: Cell<bool>,
     start: Instant,
 }
 
-impl Search {
+impl SearchProgress {
     pub fn counter(&self) -> Counter<'_> {
         self.session.plain_counter().on_progress(|progress| {
             // While solutions scroll by, they show life well enough.
@@ -78,10 +78,10 @@ impl Search {
 }
 
 impl SolveArgs {
-    pub fn open(&self) -> Result<(Boards, Printer, Search)> {
+    pub fn open(&self) -> Result<(Boards, Printer, SearchProgress)> {
         let boards = self.board.boards(self.n)?;
         let printer = Printer::new(self.format, self.board.first_number(), &boards.boards)?;
-        let search = Search {
+        let search = SearchProgress {
             session: Session::new(
                 Hardware { threads: self.threads, ..Hardware::default() },
                 self.quiet,

@@ -37,7 +37,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]
-pub struct Threads {
+pub struct ThreadsOption {
     /// Threads [default: RAYON_NUM_THREADS, or the CPUs that this process may use]
     #[arg(short = 'j', long, value_name = "K", value_parser = values::threads, allow_negative_numbers = true)]
     pub threads: Option<usize>,
@@ -61,7 +61,7 @@ impl Seed {
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Hardware {
     #[command(flatten)]
-    pub threads: Threads,
+    pub threads: ThreadsOption,
     /// The instruction set; `queens info` lists those of this CPU
     #[arg(long, value_enum, default_value = "auto")]
     pub kernel: Kernel,

@@ -19,7 +19,7 @@ pub struct Axis<'a> {
     pub tick_label: &'a dyn Fn(f64) -> String,
 }
 
-pub struct Series {
+pub struct Curve {
     pub name: String,
     pub colour: &'static str,
     pub points: Vec<[f64; 2]>,
@@ -35,7 +35,7 @@ pub struct Bar {
     pub value_text: String,
 }
 
-pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Series]) -> String {
+pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
     const HEIGHT: f64 = 480.0;
     let (left, right, top, bottom) = (84.0, WIDTH - 30.0, 76.0, HEIGHT - 56.0);
     let across = |value: f64| left + (right - left) * value / x.end;
@@ -53,7 +53,7 @@ pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Series]) -> String {
     svg.text([(left + right) / 2.0, HEIGHT - 14.0], "middle", "", x.title, 88);
     svg.text([-(top + bottom) / 2.0, 22.0], "middle", "transform=\"rotate(-90)\"", y.title, 50);
     let mut legend = left;
-    for Series { name, colour, points } in all {
+    for Curve { name, colour, points } in all {
         let points: Vec<String> =
             points.iter().map(|&[x, y]| format!("{:.1},{:.1}", across(x), up(y))).collect();
         let line = |points: &str| {

@@ -13,7 +13,7 @@ const ROWS: usize = 0;
 const COLUMNS: usize = 1;
 
 /// For each row, a bit for each column.
-type Squares = [LineSet; 32];
+type SquareSet = [LineSet; 32];
 
 /// A board, turned so that the split gains most. How it is turned decides what the positions in a
 /// checkpoint mean, so that must never change.
@@ -21,7 +21,7 @@ type Squares = [LineSet; 32];
 pub(crate) struct Open {
     pub(crate) lines: Lines,
     /// The squares of the given queens are not among these.
-    pub(crate) squares: Squares,
+    pub(crate) squares: SquareSet,
     /// For rows and for columns, by colour: the lines of the given queens.
     given: [[LineSet; 2]; 2],
     /// The same for all lines that have no square of the other colour.
@@ -56,8 +56,8 @@ impl Open {
         (0..8).rev().map(turned).max_by_key(gain).expect("there are eight")
     }
 
-    fn new(lines: Lines, squares: Squares, given: Squares) -> Open {
-        let all: Squares = std::array::from_fn(|row| squares[row] | given[row]);
+    fn new(lines: Lines, squares: SquareSet, given: SquareSet) -> Open {
+        let all: SquareSet = std::array::from_fn(|row| squares[row] | given[row]);
         let [held, usable] = [given, all].map(|squares| lines_with_each_colour(&squares));
         let forced = usable.map(|[black, white]| [lines.all & !white, lines.all & !black]);
         let lines = Lines { symmetry: symmetry(lines, &all), ..lines };
@@ -78,22 +78,22 @@ impl Open {
 
     /// The sets of rows, or of columns, of one parity that black can have in a layer. Returns `None` if
     /// there is no such set.
-    fn choice(&self, axis: usize, layer: u32, parity: usize) -> Option<Choice> {
+    fn choice(&self, axis: usize, layer: u32, parity: usize) -> Option<LineChoice> {
         let ([black, white], lines) = (self.forced[axis], self.lines.of_parity(parity));
         let (fixed, among) = (black & lines, lines & !(black | white));
         let count = layer.checked_sub(parity as u32 * (self.lines.n % 2) + fixed.count_ones())?;
-        (black & white == 0 && count <= among.count_ones()).then_some(Choice {
+        (black & white == 0 && count <= among.count_ones()).then_some(LineChoice {
             fixed,
             among,
             count,
         })
     }
 
-    pub(crate) fn row_choice(&self, layer: u32, parity: usize) -> Option<Choice> {
+    pub(crate) fn row_choice(&self, layer: u32, parity: usize) -> Option<LineChoice> {
         self.choice(ROWS, layer, parity)
     }
 
-    pub(crate) fn column_choice(&self, layer: u32, parity: usize) -> Option<Choice> {
+    pub(crate) fn column_choice(&self, layer: u32, parity: usize) -> Option<LineChoice> {
         self.choice(COLUMNS, layer, parity)
     }
 
@@ -139,13 +139,13 @@ impl Open {
 
 /// The sets of lines that have `fixed`, and `count` of `among`.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice {
+pub(crate) struct LineChoice {
     fixed: LineSet,
     pub(crate) among: LineSet,
     pub(crate) count: u32,
 }
 
-impl Choice {
+impl LineChoice {
     pub(crate) fn sets(self) -> impl Iterator<Item = LineSet> {
         let next = move |&set: &LineSet| (set != 0).then(|| (set - 1) & self.among);
         let subsets = std::iter::successors(Some(self.among), next);
@@ -153,20 +153,17 @@ impl Choice {
     }
 }
 
-/// Bit 0 of `turn` reverses the rows, bit 1 the columns, and bit 2 then swaps the two.
-fn mask(n: usize, squares: &[Square], turn: u32) -> Squares {
+/// The squares after a `turn`, which is numbered as in [`Square::image`].
+fn mask(n: usize, squares: &[Square], turn: u32) -> SquareSet {
     let mut mask = [0; 32];
-    for &Square { row, column } in squares {
-        let flip = |line: usize, bit: u32| if turn >> bit & 1 == 0 { line } else { n - 1 - line };
-        let (row, column) = (flip(row, 0), flip(column, 1));
-        let (row, column) = if turn & 4 == 0 { (row, column) } else { (column, row) };
+    for Square { row, column } in squares.iter().map(|square| square.image(n, turn)) {
         mask[row] |= 1 << column;
     }
     mask
 }
 
 /// The rows, and the columns, that have one of the squares in each colour.
-fn lines_with_each_colour(squares: &Squares) -> [[LineSet; 2]; 2] {
+fn lines_with_each_colour(squares: &SquareSet) -> [[LineSet; 2]; 2] {
     let mut found = [[0; 2]; 2];
     for (row, &columns) in (0..).zip(squares) {
         for column in lines_of(columns) {
@@ -178,7 +175,7 @@ fn lines_with_each_colour(squares: &Squares) -> [[LineSet; 2]; 2] {
     found
 }
 
-fn symmetry(lines: Lines, squares: &Squares) -> Symmetry {
+fn symmetry(lines: Lines, squares: &SquareSet) -> Symmetry {
     let n = lines.n as usize;
     let on_row = |row: usize| lines_of(squares[row]).map(move |it| Square::new(row, it as usize));
     let list: Vec<Square> = (0..n).flat_map(on_row).collect();

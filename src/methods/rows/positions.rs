@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 
 use fastrand::Rng;
 
-use super::open_rows::{Attacks, Goal, OpenRows, Row};
-use super::vector::Boards;
+use super::open_rows::{Attacks, Goal, OpenRow, OpenRows};
+use super::vector::BoardList;
 use super::{scalar, vector};
 use crate::board::Board;
 use crate::engine::{Interval, Stop, Stoppable};
@@ -98,7 +98,7 @@ impl RowSearch {
         })
     }
 
-    fn after(&self, attacks: Attacks, row: Row, bit: u32) -> Attacks {
+    fn after(&self, attacks: Attacks, row: OpenRow, bit: u32) -> Attacks {
         let after = if self.torus { Attacks::after::<true> } else { Attacks::after::<false> };
         after(attacks, self.goal.n, row, bit)
     }
@@ -108,7 +108,7 @@ impl RowSearch {
         &self,
         depth: usize,
         attacks: Attacks,
-        lists: &mut Vec<Boards>,
+        lists: &mut Vec<BoardList>,
         stop: &Stop,
     ) -> Stoppable<u128> {
         let (goal, rows) = (self.goal, &self.open.rows[depth..]);
@@ -129,7 +129,7 @@ impl RowSearch {
 struct Descent<'a> {
     search: &'a RowSearch,
     unit: Interval,
-    lists: &'a mut Vec<Boards>,
+    lists: &'a mut Vec<BoardList>,
     stop: &'a Stop,
 }
 

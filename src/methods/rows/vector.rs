@@ -5,7 +5,7 @@
 //! more squares to try stay in the list. The new boards go to the next row's list, unless they have
 //! no free square there. When that list is full, it is worked off first, so memory stays small.
 
-use super::open_rows::{Attacks, Goal, Row};
+use super::open_rows::{Attacks, Goal, OpenRow};
 use super::scalar;
 use crate::engine::{Stop, Stoppable};
 use crate::simd::{Lanes, MAX_LANES, vectorized};
@@ -17,7 +17,7 @@ const LEAVE: usize = FILL / 4;
 
 /// Boards that have a square left to try in one row.
 #[derive(Clone)]
-pub(super) struct Boards {
+pub(super) struct BoardList {
     /// The three masks of [`Attacks`], and the untried squares.
     fields: [[u32; FILL + 2 * MAX_LANES]; 4],
     /// It is always less than `FILL` and one vector.
@@ -28,16 +28,16 @@ pub(super) struct Boards {
 pub(super) fn count<S: Lanes, const TORUS: bool>(
     simd: S,
     goal: Goal,
-    rows: &[Row],
+    rows: &[OpenRow],
     attacks: Attacks,
-    lists: &mut Vec<Boards>,
+    lists: &mut Vec<BoardList>,
     stop: &Stop,
 ) -> Stoppable<u128> {
     if rows.len() < 2 || attacks.free(rows[0]) == 0 {
         return scalar::count::<TORUS>(goal, rows, attacks, stop);
     }
     if lists.len() < rows.len() {
-        lists.resize(rows.len(), Boards { fields: [[0; _]; 4], len: 0 });
+        lists.resize(rows.len(), BoardList { fields: [[0; _]; 4], len: 0 });
     }
     lists.iter_mut().for_each(|list| list.len = 0);
     let root = [attacks.columns, attacks.left, attacks.right, attacks.free(rows[0])];
@@ -45,14 +45,14 @@ pub(super) fn count<S: Lanes, const TORUS: bool>(
         field[0] = value;
     }
     lists[0].len = 1;
-    let mut search = Search { n: goal.n, solutions: 0, partial: 1, stop };
+    let mut search = VectorSearch { n: goal.n, solutions: 0, partial: 1, stop };
     for row in 0..rows.len() - 1 {
         search.drain::<S, TORUS>(simd, &rows[row..], &mut lists[row..], 0)?;
     }
     Ok(search.solutions + u128::from(goal.per_node) * search.partial)
 }
 
-struct Search<'a> {
+struct VectorSearch<'a> {
     n: u32,
     /// Both count nodes of the tree, of which there are fewer than 3 · 32!.
     solutions: u128,
@@ -60,13 +60,13 @@ struct Search<'a> {
     stop: &'a Stop,
 }
 
-impl Search<'_> {
+impl VectorSearch<'_> {
     /// Makes passes over the first list until at most `leave` boards remain in it.
     fn drain<S: Lanes, const TORUS: bool>(
         &mut self,
         simd: S,
-        rows: &[Row],
-        lists: &mut [Boards],
+        rows: &[OpenRow],
+        lists: &mut [BoardList],
         leave: usize,
     ) -> Stoppable<()> {
         self.stop.check()?;
@@ -89,9 +89,9 @@ impl Search<'_> {
     fn pass<S: Lanes, const TORUS: bool, const LAST: bool>(
         &mut self,
         simd: S,
-        rows: &[Row],
-        here: &mut Boards,
-        deeper: &mut [Boards],
+        rows: &[OpenRow],
+        here: &mut BoardList,
+        deeper: &mut [BoardList],
     ) -> Stoppable<()> {
         let (gap, allowed) = (simd.splat(rows[0].gap), simd.splat(rows[1].allowed));
         let (back, all) = (simd.splat(self.n - rows[0].gap), simd.splat(u32::MAX >> (32 - self.n)));
@@ -155,7 +155,7 @@ impl Search<'_> {
 #[inline(always)]
 unsafe fn push<S: Lanes>(
     simd: S,
-    list: &mut Boards,
+    list: &mut BoardList,
     len: &mut usize,
     board: [S::Vector; 4],
     lanes: u32,

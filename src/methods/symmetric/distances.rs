@@ -41,7 +41,7 @@ pub(crate) struct DistanceSearch {
 }
 
 #[derive(Clone, Copy)]
-struct State {
+struct Partial {
     /// The distances that are still open.
     rows: u64,
     columns: u64,
@@ -60,7 +60,7 @@ struct State {
 /// it has that diagonal itself.
 type Ends = [u8; Turn::MAX_SIZE];
 
-impl State {
+impl Partial {
     fn row(&self) -> u32 {
         self.rows.trailing_zeros()
     }
@@ -86,10 +86,16 @@ impl DistanceSearch {
     }
 
     /// A queen on one of the two longest diagonals would share it with her image.
-    fn start(&self) -> (State, Ends) {
+    fn start(&self) -> (Partial, Ends) {
         let all = ((1u128 << self.distances) - 1) as u64;
-        let state =
-            State { rows: all, columns: all, once: 0, full: 1, full_around: 1 << 64, doublings: 0 };
+        let state = Partial {
+            rows: all,
+            columns: all,
+            once: 0,
+            full: 1,
+            full_around: 1 << 64,
+            doublings: 0,
+        };
         (state, std::array::from_fn(|diagonal| diagonal as u8))
     }
 
@@ -101,7 +107,7 @@ impl DistanceSearch {
 
     /// The columns that the next row may choose.
     #[inline(always)]
-    fn free(&self, state: &State) -> u64 {
+    fn free(&self, state: &Partial) -> u64 {
         let row = state.row();
         let by_sum = state.full >> (row + self.sum_offset);
         state.columns & !((by_sum | state.full_around >> (64 - row)) as u64)
@@ -111,10 +117,10 @@ impl DistanceSearch {
     #[inline(always)]
     fn with<T>(
         &self,
-        mut state: State,
+        mut state: Partial,
         ends: &mut Ends,
         column: u32,
-        below: impl FnOnce(State, &mut Ends) -> T,
+        below: impl FnOnce(Partial, &mut Ends) -> T,
     ) -> T {
         let row = state.row();
         let diagonals = [row + column + self.sum_offset, row.abs_diff(column)];
@@ -142,7 +148,7 @@ impl DistanceSearch {
         result
     }
 
-    fn complete(&self, state: State, ends: &mut Ends, stop: &Stop) -> Result<u128> {
+    fn complete(&self, state: Partial, ends: &mut Ends, stop: &Stop) -> Result<u128> {
         if state.rows == 0 {
             return Ok(1 << (state.doublings + state.once.count_ones() / 2));
         }
@@ -159,7 +165,7 @@ impl DistanceSearch {
     }
 
     /// The state after the first choices of a position, unless one of them is not free.
-    fn at(&self, position: u64, choices: u32) -> Option<(State, Ends)> {
+    fn at(&self, position: u64, choices: u32) -> Option<(Partial, Ends)> {
         self.choices?;
         (1..=choices).try_fold(self.start(), |(state, mut ends), made| {
             let column = (position / self.span(made) % u64::from(self.distances)) as u32;

@@ -5,7 +5,7 @@
 //! solver, which picks its own order, has found a completion with her. We call that a witness.
 
 use super::last_rows::{LAST_ROWS, LastRows};
-use super::open::{Cell, Line, OpenBoard};
+use super::open::{Cell, OpenBoard, OpenLine};
 use super::pulse::Pulse;
 use super::solve::complete;
 use crate::board::Board;
@@ -96,7 +96,7 @@ impl Walk {
                 true => self.board.open() <= LAST_ROWS,
                 false => self.from > 0 || self.witness.starts_with(placed),
             };
-            let row = Line { axis: 0, index: placed.len() };
+            let row = OpenLine { axis: 0, index: placed.len() };
             let next = match is_known || self.can_complete(pulse)? {
                 true if self.board.open() <= LAST_ROWS => return Ok(true),
                 true => self.board.cells(row).filter(|cell| cell[1] >= self.from).min(),

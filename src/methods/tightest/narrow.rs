@@ -45,7 +45,7 @@ pub(super) struct Narrow {
 /// A row's place in the lists, and a column.
 type Choice = (usize, u32);
 
-enum State {
+enum Outlook {
     Dead,
     Forced(Choice),
     Open,
@@ -72,7 +72,7 @@ impl Narrow {
     /// Returns the new queens of some completion.
     pub(super) fn complete(&self, pulse: &mut Pulse) -> Result<Option<Vec<Square>>> {
         let random = fastrand::Rng::with_seed(0);
-        let mut search = Search { top: self, branchings: 0, random, probe_left: None };
+        let mut search = NarrowSearch { top: self, branchings: 0, random, probe_left: None };
         Ok(search.solve(self.clone(), pulse)?.map(|full| {
             let queen = |&row: &u8| Square::new(row.into(), full.columns[usize::from(row)].into());
             self.rows[..self.open].iter().map(queen).collect()
@@ -128,7 +128,7 @@ impl Narrow {
         }
     }
 
-    fn state(&self) -> State {
+    fn state(&self) -> Outlook {
         let free = &self.free[..self.open];
         let (mut once, mut twice, mut tight) = (0, 0, None);
         for (at, &squares) in free.iter().enumerate() {
@@ -137,14 +137,14 @@ impl Narrow {
             tight = if squares & squares.wrapping_sub(1) == 0 { Some(at) } else { tight };
         }
         match tight {
-            _ if once != self.open_columns => State::Dead,
-            Some(at) if free[at] == 0 => State::Dead,
-            Some(at) => State::Forced((at, free[at].trailing_zeros())),
+            _ if once != self.open_columns => Outlook::Dead,
+            Some(at) if free[at] == 0 => Outlook::Dead,
+            Some(at) => Outlook::Forced((at, free[at].trailing_zeros())),
             None => {
                 let column = (once & !twice).trailing_zeros();
                 let at = (once != twice)
                     .then(|| free.iter().position(|squares| squares >> column & 1 == 1));
-                at.flatten().map_or(State::Open, |at| State::Forced((at, column)))
+                at.flatten().map_or(Outlook::Open, |at| Outlook::Forced((at, column)))
             }
         }
     }
@@ -153,9 +153,9 @@ impl Narrow {
     fn place_forced(&mut self) -> bool {
         loop {
             match self.state() {
-                State::Dead => return false,
-                State::Forced(choice) => self.place(choice),
-                State::Open => return true,
+                Outlook::Dead => return false,
+                Outlook::Forced(choice) => self.place(choice),
+                Outlook::Open => return true,
             }
         }
     }
@@ -218,7 +218,7 @@ impl Narrow {
     }
 }
 
-struct Search<'a> {
+struct NarrowSearch<'a> {
     top: &'a Narrow,
     branchings: u64,
     random: fastrand::Rng,
@@ -226,7 +226,7 @@ struct Search<'a> {
     probe_left: Option<u64>,
 }
 
-impl Search<'_> {
+impl NarrowSearch<'_> {
     fn solve(&mut self, mut board: Narrow, pulse: &mut Pulse) -> Result<Option<Narrow>> {
         if !board.place_forced() || board.open == 0 {
             return Ok((board.open == 0).then_some(board));

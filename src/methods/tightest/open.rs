@@ -27,12 +27,12 @@ pub(super) type Cell = [usize; 2];
 
 /// An open row (axis 0) or column (axis 1).
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct OpenLine {
     pub(super) axis: usize,
     pub(super) index: usize,
 }
 
-impl Line {
+impl OpenLine {
     /// Where it crosses a line of the other axis.
     pub(super) fn cell(self, other: usize) -> Cell {
         if self.axis == 0 { [self.index, other] } else { [other, self.index] }
@@ -123,7 +123,7 @@ impl OpenBoard {
         &self.order[axis][..self.open]
     }
 
-    pub(super) fn free_squares(&self, line: Line) -> u32 {
+    pub(super) fn free_squares(&self, line: OpenLine) -> u32 {
         self.free[line.axis][line.index] as u32
     }
 
@@ -144,7 +144,7 @@ impl OpenBoard {
         (self.n <= WIDEST).then(|| {
             let bit = |column: usize| 1u64 << self.places[1][column];
             let free = |index: usize| {
-                self.cells(Line { axis: 0, index }).map(|[_, column]| bit(column)).sum()
+                self.cells(OpenLine { axis: 0, index }).map(|[_, column]| bit(column)).sum()
             };
             let rows: Vec<_> =
                 self.lines(0).iter().map(|&row| (self.places[0][row], free(row))).collect();
@@ -168,15 +168,15 @@ impl OpenBoard {
     }
 
     /// The free cells of an open line.
-    pub(super) fn cells(&self, line: Line) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells(&self, line: OpenLine) -> impl Iterator<Item = Cell> {
         let cells = self.lines(1 - line.axis).iter().map(move |&other| line.cell(other));
         cells.filter(|&cell| self.is_free(cell))
     }
 
     /// The open line with the fewest free squares.
-    pub(super) fn tightest(&self) -> Option<Line> {
-        let lines =
-            (0..2).flat_map(|axis| self.lines(axis).iter().map(move |&index| Line { axis, index }));
+    pub(super) fn tightest(&self) -> Option<OpenLine> {
+        let lines = (0..2)
+            .flat_map(|axis| self.lines(axis).iter().map(move |&index| OpenLine { axis, index }));
         lines.min_by_key(|&line| self.free_squares(line))
     }
 

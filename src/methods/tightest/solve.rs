@@ -1,6 +1,6 @@
 //! Finds one solution.
 
-use super::open::{Cell, Line, OpenBoard};
+use super::open::{Cell, OpenBoard, OpenLine};
 use super::pulse::Pulse;
 use super::untried::Untried;
 use crate::board::Board;
@@ -73,16 +73,16 @@ pub(super) fn complete(board: &mut OpenBoard, pulse: &mut Pulse) -> Result<Optio
     }
     let start = board.placed().len();
     let lines = start + board.open();
-    let mut search = Search {
+    let mut search = RestartingSearch {
         failures: [vec![1.0; lines], vec![1.0; lines]],
         random: fastrand::Rng::with_seed(0),
     };
     let mut patience: u64 = 256;
     loop {
         let outcome = search.run(board, patience, pulse);
-        let found = matches!(outcome, Ok(Outcome::Solved)).then(|| board.placed().to_vec());
+        let found = matches!(outcome, Ok(Ending::Solved)).then(|| board.placed().to_vec());
         board.take_back(start);
-        if outcome? != Outcome::GaveUp {
+        if outcome? != Ending::GaveUp {
             return Ok(found);
         }
         patience = patience.saturating_mul(2);
@@ -90,50 +90,50 @@ pub(super) fn complete(board: &mut OpenBoard, pulse: &mut Pulse) -> Result<Optio
 }
 
 #[derive(PartialEq, Eq)]
-enum Outcome {
+enum Ending {
     Solved,
     Exhausted,
     GaveUp,
 }
 
-struct Search {
+struct RestartingSearch {
     /// For each line, one more than the dead ends that it has caused.
     failures: [Vec<f32>; 2],
     random: fastrand::Rng,
 }
 
-impl Search {
+impl RestartingSearch {
     fn run(
         &mut self,
         board: &mut OpenBoard,
         mut patience: u64,
         pulse: &mut Pulse,
-    ) -> Result<Outcome> {
+    ) -> Result<Ending> {
         let mut untried = Untried::default();
         loop {
             pulse.step()?;
-            let Some(line) = self.branch(board) else { return Ok(Outcome::Solved) };
+            let Some(line) = self.branch(board) else { return Ok(Ending::Solved) };
             if board.free_squares(line) == 0 {
                 self.failures[line.axis][line.index] += 1.0;
                 patience -= 1;
                 if patience == 0 {
-                    return Ok(Outcome::GaveUp);
+                    return Ok(Ending::GaveUp);
                 }
             } else {
                 self.random.shuffle(untried.push(board, line)?);
             }
             if !untried.place_next(board) {
-                return Ok(Outcome::Exhausted);
+                return Ok(Ending::Exhausted);
             }
         }
     }
 
     /// The line with the fewest free squares; among those, the one that has failed most.
-    fn branch(&self, board: &OpenBoard) -> Option<Line> {
+    fn branch(&self, board: &OpenBoard) -> Option<OpenLine> {
         let mut best = (f32::MAX, None);
         for axis in 0..2 {
             for &index in board.lines(axis) {
-                let line = Line { axis, index };
+                let line = OpenLine { axis, index };
                 let score = board.free_squares(line) as f32 + 0.5 / self.failures[axis][index];
                 if score < best.0 {
                     best = (score, Some(line));

@@ -1,12 +1,12 @@
 //! The stack of a depth-first search on an open board: the cells that each level has still to try.
 
-use super::open::{Line, MOST_OPEN_ROWS, OpenBoard, out_of_memory};
+use super::open::{MOST_OPEN_ROWS, OpenBoard, OpenLine, out_of_memory};
 use crate::error::Result;
 
 const _: () = assert!(MOST_OPEN_ROWS <= u16::MAX as usize);
 
 struct Level {
-    line: Line,
+    line: OpenLine,
     /// The number of queens that were placed before this level.
     placed: usize,
     /// Where its cells begin.
@@ -22,7 +22,7 @@ pub(super) struct Untried {
 
 impl Untried {
     /// Adds a level for the free cells of a line, and gives them. The last is tried first.
-    pub(super) fn push(&mut self, board: &OpenBoard, line: Line) -> Result<&mut [u16]> {
+    pub(super) fn push(&mut self, board: &OpenBoard, line: OpenLine) -> Result<&mut [u16]> {
         let (start, placed) = (self.cells.len(), board.placed().len());
         if self.cells.capacity() - start < board.open() {
             // Doubling would ask for address space that is never used.

@@ -10,7 +10,7 @@ use super::figure::Figure;
 use super::outcome::{Outcome, Rate, WholeCount, WorkloadOutcome};
 use crate::cli::output::human::time;
 use crate::cli::process::signals;
-use crate::cli::session::Session;
+use crate::cli::session::{BRIEF_SAMPLE, Session};
 
 /// Many short repeats find the moments at which nothing else runs. Each thread adds a millisecond,
 /// so that starting them all stays a small part of one repeat.
@@ -135,7 +135,7 @@ impl Bench<'_> {
             return Ok(0.0);
         }
         let problem = Problem::Solutions(Board::new(size)?);
-        let one = self.session.counter().estimate(&problem, None, Duration::from_millis(300))?;
+        let one = self.session.counter().estimate(&problem, None, BRIEF_SAMPLE)?;
         let round =
             thread_counts.iter().map(|&it| one.core_seconds / it.min(one.timed_threads) as f64);
         Ok(LEAST_ROUNDS as f64 * round.sum::<f64>())

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::figure::Figure;
 use super::outcome::{BurnIn, Outcome, Rate, WholeCount, WorkloadOutcome};
-use crate::cli::output::chart::{self, Axis, COLOURS, GREY, Series};
+use crate::cli::output::chart::{self, Axis, COLOURS, Curve, GREY};
 use crate::cli::output::human::{grouped, percent, plural, printable, time};
 use crate::cli::output::results::{Format, Results};
 use crate::cli::output::streams::print_line;
@@ -204,14 +204,14 @@ pub fn print_text(outcome: &Outcome) {
 /// Draws a burn-in's rate over time, or else the speed-up over the number of threads.
 pub fn chart(outcome: &Outcome) -> String {
     let name = outcome.label.as_ref().unwrap_or(&outcome.machine.cpu);
-    let highest = |all: &[Series]| {
+    let highest = |all: &[Curve]| {
         1.08 * all.iter().flat_map(|it| &it.points).map(|it| it[1]).fold(1.0, f64::max)
     };
     let plain = |tick: f64| format!("{}", (tick * 100.0).round() / 100.0);
     if let Some(BurnIn { duration, first_tenth, last_tenth, rates, rate_seconds }) =
         &outcome.burn_in
     {
-        let level = |name: &str, colour, rate: f64, from: f64| Series {
+        let level = |name: &str, colour, rate: f64, from: f64| Curve {
             name: format!("{name} tenth: {}", rounded(rate / 1e6)),
             colour,
             points: [from, from + 0.1].map(|share| [share * duration, rate / 1e6]).into(),
@@ -219,7 +219,7 @@ pub fn chart(outcome: &Outcome) -> String {
         let points =
             rate_seconds.iter().zip(rates).map(|(&second, rate)| [second, rate / 1e6]).collect();
         let all = [
-            Series { name: "rate".into(), colour: COLOURS[0], points },
+            Curve { name: "rate".into(), colour: COLOURS[0], points },
             level("first", COLOURS[2], *first_tenth, 0.0),
             level("last", COLOURS[1], *last_tenth, 0.9),
         ];
@@ -239,12 +239,12 @@ pub fn chart(outcome: &Outcome) -> String {
         );
     }
     let most = outcome.threads as f64;
-    let ideal = Series { name: "ideal".into(), colour: GREY, points: vec![[0.0; 2], [most; 2]] };
+    let ideal = Curve { name: "ideal".into(), colour: GREY, points: vec![[0.0; 2], [most; 2]] };
     let measured = outcome.workloads.iter().zip(COLOURS).map(|(workload, colour)| {
         let points = workload.runs.iter().filter_map(|it| Some([it.threads as f64, it.speed_up?]));
-        Series { name: workload.name.clone(), colour, points: points.collect() }
+        Curve { name: workload.name.clone(), colour, points: points.collect() }
     });
-    let all: Vec<Series> = once(ideal).chain(measured).collect();
+    let all: Vec<Curve> = once(ideal).chain(measured).collect();
     let axes = [
         Axis { title: "threads", end: most, least_step: 1.0, tick_label: &plain },
         Axis {

@@ -1,14 +1,13 @@
 //! What there is to cite for a total: who counted it, and the checks that it has passed.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use queens::{Error, Merged, Problem, Result, RunNote, Square, Turn};
 use serde::Serialize;
 
 use crate::cli::counted::Answer;
 use crate::cli::output::human::{figure, grouped, plural, printable, time};
-use crate::cli::session::Session;
+use crate::cli::session::{Session, rough_seconds};
 
 /// The half-turn check is skipped where its count would take longer than this.
 const LONGEST_CHECK_SECONDS: f64 = 60.0;
@@ -171,8 +170,7 @@ fn half_turn_check(n: usize, total: u128, session: &Session) -> Result<Check> {
     let (problem, mut counter) = (Problem::Symmetric(n, Turn::Half), session.plain_counter());
     let mut count = || {
         if n > LARGEST_QUICK_CHECK {
-            let estimate = counter.estimate(&problem, None, Duration::from_millis(300))?;
-            let seconds = estimate.core_seconds / estimate.timed_threads as f64;
+            let seconds = rough_seconds(&mut counter, &problem)?;
             if seconds > LONGEST_CHECK_SECONDS {
                 return Err(Error::Limit(format!(
                     "counting the half-turn solutions would take about {}",

@@ -1,13 +1,13 @@
 //! The work that some checkpoints lack, and the commands that supply it.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use queens::{Counter, Merged, Missing};
 use serde::Serialize;
 
 use crate::cli::counted::command;
 use crate::cli::output::human::{figure, plural, ranges};
+use crate::cli::session::BRIEF_SAMPLE;
 
 /// With so many commands and the other lines, the status fits 15 lines.
 const MOST_COMMANDS: usize = 10;
@@ -113,7 +113,7 @@ fn core_hours_left(merged: &Merged) -> Option<f64> {
         return Some(0.0);
     }
     let mut counter = Counter::new().threads(1).method(merged.method);
-    let whole = counter.estimate(&merged.problem, Some(1), Duration::from_millis(300)).ok()?;
+    let whole = counter.estimate(&merged.problem, Some(1), BRIEF_SAMPLE).ok()?;
     Some(whole.core_seconds * (1.0 - merged.fraction) / 3600.0)
 }
 

@@ -13,7 +13,7 @@
 use super::cells::Cells;
 use super::entries::{CacheLine, MOST_VECTORS, NIBBLE, Prepared, Slots};
 use super::passes::{Pass, Tally};
-use super::spill::{Leftovers, MOST_SPILLED, Spill};
+use super::spill::{MOST_SPILLED, Spill, Spilled};
 use crate::methods::colour::tables::{LiveMembers, Placements};
 use crate::simd::{Bytes, MAX_BYTES, prefetch, vectorized};
 
@@ -60,9 +60,9 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
 
     /// The survivors that have no slot in so many usual vectors.
     #[inline(always)]
-    fn leftovers<S: Bytes>(&self, vectors: usize) -> Leftovers {
+    fn spilled<S: Bytes>(&self, vectors: usize) -> Spilled {
         let ([starts, middles, ends], per_nibble) = (&self.bounds, NIBBLE * vectors as u32);
-        let mut left = Leftovers { starts: [[0; _]; 2], lens: [[0; _]; 2] };
+        let mut left = Spilled { starts: [[0; _]; 2], lens: [[0; _]; 2] };
         for byte in 0..S::BYTES {
             let [start, middle, end] = [starts[byte], middles[byte], ends[byte]];
             let past_slots = match Self::is_by_nibbles::<S>() {
@@ -106,7 +106,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
             if const { Self::may_spill::<S>() } {
                 // A spill pays only if it takes the place of two vectors or more.
                 for fewer in (1..without_spill.saturating_sub(1)).rev() {
-                    if !self.leftovers::<S>(fewer).fit_in_one_vector::<S>() {
+                    if !self.spilled::<S>(fewer).fit_in_one_vector::<S>() {
                         break;
                     }
                     self.usual_vectors = fewer;
@@ -120,7 +120,7 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
         if const { Self::may_spill::<S>() } && self.filled == self.usual_vectors {
             self.filled += 1;
             return vectorized!(simd as S, {
-                self.spill = Some(Spill::new::<S>(&self.leftovers::<S>(self.usual_vectors), slots))
+                self.spill = Some(Spill::new::<S>(&self.spilled::<S>(self.usual_vectors), slots))
             });
         }
         let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);

@@ -14,11 +14,11 @@ pub(super) struct Products<'a> {
     cells: &'a [Cells; 2],
     /// For each even column set, whether its products count twice.
     doubled: &'a [bool],
-    pieces: [Vec<Piece>; 2],
+    pieces: [Vec<CellPiece>; 2],
 }
 
 /// All its offsets count from the start of a task's cells.
-struct Piece {
+struct CellPiece {
     /// Where its bytes are in the strip of member set 0.
     first: usize,
     /// The number of its sets.
@@ -103,7 +103,7 @@ impl<'a> Products<'a> {
 const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
 
 /// Cuts the partner sets of `cells` into pieces of `len`.
-fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Piece> {
+fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<CellPiece> {
     let piece = |(number, sets): (usize, &[usize])| {
         let (mut other_strips, mut shifts) = ([0; MAX_BYTES], [0; MAX_BYTES]);
         for (at, &set) in sets.iter().enumerate() {
@@ -112,7 +112,7 @@ fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Pie
         }
         let last_strip = other_strips.into_iter().fold(0, u32::max) as usize;
         let first = cells.offset(0, number * len);
-        Piece { first, len: sets.len(), other_strips, last_strip, shifts }
+        CellPiece { first, len: sets.len(), other_strips, last_strip, shifts }
     };
     cells.partner_sets.chunks(len).enumerate().map(piece).collect()
 }

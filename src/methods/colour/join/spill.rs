@@ -28,12 +28,12 @@ const NOWHERE: u8 = 0x80;
 
 /// The survivors that the usual vectors leave over. Both fields have a row for the first set of each
 /// pair and a row for the second, with a number for each byte of a vector.
-pub(super) struct Leftovers {
+pub(super) struct Spilled {
     pub(super) starts: [[u32; MAX_BYTES]; 2],
     pub(super) lens: [[u32; MAX_BYTES]; 2],
 }
 
-impl Leftovers {
+impl Spilled {
     #[inline(always)]
     pub(super) fn fit_in_one_vector<S: Bytes>(&self) -> bool {
         let mut fit = true;
@@ -61,10 +61,7 @@ pub(super) struct Spill {
 impl Spill {
     /// Gives each survivor a slot. They must fit in one vector.
     #[inline(always)]
-    pub(super) fn new<S: Bytes>(
-        Leftovers { starts, lens }: &Leftovers,
-        slots: &mut Slots,
-    ) -> Spill {
+    pub(super) fn new<S: Bytes>(Spilled { starts, lens }: &Spilled, slots: &mut Slots) -> Spill {
         let nowhere = [CacheLine([NOWHERE; _]); 2];
         let mut spill = Spill { later_bytes: nowhere, first_bytes: nowhere };
         *slots = Slots::EMPTY;

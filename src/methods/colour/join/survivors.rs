@@ -14,14 +14,14 @@ const _: () = assert!(AT_ONCE <= SLACK);
 
 /// A list, and the diagonals that it avoids, as the upper half of a word.
 #[derive(Default)]
-struct Level {
+struct AvoidingList {
     avoided: u32,
     list: Placements,
 }
 
 #[derive(Default)]
 pub(super) struct Survivors {
-    levels: Vec<Level>,
+    levels: Vec<AvoidingList>,
     depth: usize,
     /// For each 64 words of a list: which of them are kept, and how many were kept before them.
     kept: Vec<(u64, u32)>,
@@ -30,7 +30,7 @@ pub(super) struct Survivors {
 impl Survivors {
     /// Begins afresh, with the partners of these column sets.
     pub(super) fn restart(&mut self, partners: &Placements, sets: &[Option<usize>]) {
-        self.levels.resize_with(self.levels.len().max(1), Level::default);
+        self.levels.resize_with(self.levels.len().max(1), AvoidingList::default);
         self.depth = 0;
         self.levels[0].list.gather(partners, sets);
     }
@@ -44,7 +44,7 @@ impl Survivors {
         }
         while let Some(next) = (key ^ self.levels[self.depth].avoided).checked_ilog2() {
             self.depth += 1;
-            self.levels.resize_with(self.levels.len().max(self.depth + 1), Level::default);
+            self.levels.resize_with(self.levels.len().max(self.depth + 1), AvoidingList::default);
             let [.., from, to] = &mut self.levels[..=self.depth] else {
                 unreachable!("two levels")
             };

@@ -8,7 +8,7 @@ use super::cells::{Cells, Strips};
 use super::entries::Slots;
 use super::passes::Tally;
 use super::products::Products;
-use super::spill::{Leftovers, Spill};
+use super::spill::{Spill, Spilled};
 use super::{Joiner, Members, Style};
 use crate::engine::Stop;
 use crate::methods::colour::lines::{Colour, LineSet};
@@ -162,9 +162,9 @@ fn each_survivor_gets_one_slot_and_a_spill_spares_vectors() {
     }
 }
 
-/// Counts random fits in a random spill. Returns whether the leftovers had room in one.
+/// Counts random fits in a random spill. Returns whether the survivors had room in one.
 fn compare_spill<S: Bytes>(simd: S, random: &mut Rng) -> bool {
-    let mut left = Leftovers { starts: [[0; _]; 2], lens: [[0; _]; 2] };
+    let mut left = Spilled { starts: [[0; _]; 2], lens: [[0; _]; 2] };
     let mut owners = Vec::new();
     for (row, byte) in (0..2).flat_map(|row| (0..S::BYTES).map(move |byte| (row, byte))) {
         let len = if random.u8(..8) == 0 { random.u32(..=33) } else { 0 };

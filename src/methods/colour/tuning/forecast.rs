@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::settings::{BatchSize, Settings};
 use crate::methods::colour::lines::{LineSet, choose};
-use crate::methods::colour::open::Choice;
+use crate::methods::colour::open::LineChoice;
 use crate::methods::colour::tasks::Tasks;
 use crate::simd::Isa;
 
@@ -13,6 +13,9 @@ const MIB: f64 = (1 << 20) as f64;
 
 /// The tasks, idle intervals and units of a wave take about so many bytes for each position.
 const BYTES_PER_POSITION: u64 = 5;
+
+/// A member takes eight bytes of its table. The rest is an allowance for the table's list of keys.
+const BYTES_PER_MEMBER: f64 = 10.0;
 
 /// The forecast helps to choose a method, so it must be the same on every CPU. It assumes a second
 /// cache of this size, which allows the largest batches.
@@ -40,7 +43,7 @@ impl Forecast {
     fn of_layer(&self, tasks: &Tasks, layer: u32) -> &OfLayer {
         self.layers[layer as usize].get_or_init(|| {
             let (lines, open) = (tasks.lines, &tasks.open);
-            let count = |sets: Option<Choice>| {
+            let count = |sets: Option<LineChoice>| {
                 sets.map_or(1.0, |it| choose(it.among.count_ones(), it.count)).round()
             };
             let row_sets = count(open.row_choice(layer, 0));
@@ -59,7 +62,7 @@ impl Forecast {
             OfLayer {
                 cycles_per_cell: settings.cycles(usual, 0.0) / cells,
                 bytes: settings.bytes(widest),
-                all_tables: 10.0 * row_sets * settings.members(widest.live),
+                all_tables: BYTES_PER_MEMBER * row_sets * settings.members(widest.live),
             }
         })
     }
