@@ -117,10 +117,10 @@ impl Audit {
         self.records
             .sort_unstable_by_key(|it| (it.interval.start, it.interval.end, it.file, it.line));
         fastrand::Rng::with_seed(seed).shuffle(&mut self.records);
-        self.records.sort_by_cached_key(|Record { interval, sum, .. }| {
-            *sum == 0 && plan.effort(std::slice::from_ref(interval), 64) == 0.0
+        let (idle, with_work): (Vec<_>, Vec<_>) = self.records.into_iter().partition(|record| {
+            record.sum == 0 && plan.effort(std::slice::from_ref(&record.interval), 64) == 0.0
         });
-        self.records.truncate(count);
+        self.records = with_work.into_iter().chain(idle).take(count).collect();
         Ok(self)
     }
 

@@ -1,6 +1,5 @@
 //! Adds up checkpoint files, and finds what they lack.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::coverage::Coverage;
@@ -95,31 +94,33 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
 /// Keeps the last copy of each run's note, which has the most CPU time.
 fn latest_notes(mut runs: Vec<Option<RunNote>>) -> Vec<Option<RunNote>> {
     let order = |it: &RunNote| (it.date.clone(), it.id, u64::MAX - it.cpu_seconds.to_bits());
-    runs.sort_by_cached_key(|run| run.as_ref().map(order));
+    runs.sort_unstable_by_key(|run| run.as_ref().map(order));
     runs.dedup_by(|a, b| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.id == b.id));
     runs
 }
 
 /// Names the gaps in the terms in which the files were made: as shards, or as chunks.
 fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Missing>> {
-    let file_of: BTreeMap<Shard, usize> = files.shards.iter().rev().copied().collect();
-    let shards = file_of.keys().map(|shard| shard.of()).max().unwrap_or(1);
+    let shards = files.shards.iter().map(|(shard, _)| shard.of()).max().unwrap_or(1);
     let is_one_checkpoint = paths.len() == 1 && files.shards.len() == 1;
     if let Some(width) = files.plan.chunk_width().filter(|_| shards == 1 && !is_one_checkpoint) {
         let touched = gaps.iter().flat_map(|gap| gap.start / width..gap.end.div_ceil(width));
-        let chunks: BTreeSet<usize> = touched.map(|chunk| chunk as usize).collect();
-        return Ok(vec![Missing::Chunks(chunks.into_iter().collect())]);
+        let mut chunks: Vec<usize> = touched.map(|chunk| chunk as usize).collect();
+        chunks.dedup();
+        return Ok(vec![Missing::Chunks(chunks)]);
     }
     let has_gap = |stripe: &Interval| {
         let next = gaps.get(gaps.partition_point(|gap| gap.end <= stripe.start));
         next.is_some_and(|gap| gap.start < stripe.end)
     };
     let deal = Deal::new(&files.plan, shards);
-    let unfinished: BTreeSet<usize> =
-        deal.stripes().filter(|(stripe, _)| has_gap(stripe)).map(|(_, owner)| owner).collect();
-    let named = unfinished.into_iter().map(|index| {
-        let shard = Shard::new(index, shards)?;
-        Ok(Missing::Shard(shard, file_of.get(&shard).map(|&file| paths[file].into())))
+    let (mut is_unfinished, mut file_of) = (vec![false; shards + 1], vec![None; shards + 1]);
+    deal.stripes().for_each(|(stripe, owner)| is_unfinished[owner] |= has_gap(&stripe));
+    for &(shard, file) in files.shards.iter().filter(|(shard, _)| shard.of() == shards) {
+        file_of[shard.index()].get_or_insert(paths[file]);
+    }
+    let named = (1..=shards).filter(|&index| is_unfinished[index]).map(|index| {
+        Ok(Missing::Shard(Shard::new(index, shards)?, file_of[index].map(Into::into)))
     });
     named.collect()
 }

@@ -1,7 +1,5 @@
 //! Boards side by side.
 
-use std::collections::BTreeSet;
-
 use super::svg::{self, BLUE, INK, RED};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
@@ -61,8 +59,8 @@ impl Sheet {
             return Err(Error::Limit(format!("a picture shows boards up to {most} wide, not {n}")));
         }
         let pairs = board.attacking_pairs(MOST_ATTACKS);
-        let attacked: BTreeSet<Square> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
-        let colour = |queen: &Square| match (attacked.contains(queen), is_blue(queen)) {
+        let is_attacked = |queen: &Square| pairs.iter().any(|(a, b)| a == queen || b == queen);
+        let colour = |queen: &Square| match (is_attacked(queen), is_blue(queen)) {
             (true, _) => RED,
             (false, true) => BLUE,
             (false, false) => INK,

@@ -5,8 +5,6 @@
 //! purpose: a needless refusal costs the user one `grep`, and a board that is dropped costs a wrong
 //! verdict.
 
-use std::collections::BTreeSet;
-
 use super::pieces::{Name, names};
 use super::stack::complaint;
 use super::tokens::{Sign, is_digits, sign};
@@ -168,14 +166,18 @@ fn grid_signs(text: &str) -> usize {
 /// Whether two texts could be rows of one grid: both have plenty of the signs that we know, or they
 /// are alike in length and made of the same few signs.
 fn could_be_rows(a: &str, b: &str, n: usize) -> bool {
-    let signs = |text: &str| -> BTreeSet<char> {
-        text.chars().filter(|c| !c.is_whitespace() && !c.is_ascii_digit()).collect()
+    let signs = |text: &str| {
+        let mut signs = sorted(text);
+        signs.dedup();
+        signs.retain(|c| !c.is_whitespace() && !c.is_ascii_digit());
+        signs
     };
     let [len_a, len_b] = [a, b].map(|text| text.trim().chars().count());
     let (shorter, longer) = (len_a.min(len_b), len_a.max(len_b));
     let is_alike = || {
         let (of_a, of_b) = (signs(a), signs(b));
-        let (common, all) = (of_a.intersection(&of_b).count(), of_a.union(&of_b).count());
+        let common = of_a.iter().filter(|sign| of_b.binary_search(sign).is_ok()).count();
+        let all = of_a.len() + of_b.len() - common;
         // In a row, the sign of a free square comes again and again.
         let repeats = |text: &str| of_a.iter().take(32).any(|&c| text.matches(c).count() >= n - 2);
         2 * common >= all
@@ -187,6 +189,12 @@ fn could_be_rows(a: &str, b: &str, n: usize) -> bool {
         || shorter >= n - 1 && 3 * shorter >= 2 * longer && is_alike()
 }
 
+fn sorted(text: &str) -> Vec<char> {
+    let mut signs: Vec<char> = text.chars().collect();
+    signs.sort_unstable();
+    signs
+}
+
 /// Whether one line could hold a whole grid: as like groups of signs, or as a few signs or words
 /// of which one comes once for each free square.
 fn has_grid(text: &str, n: usize) -> bool {
@@ -195,12 +203,7 @@ fn has_grid(text: &str, n: usize) -> bool {
         .split(|c: char| c.is_whitespace() || ",;/|\"'[](){}<>&".contains(c))
         .filter(|it| !it.is_empty())
         .collect();
-    let sorted_signs = |group: &str| {
-        let mut signs: Vec<char> = group.chars().collect();
-        signs.sort_unstable();
-        signs
-    };
-    let mut kinds: Vec<Vec<char>> = groups.iter().map(|group| sorted_signs(group)).collect();
+    let mut kinds: Vec<Vec<char>> = groups.iter().map(|group| sorted(group)).collect();
     kinds.sort_unstable();
     let has_repeats = |signs: &[char]| {
         signs.chunk_by(|a, b| a == b).any(|same| same.len() >= n - 1)

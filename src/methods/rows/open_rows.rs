@@ -4,7 +4,7 @@
 use crate::board::{Board, Square};
 
 #[derive(Clone, Copy)]
-pub(super) struct OpenRow {
+pub(super) struct UnfilledRow {
     /// The squares that are neither blocked nor attacked by a given queen.
     pub(super) allowed: u32,
     /// How many rows further down the next open row lies: 1 to 31.
@@ -21,13 +21,13 @@ pub(super) struct Attacks {
 
 impl Attacks {
     #[inline(always)]
-    pub(super) fn free(self, row: OpenRow) -> u32 {
+    pub(super) fn free(self, row: UnfilledRow) -> u32 {
         row.allowed & !(self.columns | self.left | self.right)
     }
 
     /// The attacks on the next open row, once `row` has a queen on the square `bit`.
     #[inline(always)]
-    pub(super) fn after<const TORUS: bool>(self, n: u32, row: OpenRow, bit: u32) -> Attacks {
+    pub(super) fn after<const TORUS: bool>(self, n: u32, row: UnfilledRow, bit: u32) -> Attacks {
         let (columns, left, right) = (self.columns | bit, self.left | bit, self.right | bit);
         if TORUS {
             let (all, back) = (u32::MAX >> (32 - n), n - row.gap);
@@ -48,7 +48,7 @@ pub(super) struct Goal {
 }
 
 pub(super) struct OpenRows {
-    pub(super) rows: Vec<OpenRow>,
+    pub(super) rows: Vec<UnfilledRow>,
     /// Whether the allowed squares look the same in a left-right mirror.
     pub(super) is_mirrored: bool,
     /// How many solutions each one that is found stands for, apart from its mirror image.
@@ -62,13 +62,13 @@ impl OpenRows {
             return OpenRows { rows: Vec::new(), is_mirrored: false, copies: 0 };
         }
         let open = board.open_rows();
-        let row = |(i, &row): (usize, &usize)| OpenRow {
+        let row = |(i, &row): (usize, &usize)| UnfilledRow {
             allowed: (0..n)
                 .map(|column| u32::from(board.is_free(Square { row, column })) << column)
                 .sum(),
             gap: open.get(i + 1).map_or(1, |next| next - row) as u32,
         };
-        let mut rows: Vec<OpenRow> = open.iter().enumerate().map(row).collect();
+        let mut rows: Vec<UnfilledRow> = open.iter().enumerate().map(row).collect();
         let mut copies = 1;
         // Sliding a torus sideways keeps its solutions, so the first queen may stand in the middle.
         if board.is_torus() && board.is_empty() && n > 0 {

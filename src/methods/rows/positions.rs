@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use fastrand::Rng;
 
-use super::open_rows::{Attacks, Goal, OpenRow, OpenRows};
+use super::open_rows::{Attacks, Goal, OpenRows, UnfilledRow};
 use super::vector::BoardList;
 use super::{scalar, vector};
 use crate::board::Board;
@@ -98,7 +98,7 @@ impl RowSearch {
         })
     }
 
-    fn after(&self, attacks: Attacks, row: OpenRow, bit: u32) -> Attacks {
+    fn after(&self, attacks: Attacks, row: UnfilledRow, bit: u32) -> Attacks {
         let after = if self.torus { Attacks::after::<true> } else { Attacks::after::<false> };
         after(attacks, self.goal.n, row, bit)
     }

@@ -1,6 +1,6 @@
 //! The row search as a plain recursion.
 
-use super::open_rows::{Attacks, Goal, OpenRow};
+use super::open_rows::{Attacks, Goal, UnfilledRow};
 use crate::engine::{Stop, Stoppable};
 
 /// A subtree of this many rows takes a fraction of a second, so it need not look for a request to
@@ -10,7 +10,7 @@ const QUICK_ROWS: usize = 11;
 /// The sum of the subtree that fills `rows`. It has fewer than 3 · 32! nodes, which is below 2^120.
 pub(super) fn count<const TORUS: bool>(
     goal: Goal,
-    rows: &[OpenRow],
+    rows: &[UnfilledRow],
     attacks: Attacks,
     stop: &Stop,
 ) -> Stoppable<u128> {
@@ -39,7 +39,7 @@ pub(super) fn count<const TORUS: bool>(
 /// The masks are passed singly so that they stay in registers.
 fn count_quickly<const TORUS: bool>(
     goal: &Goal,
-    rows: &[OpenRow],
+    rows: &[UnfilledRow],
     columns: u32,
     left: u32,
     right: u32,

@@ -5,7 +5,7 @@
 //! more squares to try stay in the list. The new boards go to the next row's list, unless they have
 //! no free square there. When that list is full, it is worked off first, so memory stays small.
 
-use super::open_rows::{Attacks, Goal, OpenRow};
+use super::open_rows::{Attacks, Goal, UnfilledRow};
 use super::scalar;
 use crate::engine::{Stop, Stoppable};
 use crate::simd::{Lanes, MAX_LANES, vectorized};
@@ -28,7 +28,7 @@ pub(super) struct BoardList {
 pub(super) fn count<S: Lanes, const TORUS: bool>(
     simd: S,
     goal: Goal,
-    rows: &[OpenRow],
+    rows: &[UnfilledRow],
     attacks: Attacks,
     lists: &mut Vec<BoardList>,
     stop: &Stop,
@@ -65,7 +65,7 @@ impl VectorSearch<'_> {
     fn drain<S: Lanes, const TORUS: bool>(
         &mut self,
         simd: S,
-        rows: &[OpenRow],
+        rows: &[UnfilledRow],
         lists: &mut [BoardList],
         leave: usize,
     ) -> Stoppable<()> {
@@ -89,7 +89,7 @@ impl VectorSearch<'_> {
     fn pass<S: Lanes, const TORUS: bool, const LAST: bool>(
         &mut self,
         simd: S,
-        rows: &[OpenRow],
+        rows: &[UnfilledRow],
         here: &mut BoardList,
         deeper: &mut [BoardList],
     ) -> Stoppable<()> {
