@@ -3,14 +3,17 @@
 
 The commit is built from git. The two programs take turns, must print the same, and the best CPU
 time of each counts. Each WORK is the arguments of a call, such as "24 --chunks 700".
+
+Long work has too few turns to get past the noise of a shared machine. With --together, the two run
+at once on one core, so that both meet the same noise.
 """
 
 import argparse
 import os
-import resource
 import shlex
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,18 +42,22 @@ def build_commit(commit: str) -> Path:
 def run(program: Path, work: str) -> tuple[float, bytes]:
     """The CPU time and the output. The folder is empty, so that no checkpoint is resumed."""
     command = [str(program), *shlex.split(work), "--threads", "1", "--quiet"]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         environment = {**os.environ, "XDG_STATE_HOME": folder}
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        output = subprocess.check_output(command, cwd=folder, env=environment)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
+        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=output)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            raise SystemExit(f"failed: {shlex.join(command)}")
+        output.seek(0)
+        return usage.ru_utime + usage.ru_stime, output.read()
 
 
-def compare(ours: Path, theirs: Path, work: str, seconds: float) -> str:
+def compare(ours: Path, theirs: Path, work: str, seconds: float, together: bool) -> str:
     turns: list[tuple[float, float]] = []
     while not turns or (sum(map(sum, turns)) < seconds and len(turns) < MOST_TURNS):
-        (new, output), (old, expected) = run(ours, work), run(theirs, work)
+        with ThreadPoolExecutor(2 if together else 1) as pool:
+            (new, output), (old, expected) = pool.map(run, [ours, theirs], [work, work])
         if output != expected:
             raise SystemExit(f"the two programs print different results for: {work}")
         turns.append((new, old))
@@ -63,12 +70,15 @@ def main() -> None:
     parser.add_argument("commit")
     parser.add_argument("work", nargs="*", default=USUAL_WORK)
     parser.add_argument("--seconds", type=float, default=60, help="take turns for about so long")
+    parser.add_argument("--together", action="store_true", help="run both at once on one core")
     arguments = parser.parse_intermixed_args()
     ours, theirs = build(ROOT, ROOT / "target"), build_commit(arguments.commit)
+    if arguments.together:
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     print(f"| work | this checkout | {arguments.commit} | times as fast | turns |")
     print("|---|---|---|---|---|")
     for work in arguments.work:
-        print(compare(ours, theirs, work, arguments.seconds), flush=True)
+        print(compare(ours, theirs, work, arguments.seconds, arguments.together), flush=True)
 
 
 if __name__ == "__main__":
