@@ -5,6 +5,9 @@
 #
 # Debian: bochs bochs-term bochsbios vgabios busybox-static cpio genisoimage isolinux
 # syslinux-common. It boots the Linux kernel in LINUX_IMAGE, or else downloads Debian's.
+#
+# Bochs 2.7 takes a gather whose index register is zmm18, for example, for an illegal instruction,
+# although it runs the same gather with zmm2. Suspect that first if a program dies of one here.
 set -euo pipefail
 
 work=$(mktemp -d)

@@ -68,8 +68,10 @@ impl Spill {
         for block in (0..S::BYTES).step_by(BLOCK) {
             // A bit for each set that spills. A branch on each set would often be mispredicted.
             let mut sets = 0u32;
-            for set in 0..2 * BLOCK {
-                sets |= u32::from(lens[set / BLOCK][block + set % BLOCK] > 0) << set;
+            for (row, lens) in lens.iter().enumerate() {
+                for (place, &len) in lens[block..block + BLOCK].iter().enumerate() {
+                    sets |= u32::from(len > 0) << (row * BLOCK + place);
+                }
             }
             let mut taken = 0;
             while sets != 0 {
