@@ -36,7 +36,6 @@ pub(super) struct Spilled {
 impl Spilled {
     #[inline(always)]
     pub(super) fn fit_in_one_vector<S: Bytes>(&self) -> bool {
-        let mut fit = true;
         for block in (0..S::BYTES).step_by(BLOCK) {
             let (mut bytes, mut longest) = (0, 0);
             for lens in &self.lens {
@@ -44,9 +43,12 @@ impl Spilled {
                     (bytes, longest) = (bytes + len.div_ceil(8), longest.max(len));
                 }
             }
-            fit &= (bytes <= BLOCK as u32) & (longest <= MOST_SPILLED);
+            // Without this early return, the compiler reads across the blocks with slow gathers.
+            if bytes > BLOCK as u32 || longest > MOST_SPILLED {
+                return false;
+            }
         }
-        fit
+        true
     }
 }
 
