@@ -61,7 +61,7 @@ mod machine;
 mod methods;
 mod notice;
 #[cfg(test)]
-#[path = "../tests/common/oracle.rs"]
+#[path = "../tests/suite/common/oracle.rs"]
 mod oracle;
 mod plan;
 mod problem;

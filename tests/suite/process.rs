@@ -1,7 +1,4 @@
 //! The command as a Unix process: terminals, pipes, signals and limits.
-#![cfg(all(unix, feature = "cli"))]
-
-mod common;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -9,8 +6,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::command::{QUEENS, Ran, command, finish, isolated, run_in};
-use common::process::{limited, send, spawn, stop, wait_until_longer};
+use crate::common::command::{QUEENS, Ran, command, finish, isolated, run_in};
+use crate::common::process::{limited, send, spawn, stop, wait_until_longer};
 use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};

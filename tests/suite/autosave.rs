@@ -1,12 +1,10 @@
 //! A long count saves itself, and leaves nothing behind.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use common::plain;
+use crate::common::plain;
 use queens::{Cancel, Checkpoint, Counter, Error, Method, Notice, Problem};
 use tempfile::tempdir;
 
@@ -106,8 +104,8 @@ fn a_count_that_cannot_save_warns_and_goes_on() {
 #[test]
 #[cfg(all(target_os = "linux", feature = "cli"))]
 fn the_command_saves_itself_after_twenty_seconds() {
-    use common::command::command;
-    use common::process::{send, stop, wait_until};
+    use crate::common::command::command;
+    use crate::common::process::{send, stop, wait_until};
     use rustix::process::Signal;
     use std::process::Stdio;
 
@@ -135,7 +133,7 @@ fn the_command_saves_itself_after_twenty_seconds() {
         assert_eq!(stop(child, Signal::KILL).code, -9);
 
         let again = start(&format!("{call} -q"), state.path()).wait_with_output().unwrap();
-        let again = common::command::Ran::from(again);
+        let again = crate::common::command::Ran::from(again);
         assert!(again.err.contains("resumed from"), "{again:?}");
         let sum = |line: &str| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap();
         assert_eq!(again.ok().lines().map(sum).sum::<u64>(), total);

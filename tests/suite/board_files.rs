@@ -1,8 +1,6 @@
 //! Every form of board file reads as its clean twin.
 
-mod common;
-
-use common::{as_people_save_it, read_boards};
+use crate::common::{as_people_save_it, read_boards};
 use fastrand::Rng;
 use queens::{Board, Square};
 

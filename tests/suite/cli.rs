@@ -1,9 +1,6 @@
 //! The command's contract for counting: outputs, formats and exit codes.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::command::{command, finish, run};
+use crate::common::command::{command, finish, run};
 
 #[test]
 fn a_count_is_one_number_and_one_summary_line() {

@@ -1,11 +1,9 @@
 //! Checkpoints, shards, merging and audits, through the library.
 
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{plain, sample};
+use crate::common::{plain, sample};
 use queens::{Audit, Count, Counter, Error, Kernel, Method, Missing, Notice, Shard, merge};
 use tempfile::{TempDir, tempdir};
 

@@ -1,11 +1,8 @@
 //! The command's contract for long runs.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::command::{Ran, run, run_in};
+use crate::common::command::{Ran, run, run_in};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
@@ -197,7 +194,7 @@ fn shards_of_any_problem_merge_to_the_output_of_the_whole_run() {
 fn the_samples_of_format_version_2_resume_and_no_other_problem_takes_them() {
     let folder = tempdir().unwrap();
     for (problem, name) in PROBLEMS {
-        let saved = fs::read(common::sample(&format!("v2-{name}.ckpt"))).unwrap();
+        let saved = fs::read(crate::common::sample(&format!("v2-{name}.ckpt"))).unwrap();
         fs::write(folder.path().join(name), &saved).unwrap();
         let n = problem.split(' ').next().unwrap();
         let refused =

@@ -1,13 +1,10 @@
 //! `scripts/slurm-count.sh`, with a stand-in for `sbatch` that runs each job at once and passes no
 //! environment on. `scripts/test-slurm.sh` tries it on a real Slurm.
-#![cfg(all(target_os = "linux", feature = "cli"))]
-
-mod common;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use common::command::{QUEENS, Ran, finish, isolated, run_in};
+use crate::common::command::{QUEENS, Ran, finish, isolated, run_in};
 use tempfile::{TempDir, tempdir};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm-count.sh");

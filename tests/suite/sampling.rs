@@ -1,11 +1,9 @@
 //! Approximate counts, random solutions, and the solutions through each square.
 
-mod common;
-
 use std::collections::HashMap;
 use std::time::Duration;
 
-use common::oracle::Puzzle;
+use crate::common::oracle::Puzzle;
 use queens::{Approximation, Board, Cancel, Checkpoint, Counter, Error, Notice, Square};
 
 fn approximate(board: &Board, precision: f64, seed: u64) -> Approximation {
@@ -213,7 +211,7 @@ fn squares_have_one_progress_and_resume_as_one_count() {
 
 #[cfg(feature = "cli")]
 mod command {
-    use super::common::command::{pipe, run};
+    use crate::common::command::{pipe, run};
 
     #[test]
     fn approximate_cannot_be_taken_for_a_count() {

@@ -1,8 +1,5 @@
 //! What the tests of the library and of the command share.
 
-// Each test file uses only a part.
-#![allow(dead_code)]
-
 pub mod oracle;
 
 pub fn sample(name: &str) -> String {

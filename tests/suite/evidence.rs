@@ -1,12 +1,9 @@
 //! What `merge` and `audit` say of who counted, and of how far a total was checked.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::command::{run, run_in};
-use common::sample;
+use crate::common::command::{run, run_in};
+use crate::common::sample;
 use serde_json::Value;
 use tempfile::tempdir;
 
@@ -56,7 +53,7 @@ fn a_total_that_is_wrong_modulo_8_fails_the_half_turn_check() {
 #[test]
 #[cfg(unix)]
 fn a_run_that_is_killed_has_noted_its_time() {
-    use common::process::{spawn, stop, wait_until};
+    use crate::common::process::{spawn, stop, wait_until};
 
     let folder = tempdir().unwrap();
     let child = spawn(&folder, "24 -j 1 --checkpoint saved");

@@ -1,14 +1,11 @@
 //! The benchmark: its work, its file and its comparison. No test here depends on a speed.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use common::command::{run, run_in};
-use common::sample;
+use crate::common::command::{run, run_in};
+use crate::common::sample;
 use queens::{Counter, Kernel, Workload};
 use serde_json::Value;
 use tempfile::tempdir;
@@ -243,7 +240,7 @@ fn a_burn_in_gives_its_series() {
 #[test]
 #[cfg(unix)]
 fn ctrl_c_ends_a_benchmark_and_a_burn_in_keeps_what_it_has() {
-    use common::process::{spawn, stop};
+    use crate::common::process::{spawn, stop};
     use rustix::process::Signal;
     use std::io::{BufRead, BufReader};
 

@@ -1,9 +1,6 @@
 //! The command's contract for boards.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::command::{pipe, run};
+use crate::common::command::{pipe, run};
 use queens::Board;
 
 #[test]
@@ -33,7 +30,7 @@ fn what_is_printed_reads_back_the_same() {
             Board::new(n).unwrap().solutions().unwrap().take(9).collect();
         for format in ["columns", "grid", "json", "fen"] {
             let printed = run(&format!("list {n} --limit 9 --format {format}")).ok();
-            let boards = common::read_boards(printed.as_bytes(), None).unwrap();
+            let boards = crate::common::read_boards(printed.as_bytes(), None).unwrap();
             let read: Vec<Vec<usize>> = boards
                 .iter()
                 .map(|board| board.queens().iter().map(|queen| queen.column).collect())
@@ -191,7 +188,7 @@ fn a_named_form_guesses_nothing() {
 
 #[test]
 fn check_opens_a_file_and_counts_all_faults() {
-    assert_eq!(run(&format!("check '{}'", common::sample("boards/clingo.txt"))).code, 0);
+    assert_eq!(run(&format!("check '{}'", crate::common::sample("boards/clingo.txt"))).code, 0);
     assert!(run("check 1 1 1 1 1 1 1 1").out.contains("the first 20 of 28 faults"));
     assert!(run("check --from 0 0 0 3 1").out.contains("rows 0 and 1 attack"));
     assert!(run("trace 4 --from 0").ok().contains("0:0"));

@@ -1,12 +1,9 @@
 //! The files in `samples/boards/`: our own boards, in the forms that other programs print.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::command::{pipe, run};
-use common::{as_people_save_it, sample};
+use crate::common::command::{pipe, run};
+use crate::common::{as_people_save_it, sample};
 use queens::{Board, Reader};
 
 fn table(name: &str) -> Vec<Vec<String>> {

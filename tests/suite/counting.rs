@@ -1,9 +1,7 @@
 //! The library's counts, against the plain backtracker and the published values.
 
-mod common;
-
-use common::oracle::Puzzle;
-use common::plain;
+use crate::common::oracle::Puzzle;
+use crate::common::plain;
 use queens::{Board, Cancel, Counter, Error, Kernel, Method, Problem, Square, Turn, known};
 
 #[track_caller]

@@ -1,8 +1,6 @@
 //! Listing, solving and checking, against the plain backtracker.
 
-mod common;
-
-use common::oracle::Puzzle;
+use crate::common::oracle::Puzzle;
 use queens::{Board, Counter, Fault, Method, Square, Step, is_first_of_class};
 
 fn is_solution(board: &Board, columns: &[usize]) -> bool {
