@@ -13,7 +13,9 @@
 #   MERGE_OPTIONS   more options for the merge job, such as "--mem=8G"
 #
 # The jobs get all that they need as arguments, since --export may keep the environment from them.
-set -euo pipefail
+#
+# Before version 4.4, bash takes an empty array for a variable that is not set, so there is no `set -u`.
+set -eo pipefail
 
 # USR1 is asked for a minute before the time limit, and Slurm may send it a minute earlier still.
 LEAST_MINUTES=5
@@ -39,8 +41,8 @@ count_shards() {
     for ((index = SLURM_ARRAY_TASK_ID; index <= shards; index += tasks)); do
         file=q$n-$index-of-$shards.ckpt
         before=$(work)
-        "$queens" "$@" --shard "$index/$shards" --checkpoint "$file" \
-            --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" &
+        # These are the CPUs that this task was given. SLURM_CPUS_PER_TASK may be that of another job.
+        "$queens" "$@" --shard "$index/$shards" --checkpoint "$file" --threads "${SLURM_CPUS_ON_NODE:?}" &
         count=$!
         trap 'stop; exit 143' TERM
         trap requeue USR1

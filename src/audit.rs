@@ -12,6 +12,7 @@ use crate::error::{Error, Result, add_all};
 use crate::methods::Method;
 use crate::plan::Plan;
 use crate::problem::Problem;
+use crate::random::Random;
 use crate::simd::Kernel;
 
 /// The records of some checkpoints, ours or ColorSplit's, that [`Counter::audit`] is to recount.
@@ -116,7 +117,7 @@ impl Audit {
         let plan = self.plan(Kernel::Scalar)?;
         self.records
             .sort_unstable_by_key(|it| (it.interval.start, it.interval.end, it.file, it.line));
-        fastrand::Rng::with_seed(seed).shuffle(&mut self.records);
+        Random::new(seed).shuffle(&mut self.records);
         let (idle, with_work): (Vec<_>, Vec<_>) = self.records.into_iter().partition(|record| {
             record.sum == 0 && plan.effort(std::slice::from_ref(&record.interval), 64) == 0.0
         });

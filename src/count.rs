@@ -112,7 +112,6 @@ impl Counter<'_> {
         let mut engine = self.engine()?;
         let intervals = Deal::new(&plan, shard.of()).intervals(shard.index());
         let sums = storage.run(&mut engine, &plan, shard, &intervals, &mut |_| Ok(()))?;
-        storage.finish();
         let total = match shard {
             Shard::WHOLE => plan.total(&sums)?,
             _ => Total { value: add_all(&sums)?, classes: None },
@@ -152,7 +151,6 @@ impl Counter<'_> {
         };
         let mut engine = self.engine()?;
         let sums = storage.run(&mut engine, &plan, Shard::WHOLE, &intervals, &mut tell_new_sums)?;
-        storage.finish();
         Ok(Count::new(Total { value: add_all(&sums)?, classes: None }, &plan, &engine, start))
     }
 
@@ -180,7 +178,6 @@ impl Counter<'_> {
         for plan in &seconds {
             counts.push(plan.total(&storage.run_whole(&mut engine, plan)?)?.value);
         }
-        storage.finish();
         let total = first.total(&sums)?;
         let expected = if total.classes.is_some() { sums } else { vec![total.value] };
         for ((plan, count), expected) in seconds.iter().zip(counts).zip(expected) {
@@ -193,6 +190,23 @@ impl Counter<'_> {
         }
         let second_method = Some(seconds[0].method);
         Ok(Count { second_method, ..Count::new(total, &first, &engine, start) })
+    }
+}
+
+impl Counter<'_> {
+    /// The counts that [`Counter::double_check`] makes after the first, each with its method. They
+    /// may take far longer than the first does.
+    ///
+    /// ```
+    /// use queens::{Board, Counter, Method, Problem};
+    ///
+    /// let problem = Problem::Solutions(Board::new(17)?);
+    /// assert_eq!(Counter::new().second_counts(&problem)?, [(problem, Method::Rows)]);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn second_counts(&self, problem: &Problem) -> Result<Vec<(Problem, Method)>> {
+        let plans = second_plans(&Plan::new(problem, self.method, self.kernel)?, self.kernel)?;
+        Ok(plans.into_iter().map(|plan| (plan.problem, plan.method)).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::checkpoint::{Deal, Shard, shard_method};
 use crate::counter::Counter;
 use crate::engine::{Engine, Interval};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::machine;
 use crate::methods::Method;
 use crate::plan::{Plan, Timing};
@@ -69,10 +69,6 @@ impl Counter<'_> {
             Some(_) => Plan::by(problem, shard_method(problem, self.method), self.kernel)?,
             None => Plan::new(problem, self.method, self.kernel)?,
         };
-        if let Method::Array | Method::Permutations = plan.method {
-            let method = plan.method;
-            return Err(Error::Invalid(format!("the {method} method cannot be sampled; use auto")));
-        }
         let (longest, share) = longest_shard(&plan, Shard::new(1, shards.unwrap_or(1))?.of());
         let threads = self.thread_count()?;
         let (cpus, mut ignore) = (threads.min(machine::cpus()), drop);

@@ -55,6 +55,9 @@ mod draw;
 mod engine;
 mod error;
 mod estimate;
+#[cfg(test)]
+#[path = "../tests/suite/common/hard_boards.rs"]
+mod hard_boards;
 pub mod known;
 mod list;
 mod machine;
@@ -65,6 +68,7 @@ mod notice;
 mod oracle;
 mod plan;
 mod problem;
+mod random;
 mod sampler;
 mod simd;
 mod solve;
@@ -75,7 +79,7 @@ mod workload;
 pub use approximate::Approximation;
 pub use audit::{Audit, Audited, AuditedRecord};
 pub use board::{Board, Fault, Form, Reader, Reading, Square};
-pub use checkpoint::{Checkpoint, Merged, Missing, RunNote, Shard, merge};
+pub use checkpoint::{Autosave, Checkpoint, Merged, Missing, RunNote, Shard, merge};
 pub use count::Count;
 pub use counter::Counter;
 pub use draw::{Sheet, Tree};

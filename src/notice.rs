@@ -14,7 +14,7 @@ pub enum Notice {
     /// The checkpoint holds work already.
     #[non_exhaustive]
     Resumed {
-        /// Its intact records.
+        /// Its intact lines that hold work.
         records: usize,
         /// Its lines that are torn or damaged, and left out.
         damaged_lines: usize,
@@ -27,6 +27,8 @@ pub enum Notice {
     WaitingForLock,
     /// The automatic checkpoint cannot be kept, for this reason. The count goes on without it.
     NotSaving(String),
+    /// A file among the automatic checkpoints cannot be used, for this reason. It is left as it is.
+    UnusedFile(String),
     /// The checkpoint cannot be locked.
     NoLock,
     /// The file system refused, for this reason, to flush the checkpoint to its disk.
@@ -59,8 +61,12 @@ impl fmt::Display for Notice {
                 f.write_str("another process holds the checkpoint; waiting a few seconds for it")
             }
             Notice::NotSaving(cause) => {
-                write!(f, "this count goes on without a checkpoint, so a stop loses it: {cause}")
+                write!(
+                    f,
+                    "this count goes on without a checkpoint, so a stop loses its new work: {cause}"
+                )
             }
+            Notice::UnusedFile(cause) => write!(f, "saved work is left as it is, unused: {cause}"),
             Notice::NoLock => f.write_str(
                 "the checkpoint has no lock, since its file system gives none; \
                  make sure that no other run uses the file",

@@ -98,8 +98,12 @@ impl Problem {
         }
     }
 
-    /// Whether it is the count of an empty, flat board.
-    pub(crate) fn is_plain(&self) -> bool {
+    /// Whether it is the classic problem: the solutions of an empty, flat board.
+    ///
+    /// ```
+    /// assert!(!queens::Problem::Classes(8).is_plain());
+    /// ```
+    pub fn is_plain(&self) -> bool {
         matches!(self, Problem::Solutions(board) if board.is_plain())
     }
 

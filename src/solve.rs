@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::board::Board;
 use crate::counter::Counter;
-use crate::engine::{Cancel, Clock, Engine, Progress, Recorder, SumKind, Sums};
+use crate::engine::{Cancel, Clock, Engine, Progress, Recorder, Work};
 use crate::error::{Error, Result};
 use crate::list::Solutions;
 use crate::plan::Plan;
@@ -124,8 +124,13 @@ struct BackgroundCount {
 struct UntilFirst;
 
 impl Recorder for UntilFirst {
-    fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
-        if sums.iter().all(|&(_, sum)| sum == 0) { Ok(()) } else { Err(Error::Cancelled) }
+    fn record(&self, work: Work) -> Result<()> {
+        let has_solution = match work {
+            Work::Finished(sums) => sums.iter().any(|&(_, sum)| sum > 0),
+            Work::Draft(_, sum) => sum > 0,
+            Work::Bookmark(bookmark) => bookmark.sum > 0,
+        };
+        if has_solution { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
 

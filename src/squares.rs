@@ -97,7 +97,6 @@ impl Counter<'_> {
                 Plan::by(&problem, storage.method(&problem, self.method, false)?, self.kernel)?;
             counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value);
         }
-        storage.finish();
         Ok(counts)
     }
 }
@@ -135,7 +134,7 @@ impl Tracker {
                 damaged_lines,
                 fraction: resumed,
             }),
-            Progress { done, total, steps: "squares", fraction, elapsed, resumed },
+            Progress { done, total, steps: Some("squares"), fraction, elapsed, resumed },
         )
     }
 }

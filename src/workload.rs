@@ -6,8 +6,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 use crate::counter::Counter;
-use crate::engine::{Drafts, Engine, Progress, Stop};
+use crate::engine::{Engine, Progress, Stop, UnitLog};
 use crate::error::{Error, Result, add, add_all};
 use crate::known;
 use crate::methods::Method;
@@ -40,6 +42,9 @@ pub struct Measurement {
     pub signature: u32,
     /// The kernel that ran.
     pub kernel: Kernel,
+    /// The share of the time in which a thread had a CPU, on average. It is well below 1 if other
+    /// programs ran too, or if there were more threads than CPUs.
+    pub cpu_share: f64,
 }
 
 impl Workload {
@@ -102,6 +107,8 @@ fn repeat(
     let (start, first_signature, finished) = (OnceLock::new(), OnceLock::new(), AtomicU64::new(0));
     let repeat_on_thread = |stop: &Stop| {
         let (start, mut counts) = (start.get_or_init(Instant::now), 0u64);
+        let cpu_start = ThreadTime::now();
+        let own_start = Instant::now();
         while counts == 0 || start.elapsed() < time {
             let signature = checked_signature(&count(stop)?, expected)?;
             if signature != *first_signature.get_or_init(|| signature) {
@@ -114,17 +121,21 @@ fn repeat(
             finished.fetch_add(1, Relaxed);
         }
         // Each thread has its own end, so that none is charged for waiting on the last.
-        Ok(counts as f64 / start.elapsed().as_secs_f64())
+        let counts_per_second = counts as f64 / start.elapsed().as_secs_f64();
+        let cpu_share = cpu_start.elapsed().div_duration_f64(own_start.elapsed()).min(1.0);
+        Ok((counts_per_second, cpu_share))
     };
     let report =
         || Some(Progress::unbounded(finished.load(Relaxed), "counts", start.get()?.elapsed()));
-    let rates = engine.on_all_threads(plan.memory(1), repeat_on_thread, report)?;
+    let of_threads = engine.on_all_threads(plan.memory(1), repeat_on_thread, report)?;
+    let (rates, cpu_shares): (Vec<f64>, Vec<f64>) = of_threads.into_iter().unzip();
     Ok(Measurement {
         solutions_per_second: rates.iter().sum::<f64>() * expected as f64,
         solutions_per_count: expected,
         counts: finished.into_inner(),
         signature: first_signature.into_inner().unwrap_or_default(),
         kernel: plan.kernel,
+        cpu_share: cpu_shares.iter().sum::<f64>() / cpu_shares.len() as f64,
     })
 }
 
@@ -136,7 +147,7 @@ fn part_sums(plan: &Plan, stop: &Stop) -> Result<Vec<u128>> {
         let units = (wave.cut_into_units)(1);
         let mut worker = units.worker();
         for unit in 0..units.len() {
-            for (interval, sum) in worker(unit, &Drafts::new(&(), 0), stop)? {
+            for (interval, sum) in worker(unit, &UnitLog::new(&()), stop)? {
                 let part = &mut sums[(interval.start / layout.part_width) as usize];
                 *part = add(*part, sum)?;
             }

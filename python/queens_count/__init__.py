@@ -7,6 +7,7 @@ the command takes it: "b4" as in chess, or "5:2" for row and column from 1.
 92
 """
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -32,6 +33,8 @@ __all__ = [
     "squares",
 ]
 __version__ = _core.VERSION
+
+_LOG10_OF_MOST = math.log10(sys.float_info.max)
 
 
 class Progress(NamedTuple):
@@ -64,16 +67,19 @@ class Solution(tuple[int, ...]):
 
 @dataclass(frozen=True)
 class Approximation:
-    """An unbiased estimate of a count. It prints as `2.39e117 ± 0.9%`.
+    """An estimate of a count. It prints as `2.39e117 ± 0.9%`, or as `92 (exact)`.
+
+    `float()` gives the estimate. That is `inf` past 1.8e308, and `nan` if no solution was met.
 
     Attributes:
         estimate: in scientific notation, as a string, since it may be too large for a float. It is
             None if no solution was met, which does not show that there is none.
         log10: its decimal logarithm.
         relative_error: its standard error as a share of it. It is None if the time ran out while
-            too few swarms carried the weight.
+            too few swarms carried the weight, or if guided and unguided swarms disagree.
         swarms: the number of independent estimates of which it is the mean.
         seed: the seed that repeats the run.
+        exact: the count itself, if the board was quick to count. The error is then 0.
     """
 
     estimate: str | None
@@ -82,6 +88,14 @@ class Approximation:
     swarms: int
     seed: int
     _text: str = field(repr=False)
+    exact: int | None = None
+
+    def __float__(self) -> float:
+        if self.exact is not None:
+            return float(self.exact)
+        if self.log10 is None:
+            return math.nan
+        return math.pow(10, self.log10) if self.log10 < _LOG10_OF_MOST else math.inf
 
     def __str__(self) -> str:
         return self._text
@@ -179,11 +193,11 @@ def approximate(
         raise ValueError(f"precision is a percentage of at most 100, not {precision}")
     goal = (float(precision) / 100, _arguments.positive("seconds", seconds))
     seed = _arguments.given_or_drawn(seed)
-    text, log10, error, swarms = board.approximate(
+    text, log10, error, swarms, exact = board.approximate(
         goal, seed, _arguments.thread_count(threads), _reporter(progress)
     )
-    estimate = None if log10 is None else text.split()[0]
-    return Approximation(estimate, log10, error, swarms, seed, text)
+    estimate = None if log10 is None and exact is None else text.split()[0]
+    return Approximation(estimate, log10, error, swarms, seed, text, exact)
 
 
 def squares(

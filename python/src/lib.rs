@@ -52,6 +52,9 @@ mod _core {
     /// A row and a column.
     type Pair = (usize, usize);
 
+    /// The text, the logarithm, the relative error, the number of swarms and the exact count.
+    type Approximation = (String, Option<f64>, Option<f64>, u64, Option<u128>);
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
@@ -116,7 +119,6 @@ mod _core {
             on_a_thread(py, threads, None, move |mut counter| counter.solve(&board))
         }
 
-        /// Returns the text, the logarithm, the relative error and the number of swarms.
         fn approximate(
             &self,
             py: Python,
@@ -124,13 +126,13 @@ mod _core {
             seed: u64,
             threads: Option<usize>,
             progress: Option<Bound<PyAny>>,
-        ) -> PyResult<(String, Option<f64>, Option<f64>, u64)> {
+        ) -> PyResult<Approximation> {
             let (board, (precision, seconds)) = (self.0.clone(), goal);
             let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
             let about = on_a_thread(py, threads, progress, move |mut counter| {
                 counter.approximate(&board, precision, time, seed)
             })?;
-            Ok((about.to_string(), about.log10, about.relative_error, about.swarms))
+            Ok((about.to_string(), about.log10, about.relative_error, about.swarms, about.exact))
         }
 
         /// Nothing if no solution was met.

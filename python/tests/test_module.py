@@ -155,3 +155,11 @@ def test_squares_are_a_tally_and_draw_themselves():
     assert ElementTree.fromstring(pickle.loads(pickle.dumps(table))._repr_svg_()).tag.endswith(
         "svg"
     )
+
+
+def test_an_approximation_is_a_float():
+    assert float(queens.approximate(12, precision=2, seed=1)) == pytest.approx(14_200, rel=0.1)
+    exact = queens.approximate(8, queens=["b4", "d5"])
+    assert (float(exact), exact.exact, str(exact)) == (2.0, 2, "2 (exact)")
+    assert float(queens.approximate(250, precision=50, seed=1)) == float("inf")
+    assert str(float(queens.approximate(3))) == "nan"

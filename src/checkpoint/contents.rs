@@ -6,11 +6,11 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::format::{DRAFT, Header, LineCodec, MAGIC, method_in};
-use super::run_note::{RUN, RunNote};
+use super::format::{BOOKMARK, DRAFT, Header, LineCodec, MAGIC};
+use super::run_note::{END_OF_RUN, RUN, RunNote};
 use super::{Record, colorsplit};
+use crate::engine::Bookmark;
 use crate::error::{Error, Result};
-use crate::methods::Method;
 use crate::text;
 
 /// So many bytes tell a checkpoint from a file of any other kind, however large that is.
@@ -28,14 +28,52 @@ pub(super) enum Kind {
     ColorSplit,
 }
 
-pub(super) struct Contents {
-    pub(super) kind: Kind,
+/// The lines that hold work.
+#[derive(Default)]
+pub(super) struct SavedLines {
     pub(super) records: Vec<Record>,
     pub(super) drafts: Vec<Record>,
+    pub(super) bookmarks: Vec<Bookmark>,
+    pub(super) damaged_lines: usize,
+}
+
+impl SavedLines {
+    pub(super) fn append(&mut self, other: SavedLines) {
+        self.records.extend(other.records);
+        self.drafts.extend(other.drafts);
+        self.bookmarks.extend(other.bookmarks);
+        self.damaged_lines += other.damaged_lines;
+    }
+
+    /// Adds a line of one of our own files. Returns `None` if it is torn or damaged.
+    fn add(&mut self, text: &str, codec: &LineCodec, positions: u64, place: Place) -> Option<()> {
+        if text.starts_with(BOOKMARK) {
+            self.bookmarks.push(codec.parse_bookmark(text)?);
+            return Some(());
+        }
+        let (interval, sum) = codec.parse_sum(text)?;
+        let record = Record { interval, sum, file: place.file, line: place.line };
+        if text.starts_with(DRAFT) {
+            self.drafts.push(record);
+        } else if record.interval.end <= positions {
+            self.records.push(record);
+        } else {
+            return None;
+        }
+        Some(())
+    }
+}
+
+struct Place {
+    file: usize,
+    line: usize,
+}
+
+pub(super) struct Contents {
+    pub(super) kind: Kind,
+    pub(super) lines: SavedLines,
     /// The notes of the runs that wrote it. `None` stands for runs of releases that left no note.
     pub(super) runs: Vec<Option<RunNote>>,
-    pub(super) damaged_lines: usize,
-    pub(super) is_empty: bool,
     pub(super) encoding: &'static Encoding,
     /// What must be written before a new record can begin on a line of its own.
     pub(super) mend: Vec<u8>,
@@ -52,8 +90,10 @@ pub(super) fn encode(encoding: &'static Encoding, text: &str) -> Vec<u8> {
 
 /// The lines that hold something, with their numbers from 1.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_comment =
-        |line: &str| line.starts_with('#') && !line.starts_with(DRAFT) && !line.starts_with(RUN);
+    let is_comment = |line: &str| {
+        let is_known = [DRAFT, BOOKMARK, RUN].iter().any(|mark| line.starts_with(mark));
+        line.starts_with('#') && !is_known && line != END_OF_RUN
+    };
     (1..).zip(text.lines().map(str::trim)).filter(move |(_, it)| !it.is_empty() && !is_comment(it))
 }
 
@@ -70,15 +110,34 @@ fn kind(text: &str) -> std::result::Result<Kind, String> {
     }
 }
 
-/// The method that a file's header names, if it is a checkpoint.
-pub(super) fn method_of_file(path: &Path) -> Option<Method> {
-    let (file, mut bytes) = (path.is_file().then(|| File::open(path))?.ok()?, Vec::new());
-    file.take(SNIFFED_BYTES).read_to_end(&mut bytes).ok()?;
-    method_in(lines(&text::decode(&bytes).0).next()?.1)
+fn unusable(path: &Path, cause: String) -> Error {
+    Error::Invalid(format!("{} is not a checkpoint that can be used: {cause}", path.display()))
+}
+
+/// Reads no more of a file than its header. Returns `None` if it was never started, or is not ours.
+pub(super) fn header_of_file(path: &Path) -> Result<Option<Header>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let file = File::open(path).map_err(Error::file("open", path))?;
+    let mut bytes = Vec::new();
+    loop {
+        // A board with many blocked squares has a long header.
+        let more = SNIFFED_BYTES + bytes.len() as u64;
+        let read = (&file).take(more).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+        let (text, _) = text::decode(&bytes);
+        let is_in_header = text.starts_with(MAGIC) && !text.contains('\n');
+        if read == 0 || !is_in_header {
+            return match kind(&text).map_err(|cause| unusable(path, cause))? {
+                Kind::Own(header) => Ok(Some(header)),
+                Kind::Unstarted | Kind::ColorSplit => Ok(None),
+            };
+        }
+    }
 }
 
 /// Reads all of a file, unless its first bytes are enough to refuse it.
-fn read_bytes(file: &File, path: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_bytes(file: &File, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(SNIFFED_BYTES).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
     let (beginning, _) = text::decode(&bytes);
@@ -110,74 +169,28 @@ fn read_bytes(file: &File, path: &Path) -> Result<Vec<u8>> {
 impl Contents {
     /// `index` is what the records will give as their file.
     pub(super) fn read(file: &File, path: &Path, index: usize) -> Result<Contents> {
-        let refuse = |cause: String| {
-            Error::Invalid(format!(
-                "{} is not a checkpoint that can be used: {cause}",
-                path.display()
-            ))
-        };
-        let bytes = read_bytes(file, path)?;
-        let (text, encoding) = text::decode(&bytes);
-        let kind = kind(&text).map_err(refuse)?;
-        let own = match &kind {
-            Kind::Own(header) => Some((header, LineCodec::of(header))),
-            _ => None,
-        };
-        let (mut records, mut drafts, mut runs, mut damaged_lines) = (vec![], vec![], vec![], 0);
-        // A run writes its note before its first record.
-        let mut is_noted = false;
-        for (line, text) in lines(&text) {
-            let record = match &own {
-                // Files that were joined hold several headers.
-                Some((header, _)) if text.starts_with(MAGIC) => match Header::parse(text) {
-                    Ok(other) if other.has_same_subject(header) => {
-                        is_noted = false;
-                        continue;
-                    }
-                    Ok(other) => {
-                        let (first, other) = (header.subject(), other.subject());
-                        return Err(refuse(format!(
-                            "it is for {first}, but from line {line} for {other}"
-                        )));
-                    }
-                    Err(_) => None,
-                },
-                Some((_, format)) if text.starts_with(RUN) => {
-                    runs.extend(RunNote::parse(format, text).map(Some));
-                    is_noted = true;
-                    continue;
-                }
-                Some((header, format)) => format.parse_sum(text).filter(|(interval, _)| {
-                    text.starts_with(DRAFT) || interval.end <= header.positions
-                }),
-                None if matches!(kind, Kind::Unstarted) => continue,
-                None => colorsplit::parse_line(text)
-                    .map(|(chunk, sum)| (chunk..chunk.saturating_add(1), sum)),
-            };
-            let Some((interval, sum)) = record else {
-                damaged_lines += 1;
-                continue;
-            };
-            if !std::mem::replace(&mut is_noted, true) {
-                runs.push(None);
+        Contents::parse(&read_bytes(file, path)?, path, index)
+    }
+
+    pub(super) fn parse(bytes: &[u8], path: &Path, index: usize) -> Result<Contents> {
+        let (text, encoding) = text::decode(bytes);
+        let kind = kind(&text).map_err(|cause| unusable(path, cause))?;
+        let (lines, runs) = match &kind {
+            Kind::Unstarted => (SavedLines::default(), Vec::new()),
+            Kind::Own(header) => {
+                own_lines(&text, header, index).map_err(|cause| unusable(path, cause))?
             }
-            let list = if text.starts_with(DRAFT) { &mut drafts } else { &mut records };
-            list.push(Record { interval, sum, file: index, line });
+            Kind::ColorSplit => (colorsplit_lines(&text, index), vec![None]),
+        };
+        let mut mend = Vec::new();
+        if encoding != UTF_8 && bytes.len() % 2 == 1 {
+            // The file was cut in the middle of a character.
+            mend.push(0);
         }
-        let half_character = vec![0; usize::from(encoding != UTF_8) * (bytes.len() % 2)];
-        let is_ended = half_character.is_empty() && text.ends_with('\n');
-        let mend =
-            if is_ended { Vec::new() } else { [half_character, encode(encoding, "\n")].concat() };
-        Ok(Contents {
-            kind,
-            records,
-            drafts,
-            runs,
-            damaged_lines,
-            is_empty: bytes.is_empty(),
-            encoding,
-            mend,
-        })
+        if !mend.is_empty() || !text.ends_with('\n') {
+            mend.extend(encode(encoding, "\n"));
+        }
+        Ok(Contents { kind, lines, runs, encoding, mend })
     }
 
     pub(super) fn check_positions(&self, positions: u64, path: &Path) -> Result<()> {
@@ -191,4 +204,58 @@ impl Contents {
             _ => Ok(()),
         }
     }
+}
+
+/// Returns the work in one of our own files, and the runs that did it. The error is the cause.
+fn own_lines(
+    text: &str,
+    header: &Header,
+    file: usize,
+) -> std::result::Result<(SavedLines, Vec<Option<RunNote>>), String> {
+    let codec = LineCodec::of(header);
+    let mut saved = SavedLines::default();
+    let mut runs = Vec::new();
+    // A run writes its note before its first record.
+    let mut is_noted = false;
+    for (line, text) in lines(text) {
+        if text.starts_with(MAGIC) {
+            // Files that were joined hold several headers.
+            match Header::parse(text) {
+                Ok(other) if other.has_same_subject(header) => is_noted = false,
+                Ok(other) => {
+                    let first = header.subject();
+                    let other = other.subject();
+                    return Err(format!("it is for {first}, but from line {line} for {other}"));
+                }
+                Err(_) => saved.damaged_lines += 1,
+            }
+        } else if text.starts_with(RUN) {
+            if let Some(note) = RunNote::parse(&codec, text) {
+                runs.push(Some(note));
+            }
+            is_noted = true;
+        } else if text == END_OF_RUN {
+            is_noted = false;
+        } else if saved.add(text, &codec, header.positions, Place { file, line }).is_none() {
+            saved.damaged_lines += 1;
+        } else if !is_noted {
+            runs.push(None);
+            is_noted = true;
+        }
+    }
+    Ok((saved, runs))
+}
+
+fn colorsplit_lines(text: &str, file: usize) -> SavedLines {
+    let mut saved = SavedLines::default();
+    for (line, text) in lines(text) {
+        match colorsplit::parse_line(text) {
+            Some((chunk, sum)) => {
+                let interval = chunk..chunk.saturating_add(1);
+                saved.records.push(Record { interval, sum, file, line });
+            }
+            None => saved.damaged_lines += 1,
+        }
+    }
+    saved
 }

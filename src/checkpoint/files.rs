@@ -55,7 +55,7 @@ impl Files {
         match &contents.kind {
             Kind::Own(header) => self.shards.push((header.shard, index)),
             _ => {
-                for Record { interval, line, .. } in &mut contents.records {
+                for Record { interval, line, .. } in &mut contents.lines.records {
                     let chunk = self.plan.chunks(&[interval.start as usize]).map_err(|error| {
                         Error::Invalid(format!("{}, line {line}: {error}", path.display()))
                     });
@@ -63,9 +63,9 @@ impl Files {
                 }
             }
         }
-        self.records.append(&mut contents.records);
+        self.records.append(&mut contents.lines.records);
         self.runs.append(&mut contents.runs);
-        self.damaged_lines += contents.damaged_lines;
+        self.damaged_lines += contents.lines.damaged_lines;
         Ok(())
     }
 }

@@ -1,28 +1,29 @@
 //! The header of a checkpoint, and its records.
 //!
-//! A file gets the lowest format version that can hold it, so that earlier releases read as many
-//! files as they can. Version 1 holds the plain count, version 2 adds every other problem, and
-//! version 3 adds the methods `images`, `array` and `permutations`.
+//! Every version of the format is read, but only the newest is written. An earlier release then
+//! refuses the file, and cannot add work that the file's notes would credit to this one.
 
 use crc32fast::Hasher;
 
 use super::Shard;
 use crate::board::{Board, Square};
-use crate::engine::{Interval, SumKind};
+use crate::engine::{Bookmark, Interval, Work};
 use crate::methods::Method;
 use crate::plan::{Plan, check_method};
 use crate::problem::{Problem, Turn};
 
-const NEWEST_VERSION: u32 = 3;
+pub(super) const NEWEST_VERSION: u32 = 4;
 
 /// How every header begins, in every version.
 pub(super) const MAGIC: &str = "queens-checkpoint version=";
 
-/// How a draft begins. Any other line that begins with `#` and is not known is a comment.
+/// How a draft and a bookmark begin. A line that begins with `#` and is not known is a comment.
 pub(super) const DRAFT: &str = "#draft ";
+pub(super) const BOOKMARK: &str = "#bookmark ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Header {
+    pub(super) version: u32,
     pub(super) problem: Problem,
     pub(super) method: Method,
     pub(super) positions: u64,
@@ -34,7 +35,7 @@ pub(super) fn field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     line.split_whitespace().find_map(|field| field.strip_prefix(name)?.strip_prefix('='))
 }
 
-pub(super) fn method_in(header: &str) -> Option<Method> {
+fn method_in(header: &str) -> Option<Method> {
     Method::ALL.into_iter().find(|method| field(header, "method") == Some(&method.to_string()))
 }
 
@@ -71,8 +72,13 @@ fn parse_problem(line: &str) -> Option<Problem> {
 
 impl Header {
     pub(super) fn of(plan: &Plan, shard: Shard) -> Header {
-        let (problem, positions) = (plan.problem.clone(), plan.whole().end);
-        Header { problem, method: plan.method, positions, shard }
+        Header {
+            version: NEWEST_VERSION,
+            problem: plan.problem.clone(),
+            method: plan.method,
+            positions: plan.whole().end,
+            shard,
+        }
     }
 
     /// What is counted and how, for messages.
@@ -86,12 +92,7 @@ impl Header {
     }
 
     pub(super) fn line(&self) -> String {
-        let Header { problem, method, positions, shard } = self;
-        let version = match method {
-            Method::Colour | Method::Rows if problem.is_plain() => 1,
-            Method::Colour | Method::Rows | Method::Tightest if !problem.is_plain() => 2,
-            _ => 3,
-        };
+        let Header { version, problem, method, positions, shard } = self;
         let fields = format!(
             "{MAGIC}{version} n={} method={method} positions={positions} shard={shard}{}",
             problem.size(),
@@ -112,13 +113,14 @@ impl Header {
         }
         let parsed = || {
             let header = Header {
+                version: field(line, "version")?.parse().ok()?,
                 problem: parse_problem(line)?,
                 method: method_in(line)?,
                 positions: field(line, "positions")?.parse().ok()?,
                 shard: field(line, "shard")?.parse().ok()?,
             };
             check_method(&header.problem, header.method).ok()?;
-            header.line().split_whitespace().eq(line.split_whitespace()).then_some(header)
+            has_same_words(&header.line(), line).then_some(header)
         };
         parsed().ok_or_else(|| "its header is damaged".into())
     }
@@ -150,19 +152,47 @@ impl LineCodec {
         format!("{fields} {:08x}\n", checksum.finalize())
     }
 
-    pub(super) fn sum_line(&self, kind: SumKind, interval: &Interval, sum: u128) -> String {
-        let mark = if kind == SumKind::Draft { DRAFT } else { "" };
+    pub(super) fn lines(&self, work: &Work) -> String {
+        match work {
+            Work::Finished(sums) => {
+                sums.iter().map(|(interval, sum)| self.sum_line("", interval, *sum)).collect()
+            }
+            Work::Draft(steps, sum) => self.sum_line(DRAFT, steps, *sum),
+            Work::Bookmark(bookmark) => self.bookmark_line(bookmark),
+        }
+    }
+
+    fn sum_line(&self, mark: &str, interval: &Interval, sum: u128) -> String {
         self.seal(&format!("{mark}{} {} {sum}", interval.start, interval.end))
+    }
+
+    fn bookmark_line(&self, Bookmark { position, sum, path }: &Bookmark) -> String {
+        let choices: Vec<String> = path.iter().map(u32::to_string).collect();
+        self.seal(&format!("{BOOKMARK}{position} {} {sum}", choices.join(",")))
     }
 
     /// Reads a record or a draft. Returns `None` for a line that is torn or damaged.
     pub(super) fn parse_sum(&self, line: &str) -> Option<(Interval, u128)> {
-        let kind = if line.starts_with(DRAFT) { SumKind::Draft } else { SumKind::Final };
-        let mut fields = line.trim_start_matches(DRAFT).split_whitespace();
+        let mark = if line.starts_with(DRAFT) { DRAFT } else { "" };
+        let mut fields = line[mark.len()..].split_whitespace();
         let interval: Interval = fields.next()?.parse().ok()?..fields.next()?.parse().ok()?;
         let sum = fields.next()?.parse().ok()?;
-        let is_intact =
-            self.sum_line(kind, &interval, sum).split_whitespace().eq(line.split_whitespace());
+        let is_intact = has_same_words(&self.sum_line(mark, &interval, sum), line);
         (is_intact && !interval.is_empty()).then_some((interval, sum))
     }
+
+    /// The same for a bookmark.
+    pub(super) fn parse_bookmark(&self, line: &str) -> Option<Bookmark> {
+        let mut fields = line.strip_prefix(BOOKMARK)?.split_whitespace();
+        let position = fields.next()?.parse().ok()?;
+        let path = fields.next()?.split(',').map(|it| it.parse().ok()).collect::<Option<_>>()?;
+        let sum = fields.next()?.parse().ok()?;
+        let bookmark = Bookmark { position, sum, path };
+        has_same_words(&self.bookmark_line(&bookmark), line).then_some(bookmark)
+    }
+}
+
+/// A line is intact if writing what was read gives it again, but for spaces that an editor changed.
+pub(super) fn has_same_words(a: &str, b: &str) -> bool {
+    a.split_whitespace().eq(b.split_whitespace())
 }

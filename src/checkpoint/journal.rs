@@ -2,7 +2,8 @@
 //!
 //! On Unix, a program can go on writing to a file that someone has deleted, and all of it is lost
 //! when the program ends. So a journal checks now and then that its name still leads to it. If not,
-//! it copies itself to a new file.
+//! it writes itself again from a copy in memory. The open file would not do for that: on NFS, a file
+//! that another machine has deleted can no longer be read.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Seek, Write};
@@ -22,8 +23,10 @@ pub(super) struct Journal {
     pub(super) name: PathBuf,
     /// The absolute path, which stays right if the program changes its folder.
     path: PathBuf,
-    /// The file may be longer than this, if there are no locks and another run appends too.
-    least_len: u64,
+    /// All that the file should hold. It may hold more, if there are no locks and another run appends.
+    copy: Vec<u8>,
+    /// How much of the copy has been written.
+    written: u64,
     has_warned_of_sync: bool,
     _lock: Option<Lock>,
 }
@@ -53,7 +56,8 @@ impl Journal {
             handle,
             name: name.into(),
             path,
-            least_len: 0,
+            copy: Vec::new(),
+            written: 0,
             has_warned_of_sync: false,
             _lock,
         })
@@ -63,15 +67,17 @@ impl Journal {
         self.handle.as_file()
     }
 
+    /// Tells it what the file held when it was opened.
+    pub(super) fn go_on_from(&mut self, bytes: Vec<u8>) {
+        self.written = bytes.len() as u64;
+        self.copy = bytes;
+    }
+
     /// Makes these bytes all that it holds, in a way that outlasts a crash of the machine. A file
     /// that was empty is not emptied: without locks, another run may have started it since.
-    pub(super) fn start(
-        &mut self,
-        bytes: &[u8],
-        is_empty: bool,
-        notices: &mut dyn FnMut(Notice),
-    ) -> Result<()> {
-        if !is_empty {
+    pub(super) fn start(&mut self, bytes: &[u8], notices: &mut dyn FnMut(Notice)) -> Result<()> {
+        if !self.copy.is_empty() {
+            self.go_on_from(Vec::new());
             let emptied = self.file().set_len(0).and_then(|()| self.file().rewind());
             emptied.map_err(Error::file("write", &self.name))?;
         }
@@ -84,24 +90,33 @@ impl Journal {
     }
 
     pub(super) fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        let len = self.checked_len()?;
-        self.file().write_all(bytes).map_err(Error::file("write", &self.name))?;
-        self.least_len = len + bytes.len() as u64;
+        self.copy.extend_from_slice(bytes);
+        self.check_length()?;
+        if let Err(error) = self.file().write_all(bytes) {
+            // On NFS, that is how a deleted file first shows.
+            self.check_name()?;
+            return Err(Error::file("write", &self.name)(error));
+        }
+        self.written += bytes.len() as u64;
         Ok(())
     }
 
     /// Flushes the file to the disk, and fails if it is no longer whole and under its name.
     pub(super) fn secure(&mut self, notices: &mut dyn FnMut(Notice)) -> Result<()> {
         self.judge_sync(self.file().sync_data(), notices)?;
-        self.checked_len()?;
+        self.check_length()?;
+        self.check_name()
+    }
+
+    fn check_name(&self) -> Result<()> {
         match self.is_taken_away(Handle::from_path(&self.path)) {
             true => Err(Error::CheckpointLost { path: self.name.clone(), rescued: None }),
             false => Ok(()),
         }
     }
 
-    /// The same, but a file that was taken away is first copied to its name, if that is free, or
-    /// else to a name beside it.
+    /// Does what [`Journal::secure`] does, but a file that was taken away is first written again: under
+    /// its name, if that is free, or else under a name beside it.
     pub(super) fn close(mut self, notices: &mut dyn FnMut(Notice)) -> Result<()> {
         match self.secure(notices) {
             Err(Error::CheckpointLost { path, .. }) => {
@@ -118,7 +133,10 @@ impl Journal {
         };
         let create = |number| Some((File::create_new(numbered(&self.path, number)).ok()?, number));
         let (mut copy, number) = (0..100).find_map(create)?;
-        self.file().rewind().and_then(|()| io::copy(&mut self.file(), &mut copy)).ok()?;
+        if copy.write_all(&self.copy).is_err() {
+            let _ = std::fs::remove_file(numbered(&self.path, number));
+            return None;
+        }
         let _ = copy.sync_all();
         Some(numbered(&self.name, number))
     }
@@ -146,9 +164,9 @@ impl Journal {
         named.map_or_else(|error| error.kind() == ErrorKind::NotFound, |it| it != self.handle)
     }
 
-    fn checked_len(&self) -> Result<u64> {
-        match self.file().metadata().map_or(self.least_len, |metadata| metadata.len()) {
-            len if len >= self.least_len => Ok(len),
+    fn check_length(&self) -> Result<()> {
+        match self.file().metadata().map_or(self.written, |metadata| metadata.len()) {
+            len if len >= self.written => Ok(()),
             _ => Err(Error::file("keep the checkpoint", &self.name)(io::Error::other(
                 "another program cut it short or replaced its content",
             ))),
@@ -174,6 +192,22 @@ mod tests {
             runs[run].append(line.as_bytes()).unwrap();
         }
         assert_eq!(std::fs::read_to_string(&runs[0].path).unwrap(), "a\nbb\nc\ndd\n");
+    }
+
+    /// A file that is open only for writing stands in for one that another node of NFS has deleted.
+    #[test]
+    #[cfg(unix)]
+    fn a_deleted_file_is_rescued_even_if_it_cannot_be_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut journal = open(&folder);
+        let path = journal.path.clone();
+        let unreadable = File::options().append(true).open(&path).unwrap();
+        journal.handle = Handle::from_file(unreadable).unwrap();
+        journal.append(b"work\n").unwrap();
+        std::fs::remove_file(&path).unwrap();
+        let closed = journal.close(&mut drop);
+        assert!(matches!(closed, Err(Error::CheckpointLost { rescued: Some(_), .. })));
+        assert_eq!(std::fs::read_to_string(path).unwrap(), "work\n");
     }
 
     #[test]

@@ -9,7 +9,8 @@
 //! | file | its job |
 //! |---|---|
 //! | `storage.rs` | wraps a checkpoint around a run of the engine |
-//! | `autosave.rs` | the checkpoint that a long count begins by itself |
+//! | `autosave/` | the checkpoints that a long job keeps by itself |
+//! | `earlier_work.rs` | what a count resumes from |
 //! | `open_file.rs`, `journal.rs`, `lock.rs` | write one file safely |
 //! | `format.rs`, `run_note.rs`, `colorsplit.rs` | the lines of a file |
 //! | `contents.rs`, `files.rs` | read one file, and several |
@@ -22,6 +23,7 @@ mod autosave;
 mod colorsplit;
 mod contents;
 mod coverage;
+mod earlier_work;
 mod files;
 mod format;
 mod frozen;
@@ -33,6 +35,7 @@ mod run_note;
 mod shard;
 mod storage;
 
+pub use autosave::Autosave;
 pub(crate) use coverage::Record;
 pub(crate) use files::Files;
 pub(crate) use frozen::{Deal, shard_method};

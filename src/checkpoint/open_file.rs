@@ -1,35 +1,29 @@
-//! One checkpoint file while a count resumes from it and appends to it.
+//! One checkpoint file while a count appends to it.
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::contents::{Contents, Kind, encode};
-use super::coverage::Coverage;
-use super::format::{Header, LineCodec};
+use super::contents::{Contents, Kind, encode, read_bytes};
+use super::earlier_work::EarlierWork;
+use super::format::{Header, LineCodec, NEWEST_VERSION};
 use super::journal::Journal;
-use super::run_note::{RunNote, RunStart};
-use crate::engine::{Interval, Recorder, SumKind, Sums, lock};
+use super::run_note::{END_OF_RUN, RunNote, RunStart};
+use crate::engine::{Recorder, Work, lock};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 
 /// A killed process loses nothing that it wrote. This bounds what a crash of the machine loses.
-const SYNC_EVERY: Duration = Duration::from_secs(5);
-
-/// What a checkpoint held when it was opened.
-#[derive(Default)]
-pub(super) struct EarlierWork {
-    pub(super) coverage: Coverage,
-    pub(super) records: usize,
-    pub(super) damaged_lines: usize,
-}
+pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 pub(super) struct OpenFile {
     journal: Journal,
-    format: LineCodec,
+    codec: LineCodec,
     encoding: &'static Encoding,
-    drafts: Coverage,
+    /// Whether an earlier release began the file, and so could add to it again.
+    is_of_earlier_format: bool,
     synced: Instant,
     run: RunStart,
     /// The latest note of this run. There is none until the run has added something.
@@ -45,42 +39,47 @@ impl OpenFile {
         notices: &mut dyn FnMut(Notice),
     ) -> Result<(OpenFile, EarlierWork)> {
         let path = &journal.name.clone();
-        let contents = Contents::read(journal.file(), path, 0)?;
+        let bytes = read_bytes(journal.file(), path)?;
+        let contents = Contents::parse(&bytes, path, 0)?;
         if let Some(cause) = why_unfit(&contents.kind, header) {
             return Err(Error::Invalid(format!("{} {cause}", path.display())));
         }
         contents.check_positions(header.positions, path)?;
-        let earlier = EarlierWork {
-            coverage: Coverage::new(&contents.records, &[path])?,
-            records: contents.records.len(),
-            damaged_lines: contents.damaged_lines,
+        let earlier = EarlierWork::new(contents.lines, &[path])?;
+        journal.go_on_from(bytes);
+        let mut file = OpenFile {
+            journal,
+            codec: LineCodec::of(header),
+            encoding: UTF_8,
+            is_of_earlier_format: false,
+            synced: Instant::now(),
+            run,
+            note: None,
         };
-        let drafts = Coverage::new(&contents.drafts, &[path])?;
-        let encoding = if let Kind::Unstarted = contents.kind {
-            journal.start(header.line().as_bytes(), contents.is_empty, notices)?;
-            UTF_8
+        if let Kind::Own(its_header) = contents.kind {
+            file.encoding = contents.encoding;
+            file.is_of_earlier_format = its_header.version < NEWEST_VERSION;
+            file.journal.append(&contents.mend)?;
         } else {
-            journal.append(&contents.mend)?;
-            contents.encoding
-        };
-        let (format, synced) = (LineCodec::of(header), Instant::now());
-        Ok((OpenFile { journal, format, encoding, drafts, synced, run, note: None }, earlier))
+            file.journal.start(header.line().as_bytes(), notices)?;
+        }
+        Ok((file, earlier))
     }
 
-    pub(super) fn record(&mut self, sums: &Sums, kind: SumKind) -> Result<()> {
-        if sums.is_empty() {
+    pub(super) fn name(&self) -> &Path {
+        &self.journal.name
+    }
+
+    pub(super) fn record(&mut self, work: &Work) -> Result<()> {
+        let mut lines = self.codec.lines(work);
+        if lines.is_empty() {
             return Ok(());
         }
-        let mut lines = match self.note {
-            Some(_) => String::new(),
-            None => self.note.insert(self.run.note()).line(&self.format),
-        };
-        lines.extend(sums.iter().map(|(interval, sum)| self.format.sum_line(kind, interval, *sum)));
-        self.journal.append(&encode(self.encoding, &lines))
-    }
-
-    pub(super) fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        self.drafts.within(steps)
+        if self.note.is_none() {
+            let note = self.note.insert(self.run.note());
+            lines.insert_str(0, &note.line(&self.codec));
+        }
+        self.append(&lines)
     }
 
     pub(super) fn tick(&mut self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {
@@ -100,28 +99,33 @@ impl OpenFile {
 
     /// Fails unless all that was recorded is safe under the file's name.
     pub(super) fn close(mut self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {
-        let noted = self.renew_note(threads);
+        let mut noted = self.renew_note(threads);
+        if self.is_of_earlier_format && self.note.is_some() {
+            noted = noted.and(self.append(&format!("{END_OF_RUN}\n")));
+        }
         self.journal.close(notices).and(noted)
     }
 
     fn renew_note(&mut self, threads: usize) -> Result<()> {
         let Some(note) = &mut self.note else { return Ok(()) };
-        (note.threads, note.cpu_seconds) = (threads, self.run.cpu_seconds());
-        self.journal.append(&encode(self.encoding, &note.line(&self.format)))
+        note.threads = threads;
+        note.cpu_seconds = self.run.cpu_seconds();
+        let line = note.line(&self.codec);
+        self.append(&line)
+    }
+
+    fn append(&mut self, lines: &str) -> Result<()> {
+        self.journal.append(&encode(self.encoding, lines))
     }
 }
 
 impl Recorder for Mutex<OpenFile> {
-    fn record(&self, sums: Sums, kind: SumKind) -> Result<()> {
-        lock(self).record(&sums, kind)
+    fn record(&self, work: Work) -> Result<()> {
+        lock(self).record(&work)
     }
 
     fn tick(&self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {
         lock(self).tick(threads, notices)
-    }
-
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        lock(self).drafts_within(steps)
     }
 }
 

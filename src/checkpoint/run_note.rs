@@ -7,12 +7,15 @@ use std::time::SystemTime;
 
 use cpu_time::ProcessTime;
 
-use super::format::{LineCodec, field};
+use super::format::{LineCodec, field, has_same_words};
 use crate::machine::cpu_name;
 use crate::simd::Kernel;
 
 /// How a note begins. Releases that know no notes take it for a comment.
 pub(super) const RUN: &str = "#run ";
+
+/// Ends the work of a run, in a file to which a release that knows no notes could add more.
+pub(super) const END_OF_RUN: &str = "#end";
 
 /// One run that added to a checkpoint. It names no host and no user.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +58,7 @@ impl RunNote {
             cpu_seconds: field(line, "cpu_seconds")?.parse().ok()?,
             cpu: single_spaced(cpu),
         };
-        note.line(format).split_whitespace().eq(line.split_whitespace()).then_some(note)
+        has_same_words(&note.line(format), line).then_some(note)
     }
 }
 

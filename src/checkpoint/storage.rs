@@ -1,18 +1,20 @@
 //! Wraps a checkpoint around a run of the engine: it leaves out the work that the checkpoint holds,
 //! records the rest as it finishes, and adds the two together.
 
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::autosave::Autosave;
-use super::contents::method_of_file;
+use super::contents::header_of_file;
+use super::earlier_work::{EarlierWork, Resuming};
 use super::format::Header;
 use super::journal::Journal;
-use super::open_file::{EarlierWork, OpenFile};
+use super::open_file::OpenFile;
 use super::run_note::RunStart;
 use super::{Shard, shard_method};
-use crate::engine::{Engine, Interval, Recorder, lock};
+use crate::engine::{Engine, Interval, Recorder};
 use crate::error::{Error, Result, add, add_all};
 use crate::methods::Method;
 use crate::notice::Notice;
@@ -22,22 +24,22 @@ use crate::problem::Problem;
 /// A job that was requeued may start while the killed one is still saving its work.
 const LOCK_WAIT: Duration = Duration::from_secs(8);
 
-/// Where a count keeps its finished work. Any path converts into [`Checkpoint::File`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where a count keeps its finished work. A path and an [`Autosave`] each convert into one.
+#[derive(Clone, Debug)]
 pub enum Checkpoint {
     /// Nowhere.
     Off,
     /// In this file, which stays. A call that makes several counts keeps the second in `FILE.2`,
     /// and so on.
     File(PathBuf),
-    /// In a file that the count names itself, begins only if it runs long, and deletes at its end.
-    /// If that file cannot be kept, there is a [`Notice`], and the count goes on.
-    Automatic {
-        /// The folder for such files. It is created when it is needed.
-        folder: PathBuf,
-        /// How long a count runs before it begins its file.
-        after: Duration,
-    },
+    /// With the other counts of a job, in files that go when the job is finished.
+    Automatic(Autosave),
+}
+
+impl From<&Autosave> for Checkpoint {
+    fn from(autosave: &Autosave) -> Checkpoint {
+        Checkpoint::Automatic(autosave.clone())
+    }
 }
 
 impl<P: AsRef<Path>> From<P> for Checkpoint {
@@ -50,7 +52,7 @@ impl<P: AsRef<Path>> From<P> for Checkpoint {
 pub(crate) enum Storage {
     Off,
     Files { first: PathBuf, used: usize },
-    Automatic(Mutex<Autosave>),
+    Automatic(Autosave),
 }
 
 /// It is told the sums of the leading intervals that are complete; see [`Engine::run`].
@@ -61,9 +63,7 @@ impl Storage {
         match checkpoint {
             Checkpoint::Off => Storage::Off,
             Checkpoint::File(first) => Storage::Files { first, used: 0 },
-            Checkpoint::Automatic { folder, after } => {
-                Storage::Automatic(Autosave::new(&folder, after).into())
-            }
+            Checkpoint::Automatic(autosave) => Storage::Automatic(autosave),
         }
     }
 
@@ -74,13 +74,16 @@ impl Storage {
         asked: Method,
         is_shard: bool,
     ) -> Result<Method> {
-        let Some(file) = self.next_file() else {
-            return match is_shard {
-                true => Err(Error::Invalid("a shard needs a checkpoint file that stays".into())),
-                false => fastest_method(problem, asked),
-            };
+        let file = self.next_file();
+        if is_shard && file.is_none() {
+            return Err(Error::Invalid("a shard needs a checkpoint file that stays".into()));
+        }
+        let kept = match (self, &file) {
+            (Storage::Automatic(autosave), _) => autosave.method_of(problem),
+            (_, Some(file)) => header_of_file(file).ok().flatten().map(|header| header.method),
+            _ => None,
         };
-        if let Some(kept) = method_of_file(&file).filter(|&it| check_method(problem, it).is_ok()) {
+        if let Some(kept) = kept.filter(|&it| check_method(problem, it).is_ok()) {
             let is_search = matches!(kept, Method::Rows | Method::Tightest);
             let may_give_way = asked == Method::Rows
                 || asked == Method::Colour && fastest_method(problem, asked)? != asked;
@@ -89,7 +92,7 @@ impl Storage {
             }
         }
         // A plain count takes the shards' method too, so that its file can be merged with theirs.
-        if is_shard || problem.is_plain() {
+        if is_shard || file.is_some() && problem.is_plain() {
             return Ok(shard_method(problem, asked));
         }
         fastest_method(problem, asked)
@@ -126,9 +129,12 @@ impl Storage {
                 file.close(engine.threads_used(), engine.notices).and(sums)
             }
             (_, Storage::Automatic(autosave)) => {
-                let earlier = lock(autosave).begin(header, intervals, run, engine.notices);
+                let earlier = autosave.begin(header, run, engine.notices);
                 let sums = resume(engine, plan, intervals, &earlier, autosave, on_finished);
-                lock(autosave).end(engine.threads_used(), engine.notices);
+                let with_intervals =
+                    |sums: &Vec<u128>| zip(intervals.to_vec(), sums.clone()).collect();
+                let finished = sums.as_ref().ok().map(with_intervals);
+                autosave.end(finished, engine.threads_used(), engine.notices);
                 sums
             }
             _ => engine.run(intervals, &plan.waves(intervals), &(), on_finished),
@@ -139,13 +145,6 @@ impl Storage {
     pub(crate) fn run_whole(&mut self, engine: &mut Engine, plan: &Plan) -> Result<Vec<u128>> {
         self.run(engine, plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))
     }
-
-    /// Deletes the automatic checkpoints, once every count of the call has ended.
-    pub(crate) fn finish(self) {
-        if let Storage::Automatic(autosave) = self {
-            autosave.into_inner().unwrap_or_else(PoisonError::into_inner).delete();
-        }
-    }
 }
 
 /// Counts what the earlier work lacks of some intervals, and returns their whole sums.
@@ -153,10 +152,11 @@ fn resume(
     engine: &mut Engine,
     plan: &Plan,
     intervals: &[Interval],
-    &EarlierWork { ref coverage, records, damaged_lines }: &EarlierWork,
-    recorder: &dyn Recorder,
+    earlier: &EarlierWork,
+    writer: &dyn Recorder,
     on_finished: OnFinished,
 ) -> Result<Vec<u128>> {
+    let &EarlierWork { ref coverage, records, damaged_lines, .. } = earlier;
     // For each interval: the sum that is known, and which of all the gaps are its own.
     let (mut known, mut gaps) = (Vec::new(), Vec::new());
     for interval in intervals {
@@ -174,5 +174,6 @@ fn resume(
         complete.map(|(&sum, of_gaps)| add(sum, add_all(of_gaps)?)).collect()
     };
     let mut pass_on = |gap_sums: &[u128]| on_finished(&with_known(gap_sums)?);
-    with_known(&engine.run(&gaps, &plan.waves(&gaps), recorder, &mut pass_on)?)
+    let recorder = Resuming { earlier, writer };
+    with_known(&engine.run(&gaps, &plan.waves(&gaps), &recorder, &mut pass_on)?)
 }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `commands/` | one file for each command, with its options |
 //! | `counted.rs` | how a count is reported, and the command line that gives a problem |
+//! | `job.rs` | saves the counts of a command that names no checkpoint |
 //! | `session.rs` | a `Counter` with a progress bar, notices and Ctrl-C |
 //! | `options/` | the options that several commands share |
 //! | `output/` | standard output and standard error: formats, tables, charts, progress |
@@ -14,6 +15,7 @@
 
 mod commands;
 mod counted;
+mod job;
 mod options;
 mod output;
 mod process;

@@ -5,17 +5,13 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::time::Duration;
 
-use etcetera::BaseStrategy;
-use queens::{Cancel, Checkpoint, Counter, Error, Notice, Problem, Progress, Result};
+use queens::{Cancel, Counter, Error, Notice, Problem, Progress, Result};
 
 use super::options::{Hardware, Quiet};
 use super::output::human::{damage, plural};
 use super::output::progress::ProgressLine;
 use super::output::streams::note;
 use super::process::signals;
-
-/// A count that has run for this long begins to save itself.
-pub const SAVE_AFTER: Duration = Duration::from_secs(20);
 
 /// A sample this short gives a rough estimate, and keeps nobody waiting.
 pub const BRIEF_SAMPLE: Duration = Duration::from_millis(300);
@@ -26,13 +22,6 @@ pub fn rough_seconds(counter: &mut Counter, problem: &Problem) -> Result<f64> {
     Ok(estimate.core_seconds / estimate.timed_threads as f64)
 }
 
-#[derive(clap::Args)]
-pub struct AutosaveOption {
-    /// Keep no checkpoint, even if the count runs for more than 20 seconds
-    #[arg(long)]
-    pub no_checkpoint: bool,
-}
-
 pub struct Session {
     hardware: Hardware,
     pub quiet: Quiet,
@@ -41,20 +30,22 @@ pub struct Session {
     warned: RefCell<Vec<Notice>>,
     /// Whether the checkpoint is one that the user did not name.
     is_automatic: Cell<bool>,
-    /// Whether the count that is running has such a checkpoint on file.
+    /// Whether some work is in such a checkpoint.
     is_saved: Cell<bool>,
+    /// Whether the user has heard of a count that was finished already. A job may have thousands.
+    has_told_of_finished: Cell<bool>,
 }
 
 impl Session {
     pub fn new(hardware: Hardware, quiet: Quiet) -> Session {
-        let (progress, warned) = (RefCell::new(ProgressLine::new()), RefCell::default());
         Session {
             hardware,
             quiet,
-            progress,
-            warned,
+            progress: RefCell::new(ProgressLine::new()),
+            warned: RefCell::default(),
             is_automatic: false.into(),
             is_saved: false.into(),
+            has_told_of_finished: false.into(),
         }
     }
 
@@ -62,7 +53,10 @@ impl Session {
     pub fn plain_counter(&self) -> Counter<'_> {
         let counter = Counter::new().kernel(self.hardware.kernel).on_notice(|it| self.tell(it));
         let counter = counter.on_progress(|progress| self.show(progress));
-        self.hardware.threads.threads.into_iter().fold(counter, Counter::threads)
+        match self.hardware.threads.threads {
+            Some(threads) => counter.threads(threads),
+            None => counter,
+        }
     }
 
     /// A counter that a signal stops cleanly.
@@ -80,22 +74,14 @@ impl Session {
         }
     }
 
-    /// The checkpoint of a count for which the user has named none. It lies in the user's folder for
-    /// state, or on Windows in the local folder for application data.
-    pub fn automatic_checkpoint(&self, option: &AutosaveOption) -> Checkpoint {
+    /// Says that the checkpoints to come are ones that the user did not name.
+    pub fn expect_unasked_checkpoints(&self) {
         self.is_automatic.set(true);
-        self.is_saved.set(false);
-        match etcetera::choose_base_strategy() {
-            _ if option.no_checkpoint => Checkpoint::Off,
-            Ok(user) => {
-                let folder = user.state_dir().unwrap_or_else(|| user.cache_dir()).join("queens");
-                Checkpoint::Automatic { folder, after: SAVE_AFTER }
-            }
-            Err(cause) => {
-                self.tell(Notice::NotSaving(cause.to_string()));
-                Checkpoint::Off
-            }
-        }
+    }
+
+    /// Says how long the next count was estimated to take in all.
+    pub fn expect_seconds(&self, seconds: f64) {
+        self.progress.borrow_mut().expected_seconds = Some(seconds);
     }
 
     /// Passes a result on. If the count was stopped, it first says what became of the work.
@@ -141,14 +127,25 @@ impl Session {
 
     pub fn tell(&self, notice: Notice) {
         match notice {
-            Notice::Saving(_) => self.is_saved.set(true),
+            Notice::Saving(_) | Notice::Resumed { .. } => self.is_saved.set(true),
             Notice::NotSaving(_) => self.is_saved.set(false),
             _ => {}
         }
         if let Notice::Resumed { records, damaged_lines, fraction, .. } = notice {
-            let (records, done) = (plural(records, "record"), (100.0 * fraction).floor());
-            let text =
-                format!("resumed from {records}{}; {done:.0}% is done", damage(damaged_lines));
+            let is_finished = fraction >= 1.0 && self.is_automatic.get();
+            if is_finished && self.has_told_of_finished.replace(true) {
+                return;
+            }
+            let records = plural(records, "record");
+            let done = (100.0 * fraction).floor();
+            let text = match is_finished {
+                true => {
+                    "resumed from an earlier run; its finished counts are not made again".into()
+                }
+                false => {
+                    format!("resumed from {records}{}; {done:.0}% is done", damage(damaged_lines))
+                }
+            };
             // A user who named no file must learn why the count does not start from nothing.
             if self.is_automatic.get() { self.warn(text) } else { self.say(text) }
         } else if !notice.is_warning() {

@@ -19,6 +19,7 @@ mod stop;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod unit_log;
 mod units;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,15 +29,15 @@ pub use progress::Progress;
 pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;
 pub(crate) use stop::{Stop, Stoppable, Stopped};
-pub(crate) use units::{
-    Drafts, Interval, Recorder, Steps, SumKind, Sums, Units, Wave, Worker, cut, width,
-};
+pub(crate) use unit_log::{Bookmark, Recorder, UnitLog, Work};
+pub(crate) use units::{Interval, Steps, Sums, Units, Wave, Worker, cut, width};
 
 use crate::error::Result;
 use crate::notice::Notice;
 use pool::Pool;
 use progress::Meter;
 use sums::IntervalSums;
+use unit_log::UnderWay;
 
 /// Threads past this number are started only while some unit is still waiting for one.
 const THREADS_ALWAYS_STARTED: usize = 8;
@@ -88,16 +89,24 @@ impl<'a> Engine<'a> {
         for wave in waves {
             let units = (wave.cut_into_units)(self.threads());
             let (taken, done) = (AtomicU64::new(0), AtomicU64::new(0));
+            let under_way = UnderWay::default();
             // Units are taken in order, not by halving their range as rayon would, because
             // neighbouring units share their tables.
             let work = |_, stop: &Stop| {
-                let (mut worker, drafts) = (units.worker(), Drafts::new(recorder, wave.first_step));
+                let mut worker = units.worker();
+                let log = UnitLog {
+                    under_way: Some(&under_way),
+                    first_position: wave.first_position,
+                    first_step: wave.first_step,
+                    ..UnitLog::new(recorder)
+                };
                 let next_unit = || Some(taken.fetch_add(1, Relaxed)).filter(|&it| it < units.len());
                 while let Some(unit) = next_unit() {
                     stop.check()?;
-                    let found = wave.in_plan(worker(unit, &drafts, stop)?);
+                    let found = wave.in_plan(worker(unit, &log, stop)?);
                     lock(&sums).add(&found)?;
-                    recorder.record(found, SumKind::Final)?;
+                    recorder.record(Work::Finished(found))?;
+                    log.report(0.0);
                     done.fetch_add(1, Relaxed);
                 }
                 Ok(())
@@ -107,7 +116,7 @@ impl<'a> Engine<'a> {
                     && (started < THREADS_ALWAYS_STARTED || taken.load(Relaxed) < units.len())
             };
             let mut tick = |threads: usize, notices: &mut dyn FnMut(Notice)| {
-                (self.progress)(meter.read(&*units, done.load(Relaxed)));
+                (self.progress)(meter.read(&*units, done.load(Relaxed), under_way.units()));
                 let finished = lock(&sums).finished();
                 on_finished(&finished)?;
                 recorder.tick(threads, notices)

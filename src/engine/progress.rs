@@ -6,6 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::units::{Interval, Steps, Units, Wave};
+use crate::random::Random;
 
 pub(super) const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -19,8 +20,9 @@ pub struct Progress {
     /// colour method divides its work as it goes, and this is then a forecast. It is 0 for work
     /// that cannot tell how many steps it will take.
     pub total: u64,
-    /// What a step is, in the plural, such as `"subtrees"` or `"units"`.
-    pub steps: &'static str,
+    /// What a step is, in the plural, such as `"subtrees"`. It is `None` if the steps are only the way
+    /// in which the work was divided among the threads, and would tell a user nothing.
+    pub steps: Option<&'static str>,
     /// The finished share of this run's expected time, from 0 to 1.
     pub fraction: f64,
     /// The time since this run began.
@@ -32,7 +34,7 @@ pub struct Progress {
 impl Progress {
     /// A report for work that does not know its end.
     pub(crate) fn unbounded(done: u64, steps: &'static str, elapsed: Duration) -> Progress {
-        Progress { done, total: 0, steps, fraction: 0.0, elapsed, resumed: 0.0 }
+        Progress { done, total: 0, steps: Some(steps), fraction: 0.0, elapsed, resumed: 0.0 }
     }
 
     /// The finished share of the whole, with the work that a checkpoint already held.
@@ -110,11 +112,11 @@ impl Meter {
         self.before_unit = None;
     }
 
-    /// The report for a wave of which so many units are done. Units are handed out in order, so the
-    /// finished ones are very nearly the first ones.
-    pub(super) fn read(&mut self, units: &dyn Units, done: u64) -> Progress {
+    /// The report for a wave of which so many units are done, and so much of further ones. Units are
+    /// handed out in order, so the finished ones are very nearly the first ones.
+    pub(super) fn read(&mut self, units: &dyn Units, done: u64, under_way: f64) -> Progress {
         let curve = self.before_unit.get_or_insert_with(|| shares_before_units(units));
-        let of_wave = interpolate(curve, done as f64 / units.len() as f64);
+        let of_wave = interpolate(curve, (done as f64 + under_way) / units.len() as f64);
         let [before, after] = [0, 1].map(|end| self.before_wave[self.ended_waves + end]);
         let steps = self.with_earlier_waves(units.steps(done));
         // The waves to come are taken to have as many steps for their effort as those so far.
@@ -123,7 +125,7 @@ impl Meter {
     }
 
     pub(super) fn at_end(&self) -> Progress {
-        self.report(self.ended.unwrap_or(Steps { done: 0, total: 0, name: "units" }), 1.0)
+        self.report(self.ended.unwrap_or(Steps { done: 0, total: 0, name: None }), 1.0)
     }
 
     fn with_earlier_waves(&self, steps: Steps) -> Steps {
@@ -172,10 +174,10 @@ fn interpolate(curve: &[f64], x: f64) -> f64 {
 /// the length of its stretch. An even stride would see only one pattern of low bits.
 pub(crate) fn spread_over(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> {
     let (start, len) = (interval.start, interval.end - interval.start);
-    let (samples, mut random) = (samples.min(len), fastrand::Rng::with_seed(start));
+    let (samples, mut random) = (samples.min(len), Random::new(start));
     let edge = move |index: u64| (u128::from(len) * u128::from(index) / u128::from(samples)) as u64;
     (0..samples).map(move |index| {
         let (from, to) = (edge(index), edge(index + 1));
-        (start + random.u64(from..to), (to - from) as f64)
+        (start + from + random.below(to - from), (to - from) as f64)
     })
 }

@@ -105,7 +105,8 @@ fn a_failure_is_reported_and_not_the_stops_that_it_causes() {
 fn every_position_asked_for_is_counted_once_and_added_to_its_interval() {
     struct Seen(Mutex<Vec<u64>>);
     impl Recorder for Seen {
-        fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
+        fn record(&self, work: Work) -> Result<()> {
+            let Work::Finished(sums) = work else { unreachable!("these units are short") };
             lock(&self.0).extend(sums.iter().flat_map(|(interval, _)| interval.clone()));
             Ok(())
         }
@@ -126,7 +127,7 @@ fn progress_is_weighted_by_cost() {
     let waves = [0..25, 25..100].map(|positions| wave(&[positions], 0, None));
     let mut meter = Meter::new(&waves, 0.0);
     meter.end_wave(&*(waves[0].cut_into_units)(1));
-    let progress = meter.read(&*(waves[1].cut_into_units)(1), 25);
+    let progress = meter.read(&*(waves[1].cut_into_units)(1), 25, 0.0);
     assert_eq!((progress.done, progress.total), (50, 100));
     assert!((progress.fraction - 0.1).abs() < 1e-9);
 }

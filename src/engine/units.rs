@@ -1,10 +1,10 @@
-//! What the engine is given: waves of units to work, and a recorder to tell of each finished unit.
+//! What the engine is given: waves of units to work.
 
 use std::ops::Range;
 
 use super::stop::Stop;
+use super::unit_log::UnitLog;
 use crate::error::Result;
-use crate::notice::Notice;
 
 /// A half-open range of positions.
 pub(crate) type Interval = Range<u64>;
@@ -14,7 +14,7 @@ pub(crate) type Sums = Vec<(Interval, u128)>;
 
 /// Works the unit with a given number. Each thread has its own worker, which owns that thread's
 /// scratch space.
-pub(crate) type Worker<'a> = Box<dyn FnMut(u64, &Drafts, &Stop) -> Result<Sums> + 'a>;
+pub(crate) type Worker<'a> = Box<dyn FnMut(u64, &UnitLog, &Stop) -> Result<Sums> + 'a>;
 
 /// The units of one wave, numbered from 0. Their sums cover each position of the wave once.
 pub(crate) trait Units: Sync {
@@ -32,7 +32,7 @@ pub(crate) trait Units: Sync {
 
     /// What to tell the user when the first `done` units have finished.
     fn steps(&self, done: u64) -> Steps {
-        Steps { done, total: self.len(), name: "units" }
+        Steps { done, total: self.len(), name: None }
     }
 }
 
@@ -41,7 +41,7 @@ pub(crate) trait Units: Sync {
 pub(crate) struct Steps {
     pub(crate) done: u64,
     pub(crate) total: u64,
-    pub(crate) name: &'static str,
+    pub(crate) name: Option<&'static str>,
 }
 
 /// As much work as can be divided into units at once.
@@ -55,7 +55,7 @@ pub(crate) struct Wave<'a> {
     /// A method numbers its positions from 0, but a count may have several methods' positions one
     /// after the other. This is added to the method's own numbers.
     pub(crate) first_position: u64,
-    /// This is added in the same way to the steps of its [`Drafts`].
+    /// This is added in the same way to the steps of its drafts; see [`UnitLog`].
     pub(crate) first_step: u64,
 }
 
@@ -69,64 +69,8 @@ impl Wave<'_> {
     }
 }
 
-fn shifted(interval: &Interval, by: u64) -> Interval {
+pub(super) fn shifted(interval: &Interval, by: u64) -> Interval {
     interval.start + by..interval.end + by
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SumKind {
-    /// The sum of some positions.
-    Final,
-    /// The sum of some steps of one very long unit; see [`Drafts`].
-    Draft,
-}
-
-/// Hears of work as it finishes, so that a checkpoint can save it. An error stops the run.
-pub(crate) trait Recorder: Sync {
-    /// It is called on the thread that did the work.
-    fn record(&self, sums: Sums, kind: SumKind) -> Result<()>;
-
-    /// It is called on the caller's thread about ten times a second.
-    fn tick(&self, _threads: usize, _notices: &mut dyn FnMut(Notice)) -> Result<()> {
-        Ok(())
-    }
-
-    /// Returns the sum of the drafts that an earlier run left within `steps`, and their gaps.
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        Ok((0, vec![steps]))
-    }
-}
-
-/// Records nothing.
-impl Recorder for () {
-    fn record(&self, _: Sums, _: SumKind) -> Result<()> {
-        Ok(())
-    }
-}
-
-/// On the largest boards a single position takes too long to be lost in a crash. Its unit then
-/// numbers its own steps, and saves their sums as it goes. We call these sums drafts. They are no
-/// part of any total; they only let that unit resume.
-pub(crate) struct Drafts<'a> {
-    recorder: &'a dyn Recorder,
-    first_step: u64,
-}
-
-impl<'a> Drafts<'a> {
-    pub(crate) fn new(recorder: &'a dyn Recorder, first_step: u64) -> Self {
-        Drafts { recorder, first_step }
-    }
-
-    /// Returns the sum of those of `steps` that an earlier run kept, and the steps that it left.
-    pub(crate) fn recall(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        let (sum, gaps) = self.recorder.drafts_within(shifted(&steps, self.first_step))?;
-        let own = |gap: Interval| gap.start - self.first_step..gap.end - self.first_step;
-        Ok((sum, gaps.into_iter().map(own).collect()))
-    }
-
-    pub(crate) fn keep(&self, steps: Interval, sum: u128) -> Result<()> {
-        self.recorder.record(vec![(shifted(&steps, self.first_step), sum)], SumKind::Draft)
-    }
 }
 
 /// The number of positions in some intervals.

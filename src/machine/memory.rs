@@ -116,29 +116,32 @@ fn left_by_control_groups(membership: &str, mount: &Path) -> Option<u64> {
 
 /// Where one version of Linux's control groups keeps its figures.
 struct GroupFiles {
-    limit: &'static str,
+    /// The least of these counts. A group that passes `memory.high` is not killed, but it is slowed
+    /// down so much that a count would never end.
+    limits: &'static [&'static str],
     usage: &'static str,
-    /// The lines of `memory.stat` that count cached files. The usage includes them, but the kernel
-    /// drops them when it needs the room.
-    cached: [&'static str; 2],
+    /// The lines of `memory.stat` that count caches. The usage includes them, but the kernel drops them
+    /// when it needs the room.
+    cached: &'static [&'static str],
 }
 
 const VERSION_1: GroupFiles = GroupFiles {
-    limit: "memory.limit_in_bytes",
+    limits: &["memory.limit_in_bytes"],
     usage: "memory.usage_in_bytes",
-    cached: ["total_active_file ", "total_inactive_file "],
+    cached: &["total_active_file ", "total_inactive_file "],
 };
 
 const VERSION_2: GroupFiles = GroupFiles {
-    limit: "memory.max",
+    limits: &["memory.max", "memory.high"],
     usage: "memory.current",
-    cached: ["active_file ", "inactive_file "],
+    cached: &["active_file ", "inactive_file ", "slab_reclaimable "],
 };
 
 impl GroupFiles {
     /// Returns `None` for a group without a limit.
     fn left_in(&self, group: PathBuf) -> Option<u64> {
-        let limit = number_after("", &read(group.join(self.limit)))?;
+        let limits = self.limits.iter().filter_map(|it| number_after("", &read(group.join(it))));
+        let limit = limits.min()?;
         let usage = number_after("", &read(group.join(self.usage))).unwrap_or(0);
         let statistics = read(group.join("memory.stat"));
         let cached: u64 = self.cached.iter().filter_map(|it| number_after(it, &statistics)).sum();
@@ -183,6 +186,10 @@ mod tests {
         write("job/memory.current", "900\n");
         write("job/memory.stat", "anon 600\ninactive_file 200\nactive_file 100\n");
         assert_eq!(left(), Some(400));
+        write("job/memory.stat", "inactive_file 300\nslab_reclaimable 50\nslab_unreclaimable 9\n");
+        assert_eq!(left(), Some(450));
+        write("job/memory.high", "900\n");
+        assert_eq!(left(), Some(350));
         write("job/step/memory.max", "300\n");
         assert_eq!(left(), Some(300));
         write("memory/memory.limit_in_bytes", "500\n");

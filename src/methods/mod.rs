@@ -4,6 +4,7 @@
 //! engine. The exception is [`colour`], the fastest, which visits no solution.
 
 pub(crate) mod colour;
+mod depth_first;
 pub(crate) mod rows;
 pub(crate) mod symmetric;
 pub(crate) mod teaching;

@@ -4,14 +4,14 @@
 //! Their subtrees have nothing to do with each other, so a unit of work is simply an interval of
 //! positions.
 
-use fastrand::Rng;
-
 use super::Layout;
-use crate::engine::{Interval, Steps, Stop, Units, Worker, cut, spread_over, width};
+use crate::engine::{Interval, Steps, Stop, UnitLog, Units, Worker, cut, spread_over, width};
 use crate::error::Result;
+use crate::random::Random;
 
-/// Returns the sum of an interval that lies within one part. It owns one thread's scratch space.
-pub(crate) type Searcher<'a> = Box<dyn FnMut(Interval, &Stop) -> Result<u128> + 'a>;
+/// Returns the sum of an interval that lies within one part. It owns one thread's scratch space. A
+/// lone position may take any time, and is searched with bookmarks. A wider interval must be short.
+pub(crate) type Searcher<'a> = Box<dyn FnMut(Interval, &UnitLog, &Stop) -> Result<u128> + 'a>;
 
 pub(crate) trait TreeSearch: Sync {
     fn layout(&self) -> Layout;
@@ -40,19 +40,12 @@ pub(crate) trait TreeSearch: Sync {
     fn searcher(&self) -> Searcher<'_>;
 
     /// The most choices that [`TreeSearch::dive`] can make.
-    fn depth(&self) -> usize {
-        0
-    }
+    fn depth(&self) -> usize;
 
     /// Makes `depth` random choices, searches the subtree below them, and returns the product of
     /// the numbers of choices that there were. That product times the time of the subtree is an
     /// unbiased guess at the time of the whole tree (Knuth, 1975).
-    fn dive(&self, _depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
-        let Layout { parts, part_width, .. } = self.layout();
-        let part = random.u64(..parts);
-        self.searcher()(part * part_width..(part + 1) * part_width, stop)?;
-        Ok(parts as f64)
-    }
+    fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64>;
 }
 
 /// The units of a tree search. They are numbered without being listed, since a large board has
@@ -108,16 +101,16 @@ impl Units for Subtrees<'_> {
 
     fn worker(&self) -> Worker<'_> {
         let mut searcher = self.search.searcher();
-        Box::new(move |unit, _, stop| {
+        Box::new(move |unit, log, stop| {
             let interval = self.interval(unit);
-            Ok(vec![(interval.clone(), searcher(interval, stop)?)])
+            Ok(vec![(interval.clone(), searcher(interval, log, stop)?)])
         })
     }
 
     /// Progress is told in whole parts, however finely they were cut for the threads.
     fn steps(&self, done: u64) -> Steps {
         let ends = self.stretches.iter().skip(1).map(|next| next.first_unit).chain([self.len]);
-        let mut steps = Steps { done: 0, total: 0, name: "subtrees" };
+        let mut steps = Steps { done: 0, total: 0, name: Some("subtrees") };
         for (_, end) in self.stretches.iter().zip(ends).filter(|(stretch, _)| stretch.has_work) {
             steps.done += u64::from(end <= done);
             steps.total += 1;
@@ -126,34 +119,35 @@ impl Units for Subtrees<'_> {
     }
 }
 
-/// Guesses the number of nodes in a tree without searching it. The same tree gets the same guess.
+/// Guesses the number of nodes at each depth of a tree without searching it. The same tree gets the
+/// same guess.
 ///
 /// It goes down level by level, and keeps at most `paths` random nodes of each, which stand for
 /// those that were dropped. Single random paths would nearly all die in a tree with few deep nodes.
 /// `branch` adds the children of a node at some depth to a list.
-pub(crate) fn guess_tree_size<Node>(
+pub(crate) fn guess_level_widths<Node>(
     root: Node,
     paths: usize,
     branch: impl Fn(Node, usize, &mut Vec<Node>),
-) -> f64 {
-    let (mut level, mut random) = (vec![root], Rng::with_seed(0));
-    let (mut weight, mut nodes, mut depth) = (1.0, 1.0, 0);
+) -> Vec<f64> {
+    let mut random = Random::new(0);
+    let mut level = vec![root];
+    let mut widths = Vec::new();
+    // The number of nodes that each node of `level` stands for.
+    let mut weight = 1.0;
     while !level.is_empty() {
-        let mut next = Vec::new();
-        level.into_iter().for_each(|node| branch(node, depth, &mut next));
-        nodes += weight * next.len() as f64;
-        weight *= (next.len() as f64 / paths as f64).max(1.0);
-        let kept = paths.min(next.len());
-        let take = |_| next.swap_remove(random.u32(..next.len() as u32) as usize);
-        (level, depth) = (Vec::from_iter((0..kept).map(take)), depth + 1);
+        let depth = widths.len();
+        widths.push(weight * level.len() as f64);
+        let mut children = Vec::new();
+        for node in level.drain(..) {
+            branch(node, depth, &mut children);
+        }
+        weight *= (children.len() as f64 / paths as f64).max(1.0);
+        while level.len() < paths && !children.is_empty() {
+            level.push(children.swap_remove(random.index(children.len())));
+        }
     }
-    nodes
-}
-
-/// Picks one of the set bits of `free` at random, and returns it with the number of them.
-pub(crate) fn random_choice(free: u128, random: &mut Rng) -> Option<(u32, f64)> {
-    let choices: Vec<u32> = (0..u128::BITS).filter(|bit| free >> bit & 1 == 1).collect();
-    Some((*random.choice(&choices)?, choices.len() as f64))
+    widths
 }
 
 /// The sum of each part, counted on this thread.
@@ -161,5 +155,5 @@ pub(crate) fn random_choice(free: u128, random: &mut Rng) -> Option<(u32, f64)> 
 pub(crate) fn part_sums(search: &dyn TreeSearch) -> Vec<u128> {
     let (layout, mut searcher) = (search.layout(), search.searcher());
     let parts = cut(0..layout.positions(), layout.part_width);
-    parts.map(|part| searcher(part, &Stop::default()).unwrap()).collect()
+    parts.map(|part| searcher(part, &UnitLog::new(&()), &Stop::default()).unwrap()).collect()
 }

@@ -28,6 +28,8 @@ const PER_COLOUR_EFFORT: f64 = 0.33;
 const PER_COLOUR_POSITION: f64 = 6.0;
 const COLOUR_START: f64 = 5e6;
 
+const ONE_SECOND: f64 = 1e9;
+
 /// A row search as short as this is not worth a guess at another search.
 const QUICK: f64 = 3e6;
 
@@ -61,6 +63,11 @@ pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> 
         }
     }
     Err(Error::Invalid("only one method counts it".into()))
+}
+
+/// Whether the colour split counts a flat board in about a second.
+pub(crate) fn is_quick_by_colour(board: &Board) -> Result<bool> {
+    Ok(board.size() <= MAX_COUNT_SIZE && is_colour_within(board, ONE_SECOND)?)
 }
 
 fn for_board(board: &Board, asked: Method) -> Result<Method> {

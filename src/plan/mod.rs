@@ -21,7 +21,7 @@ mod timing;
 
 use std::fmt;
 
-pub(crate) use choice::{fastest_method, second_method};
+pub(crate) use choice::{fastest_method, is_quick_by_colour, second_method};
 pub(crate) use formula::Total;
 pub(crate) use term::{Algorithm, Term};
 pub(crate) use timing::Timing;
@@ -29,9 +29,9 @@ pub(crate) use timing::Timing;
 use crate::board::Board;
 use crate::engine::{Engine, Interval, Wave};
 use crate::error::{Error, Result};
-use crate::methods::tightest::TightestSearch;
 use crate::methods::{MAX_COUNT_SIZE, Method};
 use crate::problem::{Problem, Turn};
+use crate::sampler::MAX_SAMPLED_SIZE;
 use crate::simd::{Isa, Kernel};
 use formula::Formula;
 
@@ -75,12 +75,7 @@ impl Plan {
         let problem = Problem::Solutions(board.clone());
         let mut plan =
             Plan::without_terms(&problem, fastest_method(&problem, Method::Auto)?, kernel)?;
-        let algorithm = match plan.method {
-            Method::Tightest => {
-                Algorithm::Search(Box::new(TightestSearch::new(board)?.until_first()))
-            }
-            method => Algorithm::new(&problem, method, Isa::select(plan.kernel)?)?,
-        };
+        let algorithm = Algorithm::new(&problem, plan.method, Isa::select(plan.kernel)?)?;
         plan.terms.push(Term::new(algorithm, 0, false));
         Ok(plan)
     }
@@ -226,22 +221,34 @@ pub(crate) fn check_method(problem: &Problem, method: Method) -> Result<()> {
 pub(crate) fn check_size(problem: &Problem) -> Result<()> {
     match *problem {
         Problem::Solutions(ref board) if !board.is_empty() => Ok(()),
+        // Pólya's rule needs no search, so it answers for a torus of any size.
+        Problem::Solutions(ref board) if board.is_hopeless() => Ok(()),
         Problem::Symmetric(..=Turn::MAX_SIZE, _) => Ok(()),
         Problem::Symmetric(n, _) => Err(Error::Limit(format!(
             "a board of size {n} is too large for a symmetric count; N may be 0 to {}",
             Turn::MAX_SIZE
         ))),
-        _ => plain_problem(problem.size()).map(drop),
+        _ if problem.size() <= MAX_COUNT_SIZE => Ok(()),
+        _ => Err(too_large(problem.size(), problem.is_plain())),
     }
 }
 
 /// The classic problem of size `n`, if it can be counted.
 pub(crate) fn plain_problem(n: usize) -> Result<Problem> {
     if n > MAX_COUNT_SIZE {
-        return Err(Error::Limit(format!(
-            "an empty board of size {n} is too large to count exactly; N may be 0 to \
-             {MAX_COUNT_SIZE}, and `approximate` estimates the solutions of a larger one"
-        )));
+        return Err(too_large(n, true));
     }
     Ok(Problem::Solutions(Board::new(n)?))
+}
+
+/// Only the classic problem can be sampled, and only up to a limit of its own.
+fn too_large(n: usize, is_plain: bool) -> Error {
+    let advice = match is_plain && n <= MAX_SAMPLED_SIZE {
+        true => ", and `approximate` estimates the solutions of this one",
+        false => "",
+    };
+    Error::Limit(format!(
+        "an empty board of size {n} is too large to count exactly; N may be 0 to \
+         {MAX_COUNT_SIZE}{advice}"
+    ))
 }

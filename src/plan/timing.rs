@@ -7,13 +7,13 @@
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use fastrand::Rng;
 
 use super::{Algorithm, Plan, Term, plain_problem};
-use crate::engine::{Drafts, Engine, Interval, Stop, Units, spread_over};
+use crate::engine::{Engine, Interval, Stop, UnitLog, Units, spread_over};
 use crate::error::Result;
 use crate::methods::Method;
 use crate::methods::tree_search::TreeSearch;
+use crate::random::Random;
 
 /// The time that one thread would take.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(crate) struct Timing {
 }
 
 /// Times one random piece, and returns its guess.
-type Guesser<'a> = Box<dyn FnMut(&mut Rng, &Stop) -> Result<f64> + 'a>;
+type Guesser<'a> = Box<dyn FnMut(&mut Random, &Stop) -> Result<f64> + 'a>;
 
 impl Plan {
     /// Samples the intervals on the engine's threads for about `time`. Their units are cut as they
@@ -85,7 +85,7 @@ fn gather<'a>(
 ) -> Result<Vec<f64>> {
     let start = Instant::now();
     let guess_on_thread = |thread: usize, stop: &Stop| {
-        let (mut guesser, mut random) = (new_guesser(), Rng::with_seed(thread as u64));
+        let (mut guesser, mut random) = (new_guesser(), Random::new(thread as u64));
         let (mut guesses, mut sum) = (Vec::new(), 0.0);
         loop {
             let guess = guesser(&mut random, stop)?;
@@ -116,7 +116,7 @@ fn diver(search: &dyn TreeSearch, share: f64) -> Guesser<'_> {
 }
 
 /// Finds the greatest depth at which subtrees are large enough to be searched at the usual speed.
-fn choose_depth(search: &dyn TreeSearch, random: &mut Rng, stop: &Stop) -> Result<usize> {
+fn choose_depth(search: &dyn TreeSearch, random: &mut Random, stop: &Stop) -> Result<usize> {
     const DIVES: u32 = 16;
     const LONG_ENOUGH: Duration = Duration::from_millis(2);
     for depth in (1..=search.depth()).rev() {
@@ -160,13 +160,13 @@ impl<'a> UnitSample<'a> {
     /// Guesses the time of so much effort. A unit is timed after the one before it, as in a real
     /// run, so that it finds the same tables ready.
     fn guesser(&self, effort: f64) -> Guesser<'_> {
-        let (mut worker, drafts) = (self.units.worker(), Drafts::new(&(), 0));
+        let (mut worker, log) = (self.units.worker(), UnitLog::new(&()));
         Box::new(move |random, stop| {
-            let point = random.f64() * self.effort_up_to[self.effort_up_to.len() - 1].1;
+            let point = random.fraction() * self.effort_up_to[self.effort_up_to.len() - 1].1;
             let (unit, _) = self.effort_up_to[self.effort_up_to.partition_point(|it| it.1 < point)];
-            worker(unit.saturating_sub(1), &drafts, stop)?;
+            worker(unit.saturating_sub(1), &log, stop)?;
             let start = ThreadTime::now();
-            worker(unit, &drafts, stop)?;
+            worker(unit, &log, stop)?;
             Ok(start.elapsed().as_secs_f64() * effort / self.units.effort(unit).max(1.0))
         })
     }

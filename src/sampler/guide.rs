@@ -5,11 +5,13 @@
 //! expects one queen, and a diagonal's factor is its chance to stay empty. This is the finite form
 //! of the limit shape in Simkin, *The number of n-queens configurations* (2021).
 //!
-//! A poor guide widens the error of an estimate, but cannot bias it.
+//! A poor guide cannot bias the mean of very many swarms. But it can make some solutions so rare that
+//! a run never meets them.
 
 use std::cmp::Reverse;
 
 use super::lines::{LineNumbering, SubsetSums, ones};
+use super::{OpenRow, bits_of};
 use crate::engine::{Stop, Stoppable};
 
 const SCALING_ROUNDS: usize = 40;
@@ -60,9 +62,6 @@ pub(super) struct Guide {
     pub(super) steps: Vec<RowStep>,
 }
 
-/// A row without a given queen, and its open columns.
-pub(super) type OpenRow = (usize, Vec<usize>);
-
 impl Guide {
     pub(super) fn new(
         lines: LineNumbering,
@@ -82,8 +81,7 @@ impl Guide {
         let (mut steps, mut next_resampling) = (Vec::new(), 1);
         for (index, open_row @ (row, open)) in rows.iter().enumerate() {
             stop.check()?;
-            let (mut bits, mut favour) =
-                (vec![0; lines.row_words], vec![0.0; 64 * lines.row_words]);
+            let mut favour = vec![0.0; 64 * lines.row_words];
             for (&column, chance) in open.iter().zip(chances(lines, open_row, &factors)) {
                 // A square that is often attacked by now must be picked the more often when free.
                 let mut chance_if_free = chance.max(LEAST_SHARE_OF_MEAN_CHANCE / open.len() as f64);
@@ -91,7 +89,6 @@ impl Guide {
                     chance_if_free /= untaken[line];
                     untaken[line] = f64::max(untaken[line] - chance, LEAST_CHANCE_UNTAKEN);
                 }
-                bits[column / 64] |= 1 << (column % 64);
                 favour[column] = chance_if_free as f32;
             }
             let outlook = (index == next_resampling).then(|| {
@@ -100,7 +97,8 @@ impl Guide {
                 SubsetSums::new(&Vec::from_iter(factors.iter().zip(&untaken).map(of_line)))
             });
             let favour_sums = SubsetSums::new(&favour);
-            steps.push(RowStep { row: *row, open: bits, favour, favour_sums, outlook });
+            let open = bits_of(lines, open);
+            steps.push(RowStep { row: *row, open, favour, favour_sums, outlook });
         }
         Ok(Guide { lines, steps })
     }

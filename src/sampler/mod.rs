@@ -15,67 +15,76 @@
 //!
 //! Each swarm gives one independent estimate. Their mean is the answer, and their spread gives its
 //! error (`spread.rs`). Swarms are also what the threads share out (`series.rs`).
+//!
+//! On a board with given or blocked squares, the guide can all but rule some solutions out. Every
+//! swarm then misses the same ones, and the spread does not show it. So such a board is sampled in two
+//! **ways** (`way.rs`), which take turns: by guided swarms, and by swarms without a guide
+//! (`unguided.rs`). Each is held against the other (`finding.rs`).
 
+mod finding;
 mod finish;
 mod guide;
 mod lines;
+mod outcome;
 mod series;
 mod spread;
 mod swarm;
 #[cfg(test)]
 mod tests;
+mod unguided;
+mod way;
 
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
+pub(crate) use finding::Finding;
+use guide::Guide;
+use lines::LineNumbering;
+use outcome::{SwarmOutcome, Swarms};
+use unguided::Unguided;
+use way::Way;
 
 use crate::board::{Board, Square};
 use crate::engine::{Clock, Engine, Progress, Stop};
 use crate::error::{Error, Result};
-use guide::Guide;
-use lines::LineNumbering;
-use series::Series;
-use spread::Spread;
+use crate::random::Random;
 
 /// The widest board that can be sampled.
 pub const MAX_SAMPLED_SIZE: usize = 1000;
-
-const MOST_BYTES_OF_SWARM: usize = 192 << 20;
-
-/// So many swarms try each size. They are not part of the answer: to keep them only if they agree
-/// would leave out the rare large estimates, and bias the mean.
-const TRIAL_SWARMS: u64 = 24;
-/// A size passes its trial if this share of the swarms is effective; see [`Spread`].
-const SHARE_TO_PASS: f64 = 0.6;
-/// If the share later falls below this, the trial was lucky, and the swarms are enlarged after all.
-const SHARE_TO_GO_ON: f64 = 0.1;
-const ENLARGEMENT: usize = 4;
 
 /// Stopping as soon as the error looks small favours swarms that agree by chance. With this many,
 /// that bias is a small part of the error.
 const FEWEST_SWARMS: u64 = 100;
 
+/// Before a way is believed, the other must have reached this precision, or have done this much work.
+const PRECISION_OF_CHECK: f64 = 0.01;
+const WORK_OF_CHECK: f64 = 1e8;
+
+/// The guided way gets so many times the work of the other, since it is the better on most boards.
+const GUIDED_TURNS: f64 = 3.0;
+
 /// Drawing has no time limit, so its swarms have one on their size times their rows.
 const MOST_WORK_FOR_DRAWS: usize = 1 << 21;
-/// A draw is sure to be kept if its swarm's estimate is this many times the trial's largest.
+/// A draw is sure to be kept if its swarm's estimate is this many times the largest before it.
 const HEADROOM: f64 = 1.5;
 
-pub(crate) struct Sampler<'a, 'b> {
-    board: &'a Board,
-    guide: &'a Guide,
-    engine: &'a mut Engine<'b>,
-    rng: Rng,
-    start: Instant,
-    clock: Clock,
-    deadline: Option<Instant>,
-    /// The size of the swarms, and the most that it may grow to.
-    size: usize,
-    most_size: usize,
-    /// Of all series so far, the one that was the most work, and that work.
-    best: (Spread, f64),
+/// When the swarms are enough.
+struct Goal {
+    precision: f64,
+    /// The most that the other way may say was missed, as a share of the estimate.
+    most_missed: f64,
+    fewest_swarms: u64,
+    /// A way that has run so many of its largest swarms will do no better.
+    most_swarms: u64,
 }
 
-fn check_board(board: &Board) -> Result<()> {
+/// Draws need no precise estimate, but only the assurance that no solutions are being missed.
+const GOAL_OF_DRAWS: Goal =
+    Goal { precision: 0.15, most_missed: 0.05, fewest_swarms: 40, most_swarms: 400 };
+
+/// A row without a given queen, and its open columns.
+type OpenRow = (usize, Vec<usize>);
+
+pub(crate) fn check_board(board: &Board) -> Result<()> {
     if board.is_torus() {
         return Err(Error::Invalid("the sampler takes flat boards only, not a torus".into()));
     }
@@ -87,40 +96,83 @@ fn check_board(board: &Board) -> Result<()> {
     }
 }
 
-/// Calls `work` with a sampler for the board. Nothing is sampled after `time`.
-pub(crate) fn sample<T>(
+/// Samples until the error is at most `precision`, or the time is up. If it is stopped, it returns
+/// what it has. The board must have passed [`check_board`].
+pub(crate) fn estimate(
     board: &Board,
     engine: &mut Engine,
+    precision: f64,
+    time: Duration,
     seed: u64,
-    time: Option<Duration>,
-    work: impl FnOnce(Sampler) -> Result<T>,
-) -> Result<T> {
-    check_board(board)?;
-    let (start, stop) = (Instant::now(), Stop::new(&engine.cancel));
+) -> Result<Finding> {
+    let meter = Meter::new(Some(time));
+    let kinds = kinds_of_swarm(board, engine)?;
+    let mut sampler = Sampler::new(&kinds, usize::MAX, engine, meter, seed);
+    let fewest_swarms = FEWEST_SWARMS;
+    let goal = Goal { precision, most_missed: precision, fewest_swarms, most_swarms: u64::MAX };
+    let outcome = sampler.pursue(&goal);
+    let finding = sampler.finding(&goal);
+    let swarms = finding.spread.swarms;
+    match outcome {
+        Err(Error::Cancelled) if meter.time_is_up() || swarms > 0 => {}
+        other => other?,
+    }
+    (engine.progress)(Progress { fraction: 1.0, ..meter.read("swarms", swarms, swarms) });
+    Ok(finding)
+}
+
+/// Calls `each` with the new queens of so many solutions. It returns false if it met none to begin with.
+///
+/// A solution that is drawn from a swarm by weight is too likely if the swarm's estimate is low.
+/// So a draw is kept with a probability in proportion to that estimate, which makes all
+/// solutions exactly equally likely. What bias is left comes from the rare swarms whose estimate
+/// is so high that the probability would have to be over 1.
+pub(crate) fn draw(
+    board: &Board,
+    engine: &mut Engine,
+    count: u64,
+    seed: u64,
+    each: &mut dyn FnMut(&[Square]) -> Result<()>,
+) -> Result<bool> {
+    let meter = Meter::new(None);
+    let kinds = kinds_of_swarm(board, engine)?;
+    let open_rows = board.size().saturating_sub(board.queens().len()).max(1);
+    let mut sampler = Sampler::new(&kinds, MOST_WORK_FOR_DRAWS / open_rows, engine, meter, seed);
+    let finding = sampler.prepare_draws()?;
+    if !finding.spread.has_met_one() {
+        return Ok(false);
+    }
+    let log_ceiling = finding.spread.log_largest + HEADROOM.ln();
+    let mut kept = 0;
+    while kept < count {
+        let outcome = sampler.next(finding.way, &|| meter.read("solutions", kept, count))?;
+        if sampler.random.fraction() < (outcome.log_estimate - log_ceiling).exp() {
+            each(&outcome.drawn)?;
+            kept += 1;
+        }
+    }
+    (engine.progress)(Progress { fraction: 1.0, ..meter.read("solutions", kept, kept) });
+    Ok(true)
+}
+
+/// The guided kind comes first. The guide is right about an empty board, which needs no other.
+fn kinds_of_swarm(board: &Board, engine: &Engine) -> Result<Vec<Box<dyn Swarms>>> {
+    let stop = Stop::new(&engine.cancel);
     stop.check()?;
-    let guide = Guide::new(LineNumbering::new(board.size()), open_rows(board), &stop)?;
-    // This size passes its trial on empty boards.
-    let size = 32 + (guide.steps.len() as f64).powf(1.5) as usize / 3;
-    let of_use = (16.0 * guide.most_paths()) as usize;
-    let most_size = of_use.min(MOST_BYTES_OF_SWARM / guide.bytes_per_path()).max(size);
-    work(Sampler {
-        board,
-        guide: &guide,
-        engine,
-        rng: Rng::with_seed(seed),
-        start,
-        clock: Clock::new(),
-        deadline: time.and_then(|time| start.checked_add(time)),
-        size,
-        most_size,
-        best: (Spread::EMPTY, 0.0),
-    })
+    let lines = LineNumbering::new(board.size());
+    let rows = open_rows(board);
+    let mut kinds: Vec<Box<dyn Swarms>> = vec![Box::new(Guide::new(lines, rows.clone(), &stop)?)];
+    if !board.is_empty() {
+        kinds.push(Box::new(Unguided::new(lines, &rows)));
+    }
+    Ok(kinds)
 }
 
 /// The rows without a given queen, each with the columns in which it may get one.
-fn open_rows(board: &Board) -> Vec<guide::OpenRow> {
+fn open_rows(board: &Board) -> Vec<OpenRow> {
     let lines = LineNumbering::new(board.size());
-    let (mut taken, mut has_queen) = (vec![false; lines.len()], vec![false; board.size()]);
+    let mut taken = vec![false; lines.len()];
+    let mut has_queen = vec![false; board.size()];
     for &Square { row, column } in board.queens() {
         let through = lines.through(row, column);
         if has_queen[row] || through.iter().any(|&line| taken[line]) {
@@ -140,145 +192,140 @@ fn open_rows(board: &Board) -> Vec<guide::OpenRow> {
     (0..board.size()).filter(|&row| !has_queen[row]).map(open_in).collect()
 }
 
-impl<'a> Sampler<'a, '_> {
-    /// Samples until the error is at most `precision`. If it is stopped, it returns what it has.
-    pub(crate) fn estimate(mut self, precision: f64) -> Result<Spread> {
-        let spread = match self.until_precise(precision) {
-            Err(Error::Cancelled) if self.deadline_has_passed() || self.best.0.swarms > 0 => {
-                self.best.0
-            }
-            other => other?,
-        };
-        let at_end =
-            Progress { fraction: 1.0, ..self.meter("swarms")(spread.swarms, spread.swarms) };
-        (self.engine.progress)(at_end);
-        Ok(spread)
+/// Some columns of a row, as bits.
+fn bits_of(lines: LineNumbering, columns: &[usize]) -> Vec<u64> {
+    let mut bits = vec![0; lines.row_words];
+    for column in columns {
+        bits[column / 64] |= 1 << (column % 64);
+    }
+    bits
+}
+
+struct Sampler<'a, 'b> {
+    ways: Vec<Way<'a>>,
+    engine: &'a mut Engine<'b>,
+    random: Random,
+    meter: Meter,
+    clock: Clock,
+}
+
+impl<'a, 'b> Sampler<'a, 'b> {
+    fn new(
+        kinds: &'a [Box<dyn Swarms>],
+        most_size: usize,
+        engine: &'a mut Engine<'b>,
+        meter: Meter,
+        seed: u64,
+    ) -> Self {
+        let mut random = Random::new(seed);
+        let ways = kinds.iter().map(|it| Way::new(&**it, most_size, random.fork(), meter.deadline));
+        Sampler { ways: ways.collect(), engine, random, meter, clock: Clock::new() }
     }
 
-    fn deadline_has_passed(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    fn finding(&self, goal: &Goal) -> Finding {
+        let spreads: Vec<_> = self.ways.iter().map(|it| it.spread(goal.fewest_swarms)).collect();
+        Finding::of(&spreads)
     }
 
-    fn until_precise(&mut self, precision: f64) -> Result<Spread> {
-        let is_precise = |spread: &Spread| {
-            spread.swarms >= FEWEST_SWARMS
-                && spread.relative_error().is_some_and(|it| it <= precision)
-        };
+    /// Runs swarms until the goal is reached, or is seen to be out of reach.
+    fn pursue(&mut self, goal: &Goal) -> Result<()> {
         loop {
-            let trial = self.find_size()?;
-            if trial.log10().is_none() && self.best.0.log10().is_none() {
-                return Ok(trial);
-            }
-            let may_grow = self.size < self.most_size;
-            let spread = self.run_series(|spread| {
-                let is_uneven =
-                    spread.swarms >= FEWEST_SWARMS && spread.effective_share() < SHARE_TO_GO_ON;
-                if is_precise(spread) || is_uneven && may_grow {
-                    return None;
-                }
-                let growth = spread.relative_error().map_or(0.0, |it| (it / precision).powi(2));
-                Some((growth * spread.swarms as f64) as u64)
-            })?;
-            if is_precise(&spread) {
-                return Ok(spread);
-            }
-            self.enlarge();
+            let finding = self.finding(goal);
+            let Some(way) = self.whose_turn(goal, &finding) else { return Ok(()) };
+            let swarms = finding.spread.swarms;
+            let growth = finding.relative_error().map_or(0.0, |it| (it / goal.precision).powi(2));
+            // Where the guess is no more than what is done, it is not known how many are needed.
+            let needed = if growth > 1.0 { (growth * swarms as f64) as u64 } else { 0 };
+            self.add_swarm(way, swarms, needed)?;
         }
     }
 
-    /// Enlarges the swarms until they pass a trial or can grow no more, and returns the last trial.
-    fn find_size(&mut self) -> Result<Spread> {
-        loop {
-            let trial = self.run_series(|trial| (trial.swarms < TRIAL_SWARMS).then_some(0))?;
-            if trial.effective_share() >= SHARE_TO_PASS || self.size == self.most_size {
-                return Ok(trial);
+    /// The way that is to run the next swarm, unless the work has ended.
+    fn whose_turn(&self, goal: &Goal, finding: &Finding) -> Option<usize> {
+        let is_within = |way: &Way, precision: f64| {
+            let error = way.spread(goal.fewest_swarms).relative_error();
+            way.has_run(goal.fewest_swarms) && error.is_some_and(|it| it <= precision)
+        };
+        let is_settled = is_within(&self.ways[finding.way], goal.precision)
+            && finding.missed <= goal.most_missed
+            || finding.ways_disagree && self.ways.iter().any(|it| is_within(it, goal.precision));
+        let wants_turn = |&index: &usize| {
+            let way = &self.ways[index];
+            let is_heard = index == finding.way
+                || way.work >= WORK_OF_CHECK
+                || is_within(way, PRECISION_OF_CHECK);
+            let is_finished = way.has_given_up() || way.has_run_largest(goal.most_swarms);
+            let may_rest = is_settled && is_heard;
+            !is_finished && !may_rest
+        };
+        let turns_had = |index: usize| match index {
+            0 => self.ways[index].work / GUIDED_TURNS,
+            _ => self.ways[index].work,
+        };
+        (0..self.ways.len())
+            .filter(wants_turn)
+            .min_by(|&a, &b| turns_had(a).total_cmp(&turns_had(b)))
+    }
+
+    /// Finds the way to draw by, and the size of its swarms. It refuses if no way can be trusted.
+    fn prepare_draws(&mut self) -> Result<Finding> {
+        if self.ways.len() == 1 {
+            while self.ways[0].is_on_trial {
+                self.add_swarm(0, 0, 0)?;
             }
-            self.enlarge();
+            return Ok(self.finding(&GOAL_OF_DRAWS));
         }
-    }
-
-    fn enlarge(&mut self) {
-        self.size = (ENLARGEMENT * self.size).min(self.most_size);
-    }
-
-    /// Runs swarms for as long as `needed` returns a guess at how many there will be in the end, or 0
-    /// for no guess.
-    fn run_series(&mut self, needed: impl Fn(&Spread) -> Option<u64>) -> Result<Spread> {
-        let (mut series, mut spread, meter) = (self.series(), Spread::EMPTY, self.meter("swarms"));
-        while let Some(needed) = needed(&spread) {
-            spread.add(self.next(&mut series, &|| meter(spread.swarms, needed))?.log_estimate);
-            let work = spread.swarms as f64 * self.size as f64;
-            let has_met_one = |spread: &Spread| spread.log10().is_some();
-            if (has_met_one(&spread), work) >= (has_met_one(&self.best.0), self.best.1) {
-                self.best = (spread, work);
-            }
+        self.pursue(&GOAL_OF_DRAWS)?;
+        let finding = self.finding(&GOAL_OF_DRAWS);
+        if finding.spread.has_met_one() && finding.relative_error().is_none() {
+            return Err(Error::Limit(
+                "the sampler's swarms disagree on this board, so its draws would favour some \
+                 solutions over others; `solve` finds one, and `list` finds all"
+                    .into(),
+            ));
         }
-        Ok(spread)
+        Ok(finding)
     }
 
-    /// Calls `each` with so many solutions. It returns false if it met none to begin with.
-    ///
-    /// A solution that is drawn from a swarm by weight is too likely if the swarm's estimate is low.
-    /// So a draw is kept with a probability in proportion to that estimate, which makes all
-    /// solutions exactly equally likely. What bias is left comes from the rare swarms whose estimate
-    /// is so high that the probability would have to be over 1.
-    pub(crate) fn draw(
-        mut self,
-        count: usize,
-        each: &mut dyn FnMut(Vec<usize>) -> Result<()>,
-    ) -> Result<bool> {
-        let by_work = MOST_WORK_FOR_DRAWS / self.guide.steps.len().max(1);
-        self.most_size = self.most_size.min(by_work.max(ENLARGEMENT * self.size));
-        let trial = self.find_size()?;
-        if self.best.0.log10().is_none() {
-            return Ok(false);
-        }
-        let log_ceiling = trial.log10().map_or(self.best.0, |_| trial).log_largest + HEADROOM.ln();
-        let (mut series, meter, mut kept) = (self.series(), self.meter("solutions"), 0);
-        while kept < count as u64 {
-            let outcome = self.next(&mut series, &|| meter(kept, count as u64))?;
-            if self.rng.f64() < (outcome.log_estimate - log_ceiling).exp() {
-                each(self.solution(&outcome.drawn))?;
-                kept += 1;
-            }
-        }
-        (self.engine.progress)(Progress { fraction: 1.0, ..meter(kept, kept) });
-        Ok(true)
+    /// `done` and `needed` are swarms, for the progress.
+    fn add_swarm(&mut self, way: usize, done: u64, needed: u64) -> Result<()> {
+        let meter = self.meter;
+        let outcome = self.next(way, &|| meter.read("swarms", done, needed))?;
+        self.ways[way].add(&outcome);
+        Ok(())
     }
 
-    /// The column of each row's queen, from that of each step's.
-    fn solution(&self, drawn: &[usize]) -> Vec<usize> {
-        let mut columns = vec![0; self.board.size()];
-        self.board.queens().iter().for_each(|queen| columns[queen.row] = queen.column);
-        self.guide.steps.iter().zip(drawn).for_each(|(step, &column)| columns[step.row] = column);
-        columns
-    }
-
-    fn series(&mut self) -> Series<'a> {
-        Series::new(self.guide, self.size, self.rng.fork(), self.deadline)
-    }
-
-    fn next(
-        &mut self,
-        series: &mut Series,
-        progress: &dyn Fn() -> Progress,
-    ) -> Result<swarm::SwarmOutcome> {
+    fn next(&mut self, way: usize, progress: &dyn Fn() -> Progress) -> Result<SwarmOutcome> {
         if self.clock.due().is_some() {
             (self.engine.progress)(progress());
         }
-        series.next(self.engine, progress)
+        self.ways[way].next(self.engine, progress)
+    }
+}
+
+/// Makes the reports of progress. The work ends when either its steps or its time are used up.
+#[derive(Clone, Copy)]
+struct Meter {
+    start: Instant,
+    deadline: Option<Instant>,
+}
+
+impl Meter {
+    fn new(time: Option<Duration>) -> Meter {
+        let start = Instant::now();
+        Meter { start, deadline: time.and_then(|time| start.checked_add(time)) }
     }
 
-    /// Makes reports from the steps that are done and those that are needed, which are 0 if that is
-    /// not known. The work ends when either the steps or the time are used up.
-    fn meter(&self, steps: &'static str) -> impl Fn(u64, u64) -> Progress + use<> {
-        let (start, deadline) = (self.start, self.deadline);
-        move |done, total| {
-            let elapsed = start.elapsed();
-            let of_time = deadline.map_or(0.0, |end| elapsed.div_duration_f64(end - start));
-            let of_steps = if total == 0 { 0.0 } else { done as f64 / total as f64 };
-            let fraction = of_steps.max(of_time).min(0.999);
-            Progress { done, total, steps, fraction, elapsed, resumed: 0.0 }
-        }
+    fn time_is_up(self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// `total` is 0 if it is not known.
+    fn read(self, steps: &'static str, done: u64, total: u64) -> Progress {
+        let elapsed = self.start.elapsed();
+        let of_time = self.deadline.map_or(0.0, |end| elapsed.div_duration_f64(end - self.start));
+        let of_steps = if total == 0 { 0.0 } else { done as f64 / total as f64 };
+        let fraction = of_steps.max(of_time).min(0.999);
+        Progress { done, total, steps: Some(steps), fraction, elapsed, resumed: 0.0 }
     }
 }

@@ -31,6 +31,10 @@ impl Spread {
         };
     }
 
+    pub(super) fn has_met_one(&self) -> bool {
+        self.sum > 0.0
+    }
+
     /// The decimal logarithm of the mean, if any swarm has met a solution.
     pub(crate) fn log10(&self) -> Option<f64> {
         let log_mean = self.log_largest + (self.sum / self.swarms as f64).ln();
@@ -48,8 +52,16 @@ impl Spread {
 
     /// The standard error of the mean as a share of the mean, if the swarms are enough to tell.
     pub(crate) fn relative_error(&self) -> Option<f64> {
+        (self.effective_swarms() >= FEWEST_EFFECTIVE).then(|| self.rough_error())
+    }
+
+    /// The same from any number of swarms, of which one must have met a solution. It is 1 if one
+    /// swarm has all the weight.
+    pub(super) fn rough_error(&self) -> f64 {
+        if self.swarms < 2 {
+            return 1.0;
+        }
         let variance = (1.0 / self.effective_share() - 1.0) / (self.swarms as f64 - 1.0);
-        let error = variance.max(LEAST_ERROR.powi(2)).sqrt();
-        (self.effective_swarms() >= FEWEST_EFFECTIVE).then_some(error)
+        variance.max(LEAST_ERROR.powi(2)).sqrt()
     }
 }

@@ -1,26 +1,23 @@
-//! One swarm: many paths that go down the board side by side, and together give one estimate.
+//! One guided swarm: many paths that go down the board side by side, and together give one estimate.
 //!
 //! Weights span thousands of digits on a large board, so they are kept as natural logarithms.
-
-use fastrand::Rng;
 
 use super::finish::{self, Finisher};
 use super::guide::{Guide, RowStep};
 use super::lines::{LineNumbering, ones};
+use super::outcome::{History, SwarmOutcome, Swarms};
+use crate::board::Square;
 use crate::engine::Stoppable;
+use crate::random::Random;
 
-/// What one swarm found.
-pub(super) struct SwarmOutcome {
-    /// The logarithm of its estimate. That is minus infinity if every path died.
-    pub(super) log_estimate: f64,
-    /// The column for each step of one solution, which was drawn by weight.
-    pub(super) drawn: Vec<usize>,
-}
+/// The work of placing a queen, for each word of a path, and that of counting a path's endings.
+const WORK_PER_WORD: f64 = 12.0;
+const WORK_PER_ENDING: f64 = 500.0;
 
 #[derive(Clone, Copy)]
 struct Path {
     log_weight: f64,
-    /// Its last queen, as an index into the swarm's queens.
+    /// Its last queen, as a place in the history.
     last: u32,
 }
 
@@ -30,12 +27,6 @@ struct Paths {
     each: Vec<Path>,
     /// The lines that each path has taken, one set after the other.
     taken: Vec<u64>,
-}
-
-/// Paths that are copies of one path share its queens, so each queen points to the one before it.
-struct Queen {
-    column: u16,
-    before: u32,
 }
 
 impl Guide {
@@ -51,17 +42,22 @@ impl Guide {
         let all = self.steps.len();
         (size * (all - self.random_steps() + 1)).div_ceil((all - step).max(1))
     }
+}
 
-    /// The most memory that a swarm needs for each path of its size.
-    pub(super) fn bytes_per_path(&self) -> usize {
+impl Swarms for Guide {
+    /// This size passes its trial on empty boards.
+    fn first_size(&self) -> usize {
+        32 + (self.steps.len() as f64).powf(1.5) as usize / 3
+    }
+
+    fn bytes_per_path(&self) -> usize {
         let in_one_step = 8 * self.lines.words() + size_of::<Path>();
         let queens: usize = (0..self.random_steps()).map(|step| self.paths_at(step, 100)).sum();
         // Two steps are held at once, and a vector that grows may have twice the room it needs.
-        2 * (2 * in_one_step + size_of::<Queen>() * queens / 100 + 24)
+        2 * (2 * in_one_step + History::BYTES_PER_QUEEN * queens / 100 + 24)
     }
 
-    /// A bound on the number of different paths. It is infinite on a large board.
-    pub(super) fn most_paths(&self) -> f64 {
+    fn most_paths(&self) -> f64 {
         let open = |step: &RowStep| step.open.iter().map(|word| f64::from(word.count_ones())).sum();
         match self.steps.iter().map(open).any(|open: f64| open == 0.0) {
             true => 0.0,
@@ -69,36 +65,36 @@ impl Guide {
         }
     }
 
-    /// Runs one swarm. `go_on` is asked many times a second whether to.
-    pub(super) fn swarm(
+    fn swarm(
         &self,
         size: usize,
-        rng: &mut Rng,
+        random: &mut Random,
         go_on: &dyn Fn() -> Stoppable<()>,
     ) -> Stoppable<SwarmOutcome> {
         let (lines, words, at_first) = (self.lines, self.lines.words(), self.paths_at(0, size));
-        let start = Path { log_weight: -(at_first as f64).ln(), last: 0 };
+        let start = Path { log_weight: -(at_first as f64).ln(), last: History::NO_QUEEN };
         let mut paths = Paths { each: vec![start; at_first], taken: vec![0; at_first * words] };
-        let (mut next, mut queens) = (Paths::default(), Vec::new());
+        let mut next = Paths::default();
+        let mut history = History::default();
         for (index, step) in self.steps[..self.random_steps()].iter().enumerate() {
             go_on()?;
             let taken = || paths.taken.chunks_exact(words);
             let favours: Vec<f32> = taken().map(|taken| free_favour(lines, step, taken)).collect();
             let copies = expected_copies(step, &paths, &favours, self.paths_at(index, size));
             // One random number rounds the copies of all paths. Each still gets its expected number.
-            let mut due = rng.f64();
+            let mut due = random.fraction();
             for (((path, taken), all_favour), copies) in
                 paths.each.iter().zip(taken()).zip(favours).zip(copies)
             {
                 due += copies;
                 while due >= 1.0 {
                     due -= 1.0;
-                    let column = pick(lines, step, taken, rng.f64() * f64::from(all_favour));
+                    let column =
+                        pick(lines, step, taken, random.fraction() * f64::from(all_favour));
                     let chance = f64::from(step.favour[column]) / f64::from(all_favour);
                     let log_weight = path.log_weight - (copies * chance).ln();
-                    // The limit on memory keeps the number of queens far below 2^32.
-                    next.each.push(Path { log_weight, last: queens.len() as u32 });
-                    queens.push(Queen { column: column as u16, before: path.last });
+                    let last = history.add(path.last, Square::new(step.row, column));
+                    next.each.push(Path { log_weight, last });
                     let at = next.taken.len();
                     next.taken.extend_from_slice(taken);
                     lines.take(&mut next.taken[at..], step.row, column);
@@ -108,15 +104,17 @@ impl Guide {
             next.each.clear();
             next.taken.clear();
         }
-        self.finish(&paths, &queens, rng, go_on)
+        self.finish(&paths, &history, random, go_on)
     }
+}
 
+impl Guide {
     /// Weighs each path by the ways to complete it, and draws one solution.
     fn finish(
         &self,
         paths: &Paths,
-        queens: &[Queen],
-        rng: &mut Rng,
+        history: &History,
+        random: &mut Random,
         go_on: &dyn Fn() -> Stoppable<()>,
     ) -> Stoppable<SwarmOutcome> {
         let (lines, last_steps) = (self.lines, &self.steps[self.random_steps()..]);
@@ -127,19 +125,16 @@ impl Guide {
                 go_on()?;
             }
             let (path, ways) = (paths.each[index], f64::from(finisher.count(last_steps, taken)));
-            lottery.enter((path, taken), ways * (path.log_weight - heaviest).exp(), rng);
+            lottery.enter((path, taken), ways * (path.log_weight - heaviest).exp(), random);
         }
         let (log_estimate, mut drawn) = (heaviest + lottery.total.ln(), Vec::new());
         if let Some((path, taken)) = lottery.winner {
-            let mut at = path.last as usize;
-            for _ in 0..self.random_steps() {
-                drawn.push(queens[at].column.into());
-                at = queens[at].before as usize;
-            }
-            drawn.reverse();
-            drawn.extend(random_ending(lines, last_steps, taken.to_vec(), &mut finisher, rng));
+            drawn = history.path_to(path.last);
+            drawn.extend(random_ending(lines, last_steps, taken.to_vec(), &mut finisher, random));
         }
-        Ok(SwarmOutcome { log_estimate, drawn })
+        let work = WORK_PER_WORD * (history.len() * lines.words()) as f64
+            + WORK_PER_ENDING * paths.each.len() as f64;
+        Ok(SwarmOutcome { log_estimate, drawn, work })
     }
 }
 
@@ -192,21 +187,21 @@ fn random_ending(
     steps: &[RowStep],
     mut taken: Vec<u64>,
     finisher: &mut Finisher,
-    rng: &mut Rng,
-) -> Vec<usize> {
-    let mut columns = Vec::new();
+    random: &mut Random,
+) -> Vec<Square> {
+    let mut queens = Vec::new();
     for (index, step) in steps.iter().enumerate() {
         let mut lottery = Lottery::default();
         for column in step.free_columns(lines, &taken) {
             let mut after = taken.clone();
             lines.take(&mut after, step.row, column);
-            lottery.enter(column, finisher.count(&steps[index + 1..], &after).into(), rng);
+            lottery.enter(column, finisher.count(&steps[index + 1..], &after).into(), random);
         }
         let column = lottery.winner.expect("the path can be completed");
         lines.take(&mut taken, step.row, column);
-        columns.push(column);
+        queens.push(Square::new(step.row, column));
     }
-    columns
+    queens
 }
 
 /// Draws one of many items by weight, without keeping them.
@@ -222,9 +217,9 @@ impl<T> Default for Lottery<T> {
 }
 
 impl<T> Lottery<T> {
-    fn enter(&mut self, item: T, weight: f64, rng: &mut Rng) {
+    fn enter(&mut self, item: T, weight: f64, random: &mut Random) {
         self.total += weight;
-        if rng.f64() * self.total < weight {
+        if random.fraction() * self.total < weight {
             self.winner = Some(item);
         }
     }

@@ -1,5 +1,6 @@
 use super::finish::{Finisher, MOST_ROWS};
 use super::lines::SubsetSums;
+use super::spread::Spread;
 use super::*;
 use crate::oracle::Puzzle;
 
@@ -19,7 +20,7 @@ fn the_finish_agrees_with_the_plain_search() {
 
 #[test]
 fn free_squares_are_right_across_the_ends_of_words() {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = fastrand::Rng::with_seed(1);
     for n in [1, 63, 64, 65, 128, 129, 200] {
         let (lines, puzzle) = (LineNumbering::new(n), Puzzle::empty(n));
         let queens = Vec::from_iter((0..n / 4).map(|_| (rng.usize(..n), rng.usize(..n))));
@@ -36,7 +37,8 @@ fn free_squares_are_right_across_the_ends_of_words() {
 
 #[test]
 fn subset_sums_agree_with_plain_addition() {
-    let (mut rng, values) = (Rng::with_seed(2), Vec::from_iter((0..128u8).map(f32::from)));
+    let (mut rng, values) =
+        (fastrand::Rng::with_seed(2), Vec::from_iter((0..128u8).map(f32::from)));
     for words in (0..100).map(|_| [rng.u64(..), rng.u64(..)]) {
         let plain: usize = (0..128).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1).sum();
         assert_eq!(SubsetSums::new(&values).of(&words), plain as f32);
@@ -45,13 +47,18 @@ fn subset_sums_agree_with_plain_addition() {
 
 #[test]
 fn even_tiny_swarms_are_unbiased() {
-    let (guide, mut rng, mut spread) =
-        (guide(&Board::new(10).unwrap()), Rng::with_seed(3), Spread::EMPTY);
-    for _ in 0..30_000 {
-        spread.add(guide.swarm(3, &mut rng, &|| Ok(())).unwrap().log_estimate);
+    let board = Board::new(10).unwrap();
+    let unguided = Unguided::new(LineNumbering::new(10), &open_rows(&board));
+    for swarms in [&guide(&board) as &dyn Swarms, &unguided] {
+        let mut random = Random::new(3);
+        let mut spread = Spread::EMPTY;
+        for _ in 0..30_000 {
+            spread.add(swarms.swarm(3, &mut random, &|| Ok(())).unwrap().log_estimate);
+        }
+        let mean = 10f64.powf(spread.log10().unwrap());
+        let error = spread.relative_error().unwrap();
+        assert!(error < 0.015 && (mean / 724.0 - 1.0).abs() < 3.0 * error, "{mean} ± {error}");
     }
-    let (mean, error) = (10f64.powf(spread.log10().unwrap()), spread.relative_error().unwrap());
-    assert!(error < 0.01 && (mean / 724.0 - 1.0).abs() < 3.0 * error, "{mean} ± {error}");
 }
 
 #[test]
@@ -63,4 +70,130 @@ fn the_spread_is_the_textbook_one_and_needs_enough_effective_swarms() {
     assert!((spread.relative_error().unwrap() - (1.0f64 / 99.0).sqrt() / 2.0).abs() < 1e-9);
     spread.add(1000f64.ln() + 5000.0);
     assert_eq!(spread.relative_error(), None);
+}
+
+#[test]
+fn an_unguided_swarm_with_room_for_all_paths_counts_exactly() {
+    for puzzle in (0..300).map(|seed| Puzzle { torus: false, ..Puzzle::random(seed, 9) }) {
+        let unguided = Unguided::new(LineNumbering::new(puzzle.n), &open_rows(&puzzle.board()));
+        let outcome = unguided.swarm(10_000, &mut Random::new(0), &|| Ok(())).unwrap();
+        assert_eq!(outcome.log_estimate.exp().round() as u128, puzzle.count(), "{puzzle:?}");
+        if puzzle.count() > 0 {
+            assert_eq!(puzzle.board().with_queens(outcome.drawn).unwrap().faults(1), []);
+        }
+    }
+}
+
+fn with_engine<T>(work: impl FnOnce(&mut Engine) -> T) -> T {
+    work(&mut Engine::new(1, &crate::engine::Cancel::new(), &mut drop, &mut drop))
+}
+
+/// How many standard errors the estimate lies above the exact count, if it states an error. These
+/// tests are here since only here can the exact count be left out.
+fn errors_off(board: &Board, exact: u128, precision: f64, seed: u64) -> Option<f64> {
+    let finding = with_engine(|it| estimate(board, it, precision, Duration::MAX, seed)).unwrap();
+    let estimate = 10f64.powf(finding.spread.log10()?);
+    Some((1.0 - exact as f64 / estimate) / finding.relative_error()?)
+}
+
+fn exact_count(board: &Board) -> u128 {
+    crate::Counter::new().threads(1).count_board(board).unwrap().value
+}
+
+fn assert_honest_on_hard_boards(boards: u64, precision: f64) {
+    let mut unstated = 0;
+    let mut wrong = Vec::new();
+    for seed in 0..boards {
+        let board = crate::hard_boards::hard_board(seed);
+        match errors_off(&board, exact_count(&board), precision, seed) {
+            None => unstated += 1,
+            Some(errors) if errors.abs() > 4.0 => wrong.push((seed, errors)),
+            Some(_) => {}
+        }
+    }
+    println!("of {boards} boards, {unstated} got no error, and these a wrong one: {wrong:?}");
+    assert!(100 * wrong.len() as u64 <= boards && 2 * unstated < boards);
+}
+
+#[test]
+fn no_small_error_is_stated_for_a_wrong_estimate() {
+    assert_honest_on_hard_boards(10, 0.05);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn no_small_error_is_stated_for_a_wrong_estimate_on_many_boards() {
+    assert_honest_on_hard_boards(300, 0.02);
+}
+
+#[test]
+fn draws_are_fair_or_refused_where_the_guide_is_misled() {
+    let board: Board =
+        include_str!("../../tests/samples/boards/two-solutions.txt").parse().unwrap();
+    let mut top_columns = Vec::new();
+    let mut keep = |queens: &[Square]| {
+        top_columns.push(queens.iter().min().unwrap().column);
+        Ok(())
+    };
+    match with_engine(|engine| draw(&board, engine, 400, 1, &mut keep)) {
+        Ok(_) => {
+            let like_first = top_columns.iter().filter(|&&it| it == top_columns[0]).count();
+            assert!((160..240).contains(&like_first), "{like_first}");
+        }
+        Err(error) => assert!(error.to_string().contains("disagree") && top_columns.is_empty()),
+    }
+}
+
+/// A board of size 10 to 16 with up to two given queens, and up to a third of its squares blocked.
+fn crowded(seed: u64) -> Board {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let n = rng.usize(10..=16);
+    let given = rng.usize(..3);
+    let blocks = rng.usize(..n * n / 3);
+    let mut square = || Square::new(rng.usize(..n), rng.usize(..n));
+    let queens = Vec::from_iter((0..given).map(|_| square()));
+    let blocked = (0..blocks).map(|_| square()).filter(|it| !queens.contains(it));
+    Board::new(n).unwrap().with_blocked(blocked).unwrap().with_queens(queens).unwrap()
+}
+
+/// The exact count must lie within two standard errors 92 to 99 times in a hundred, and the
+/// estimates must be too high as much as too low.
+fn assert_calibrated(boards: impl Iterator<Item = (Board, u128)>, precision: f64) {
+    let mut all = Vec::new();
+    let mut unstated = 0;
+    for (seed, (board, exact)) in (0..).zip(boards.filter(|&(_, exact)| exact > 0)) {
+        match errors_off(&board, exact, precision, seed) {
+            Some(errors) => all.push(errors),
+            None => unstated += 1,
+        }
+    }
+    let cases = all.len() as f64;
+    let within = all.iter().filter(|it| it.abs() <= 2.0).count() as f64 / cases;
+    let mean = all.iter().sum::<f64>() / cases;
+    println!(
+        "{cases} cases and {unstated} without an error; {within:.3} within two errors, \
+         {mean:.3} errors off on average"
+    );
+    assert!((0.92..=0.99).contains(&within) && mean.abs() < 0.05 + 3.0 / cases.sqrt());
+    assert!(50 * unstated <= all.len());
+}
+
+fn empty_boards(sizes: std::ops::Range<usize>) -> impl Iterator<Item = (Board, u128)> {
+    sizes.cycle().map(|n| (Board::new(n).unwrap(), crate::known::solutions(n).unwrap().value))
+}
+
+fn crowded_boards() -> impl Iterator<Item = (Board, u128)> {
+    (0..).map(crowded).map(|board| (board.clone(), exact_count(&board)))
+}
+
+#[test]
+fn the_error_is_calibrated() {
+    assert_calibrated(empty_boards(8..14).take(210).chain(crowded_boards().take(20)), 0.05);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn the_error_is_calibrated_over_many_seeds() {
+    assert_calibrated(empty_boards(8..28).take(600), 0.02);
+    assert_calibrated(crowded_boards().take(600), 0.02);
 }

@@ -58,11 +58,9 @@ fn a_sweep_is_printed_saved_and_drawn() {
     assert_eq!(result["signature"], saved["signature"]);
     let score = ["low", "best", "high"].map(|it| result["all_thread_score"][it].as_f64().unwrap());
     assert!(score[0] < score[1] && score[1] < score[2] && result["score_version"] == 2);
-    assert!(
-        run_in(&folder, "bench --compare result.json result.json")
-            .ok()
-            .contains("within the noise")
-    );
+    // Other tests run beside this one, so the machine may well be busy.
+    let compared = run_in(&folder, "bench --compare result.json result.json").ok();
+    assert!(compared.contains("within the noise") || compared.contains("  busy"), "{compared}");
 }
 
 #[test]
@@ -150,9 +148,9 @@ fn unlike_runs_get_their_figures_and_no_verdict() {
         is_unjudged("a b", difference);
         is_unjudged("a b a", difference);
     }
-    for size in [3, 8] {
-        run_in(&folder, &format!("bench --size {size} --output {size}")).ok();
-    }
+    run_in(&folder, "bench --size 8 --quick -j 1 --output 8").ok();
+    let of_eight = fs::read_to_string(folder.path().join("8")).unwrap();
+    fs::write(folder.path().join("3"), of_eight.replace("\"size\": 8", "\"size\": 3")).unwrap();
     is_unjudged("3 8", "size (3 and 8)");
     is_unjudged("a 8", "size (none and 8)");
 }
@@ -163,7 +161,7 @@ fn whole_counts_are_timed_and_checked() {
     assert!(json["count"] == "724" && json["size"] == 10 && json["threads"] == 2, "{json}");
     let times = ["low_seconds", "seconds", "high_seconds"].map(|it| json[it].as_f64().unwrap());
     assert!(0.0 < times[0] && times[0] < times[1] && times[1] < times[2], "{json}");
-    assert_eq!(run("bench --size 8 --scaling -j 3 --format csv").ok().matches(",8,92,").count(), 3);
+    assert_eq!(run("bench --size 8 --quick --scaling -j 3 --format csv").ok().matches(",8,92,").count(), 3);
     run("bench --size 30").fails(2, "no published count");
 }
 
@@ -257,4 +255,48 @@ fn ctrl_c_ends_a_benchmark_and_a_burn_in_keeps_what_it_has() {
         assert_eq!(stop(child, Signal::INT).code, -2);
     }
     assert!(fs::read_to_string(folder.path().join("result")).unwrap().contains("was stopped"));
+}
+
+#[test]
+fn a_busy_result_is_marked_and_neither_wins_nor_loses() {
+    let folder = tempdir().unwrap();
+    variant(folder.path(), "idle", 1.0, ("cpu_share", 0.99.into()));
+    let warnings = serde_json::json!(["the machine is busy: other programs use 50% of its CPUs"]);
+    for sign in [("cpu_share", 0.5.into()), ("threads", 64.into()), ("warnings", warnings)] {
+        for speed in [0.25, 4.0] {
+            variant(folder.path(), "other", speed, sign.clone());
+            let table = run_in(&folder, "bench --compare idle other --chart chart.svg").ok();
+            let is_marked = |line: &str| line.contains("B: other") && line.ends_with("busy");
+            assert!(table.lines().any(is_marked), "{table}");
+            assert!(!table.contains("ahead") && !table.contains("faster"), "{table}");
+            let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
+            assert_eq!(chart.matches(", busy<").count(), 2, "{chart}");
+        }
+    }
+}
+
+#[test]
+fn more_threads_than_cpus_get_a_small_share_of_them() {
+    let threads = 4 * std::thread::available_parallelism().unwrap().get();
+    let folder = tempdir().unwrap();
+    let call = format!("bench --size 6 --quick -j {threads} --output saved --chart chart.svg");
+    assert!(run_in(&folder, &call).ok().contains("(busy)"));
+    let saved: Value = serde_json::from_slice(&fs::read(folder.path().join("saved")).unwrap()).unwrap();
+    assert!(saved["cpu_share"].as_f64().unwrap() < 0.9, "{saved}");
+    let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
+    assert!(chart.contains("solutions a second") && chart.contains("higher is better"));
+}
+
+#[test]
+fn results_on_one_thread_get_one_table_and_intervals_end_at_the_best() {
+    let folder = tempdir().unwrap();
+    let mut result: Value =
+        serde_json::from_slice(&fs::read(sample("v1-bench-0.2.0.json")).unwrap()).unwrap();
+    result["threads"] = 1.into();
+    fs::write(folder.path().join("one"), result.to_string()).unwrap();
+    let table = run_in(&folder, "bench --compare one one --chart chart.svg").ok();
+    assert!(table.matches("rank").count() == 1 && !table.contains("all thr"), "{table}");
+    // A bar begins at 300, so this one ends at 630, and so does its interval.
+    let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
+    assert!(chart.contains("width=\"330.0\"") && chart.contains("M630.0 "), "{chart}");
 }

@@ -4,7 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::common::{plain, sample};
-use queens::{Audit, Count, Counter, Error, Kernel, Method, Missing, Notice, Shard, merge};
+use queens::{
+    Audit, Board, Cancel, Count, Counter, Error, Kernel, Method, Missing, Notice, Problem, Shard,
+    Square, Turn, merge,
+};
 use tempfile::{TempDir, tempdir};
 
 fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
@@ -79,12 +82,12 @@ fn finished_work_is_not_redone() {
 }
 
 #[test]
-fn drafts_are_no_records_and_no_damage() {
+fn drafts_are_no_part_of_a_total_and_no_damage() {
     let draft = "#draft 98304 98307 1000";
     let checksum = crc32fast::hash(format!("8 colour {draft}").as_bytes());
     let (_folder, path) = file_with(written_by_hand(8, &[]) + &format!("{draft} {checksum:08x}\n"));
     let (count, records, damaged_lines) = resume_and_listen(8, &path);
-    assert_eq!((count.value, records, damaged_lines), (92, 0, 0));
+    assert_eq!((count.value, records, damaged_lines), (92, 1, 0));
 }
 
 /// Shard 1 is whole, and shard 2 is cut off, as release 0.1.0 wrote them.
@@ -227,12 +230,12 @@ fn a_file_that_an_editor_saved_resumes() {
 
 #[test]
 fn other_files_are_refused_and_left_untouched() {
-    let later = "queens-checkpoint version=4 n=8\n";
+    let later = "queens-checkpoint version=5 n=8\n";
     for (text, cause) in [
         (&written_by_hand(9, &[])[..], "N = 9"),
         ("my notes", "not a checkpoint"),
         ("0 0 0 ok\n", "ColorSplit"),
-        (later, "version is 4"),
+        (later, "version is 5"),
     ] {
         let (_folder, path) = file_with(text);
         assert!(resume(8, &path).unwrap_err().to_string().contains(cause), "{cause}");
@@ -304,4 +307,91 @@ fn a_seed_decides_which_records_are_audited() {
         lines
     };
     assert!(lines(1).len() == 4 && lines(1) == lines(1) && lines(1) != lines(2));
+}
+
+#[test]
+fn a_new_file_has_the_newest_format_and_an_old_one_marks_the_end_of_our_work() {
+    assert!(finished_checkpoint(Method::Colour).starts_with(b"queens-checkpoint version=4 "));
+
+    let (_folder, path) = file_with(written_by_hand(8, &[]));
+    Counter::new().count_chunks(8, &[60], &path, |_, _| {}).unwrap();
+    assert!(matches!(merge(&[&path], None).unwrap().runs[..], [Some(_)]));
+    let by_old_release = written_by_hand(8, &[(0, 1, 0)]);
+    let (_, record) = by_old_release.split_once('\n').unwrap();
+    fs::write(&path, fs::read_to_string(&path).unwrap() + record).unwrap();
+    assert!(matches!(merge(&[&path], None).unwrap().runs[..], [None, Some(_)]));
+}
+
+fn bookmarks_in(path: &Path) -> Vec<String> {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    text.lines().filter(|line| line.starts_with("#bookmark")).map(String::from).collect()
+}
+
+/// A position of each of these takes minutes to ages.
+#[test]
+fn every_search_saves_part_of_a_position_and_goes_on_from_there() {
+    let with_queens = |n: usize, given: usize| {
+        let queens = (0..given).map(|it| Square::new(3 * it, (6 * it + 1) % (n + 1)));
+        Problem::Solutions(Board::new(n).unwrap().with_queens(queens).unwrap())
+    };
+    let torus = Board::new(37).unwrap().with_torus(true).with_queens([Square::new(0, 0)]);
+    for (problem, method) in [
+        (with_queens(40, 6), Method::Tightest),
+        (with_queens(70, 1), Method::Tightest),
+        (Problem::Solutions(torus.unwrap()), Method::Tightest),
+        (with_queens(32, 1), Method::Rows),
+        (Problem::Symmetric(50, Turn::Half), Method::Rows),
+        (Problem::Symmetric(60, Turn::Quarter), Method::Images),
+        (plain(18), Method::Array),
+        (plain(15), Method::Permutations),
+    ] {
+        let (_folder, path) = file_with("");
+        // It is stopped once so many reports have come without a new record.
+        let run_briefly = |patience: u32| {
+            let cancel = Cancel::new();
+            let mut last_length = 0;
+            let mut idle_reports = 0;
+            let counter = Counter::new().threads(1).method(method).cancel_on(&cancel);
+            let mut counter = counter.on_progress(|_| {
+                let length = path.metadata().unwrap().len();
+                idle_reports += u32::from(std::mem::replace(&mut last_length, length) == length);
+                if idle_reports >= patience {
+                    cancel.cancel();
+                }
+            });
+            assert!(matches!(counter.count_recorded(&problem, None, &path), Err(Error::Cancelled)));
+            bookmarks_in(&path)
+        };
+        let first = (0..10).map(|round| run_briefly(1 << round)).find(|it| !it.is_empty());
+        let first = first.unwrap_or_else(|| panic!("{problem} by {method} left no bookmark"));
+        let later =
+            (0..10).map(|round| run_briefly(1 << round)).find(|it| it.last() != first.last());
+        assert!(later.is_some(), "{problem} by {method} did not go on");
+    }
+}
+
+#[test]
+fn a_bookmark_is_believed() {
+    let (_folder, path) = file_with("");
+    let mut counter = Counter::new().method(Method::Array);
+    assert_eq!(counter.count_recorded(&plain(8), None, &path).unwrap().value, 92);
+    // With a queen in the corner, only one solution has its second queen in column 5, and two in 6.
+    let bookmark = "#bookmark 0 5 1000";
+    let checksum = crc32fast::hash(format!("8 array {bookmark}").as_bytes());
+    let header = fs::read_to_string(&path).unwrap().lines().next().unwrap().to_owned();
+    fs::write(&path, format!("{header}\n{bookmark} {checksum:08x}\n")).unwrap();
+    assert_eq!(counter.count_recorded(&plain(8), None, &path).unwrap().value, 1000 + 3 + 88);
+}
+
+#[test]
+fn progress_moves_within_one_long_position() {
+    let cancel = Cancel::new();
+    let counter = Counter::new().threads(1).method(Method::Permutations).cancel_on(&cancel);
+    let mut counter = counter.on_progress(|progress| {
+        assert_eq!(progress.done, 0);
+        if progress.fraction > 0.0 {
+            cancel.cancel();
+        }
+    });
+    assert!(matches!(counter.count(15), Err(Error::Cancelled)));
 }

@@ -48,7 +48,10 @@ fn subtrees_that_are_cut_finer_give_the_same_count() {
         assert_eq!(counter.count(14).unwrap().value, 365_596);
         drop(counter);
         let last = last.unwrap();
-        assert_eq!((last.done, last.total, last.steps, last.fraction), (78, 78, "subtrees", 1.0));
+        assert_eq!(
+            (last.done, last.total, last.steps, last.fraction),
+            (78, 78, Some("subtrees"), 1.0)
+        );
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::common::command::{QUEENS, Ran, command, finish, isolated, run_in};
-use crate::common::process::{limited, send, spawn, stop, wait_until_longer};
+use crate::common::process::{limited, send, spawn, stop, wait_until, wait_until_longer};
 use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
@@ -86,6 +86,31 @@ fn a_second_signal_stops_at_once() {
     std::thread::sleep(Duration::from_secs(1));
     assert!(child.try_wait().unwrap().is_none());
     assert_eq!(stop(child, Signal::INT).code, -2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_signal_ends_a_count_that_waits_for_a_full_pipe() {
+    let folder = tempdir().unwrap();
+    let (_reader, mut full) = std::io::pipe().unwrap();
+    rustix::io::ioctl_fionbio(&full, true).unwrap();
+    while full.write(&[0; 4096]).is_ok() {}
+    rustix::io::ioctl_fionbio(&full, false).unwrap();
+    let mut child = command(folder.path(), "12 --checkpoint saved").stdout(full).spawn().unwrap();
+    wait_until(|| run_in(&folder, "merge saved").code == 0);
+    send(&child, Signal::TERM);
+    wait_until(|| child.try_wait().unwrap().is_some());
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, -15);
+}
+
+#[test]
+fn a_long_double_check_says_how_long() {
+    let mut child = spawn(".", "20 --double-check -j 1");
+    let mut line = String::new();
+    let mut stderr = BufReader::new(child.stderr.take().unwrap());
+    stderr.read_line(&mut line).unwrap();
+    assert_eq!(stop(child, Signal::TERM).code, -15);
+    assert!(line.contains("by the rows method, will take roughly"), "{line}");
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use crate::common::hard_boards::hard_board;
 use crate::common::oracle::Puzzle;
-use queens::{Approximation, Board, Cancel, Checkpoint, Counter, Error, Notice, Square};
+use queens::{Approximation, Autosave, Board, Cancel, Checkpoint, Counter, Error, Notice, Square};
 
 fn approximate(board: &Board, precision: f64, seed: u64) -> Approximation {
     Counter::new().threads(1).approximate(board, precision, Duration::MAX, seed).unwrap()
@@ -20,58 +21,6 @@ fn draw(board: &Board, count: usize, seed: u64, threads: usize) -> Vec<Vec<usize
     drawn
 }
 
-/// A board of size 10 to 16 with up to two given queens, and up to a third of its squares blocked.
-fn crowded(seed: u64) -> Board {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let n = rng.usize(10..=16);
-    let (given, blocks) = (rng.usize(..3), rng.usize(..n * n / 3));
-    let mut square = || Square::new(rng.usize(..n), rng.usize(..n));
-    let queens = Vec::from_iter((0..given).map(|_| square()));
-    let blocked = (0..blocks).map(|_| square()).filter(|it| !queens.contains(it));
-    Board::new(n).unwrap().with_blocked(blocked).unwrap().with_queens(queens).unwrap()
-}
-
-/// The exact count must lie within two standard errors 92 to 98 times in a hundred, and the
-/// estimates must be too high as much as too low.
-fn assert_calibrated(cases: impl Iterator<Item = (Board, u128)>, precision: f64) {
-    let errors_off =
-        (0..).zip(cases.filter(|&(_, exact)| exact > 0)).map(|(seed, (board, exact))| {
-            let about = approximate(&board, precision, seed);
-            (1.0 - exact as f64 / 10f64.powf(about.log10.unwrap())) / about.relative_error.unwrap()
-        });
-    let errors_off: Vec<f64> = errors_off.collect();
-    let cases = errors_off.len() as f64;
-    let within = errors_off.iter().filter(|it| it.abs() <= 2.0).count() as f64 / cases;
-    let mean = errors_off.iter().sum::<f64>() / cases;
-    println!("{cases} cases, {within:.3} within two errors, {mean:.3} errors off on average");
-    assert!((0.92..=0.98).contains(&within) && mean.abs() < 0.05 + 3.0 / cases.sqrt());
-}
-
-fn empty_boards(
-    sizes: std::ops::Range<usize>,
-    cases: usize,
-) -> impl Iterator<Item = (Board, u128)> {
-    let case = |n| (Board::new(n).unwrap(), queens::known::solutions(n).unwrap().value);
-    sizes.cycle().take(cases).map(case)
-}
-
-fn crowded_boards(cases: u64) -> impl Iterator<Item = (Board, u128)> {
-    let count = |board: &Board| Counter::new().threads(1).count_board(board).unwrap().value;
-    (0..cases).map(crowded).map(move |board| (board.clone(), count(&board)))
-}
-
-#[test]
-fn the_error_is_calibrated() {
-    assert_calibrated(empty_boards(8..14, 210).chain(crowded_boards(90)), 0.05);
-}
-
-#[test]
-#[ignore = "it takes minutes"]
-fn the_error_is_calibrated_over_many_seeds() {
-    assert_calibrated(empty_boards(8..28, 600), 0.02);
-    assert_calibrated(crowded_boards(600), 0.02);
-}
-
 #[test]
 fn large_boards_agree_with_the_estimates_of_zhang_and_ma() {
     for (n, published) in [(30, 3.3731e20), (50, 2.456e44), (100, 2.392e117)] {
@@ -83,14 +32,15 @@ fn large_boards_agree_with_the_estimates_of_zhang_and_ma() {
 
 #[test]
 fn a_seed_repeats_on_any_number_of_threads() {
-    let board = crowded(1);
+    let board = Board::new(24).unwrap().with_queens([Square::new(3, 5)]).unwrap();
     let on = |threads| {
-        let about = Counter::new().threads(threads).approximate(&board, 0.02, Duration::MAX, 7);
+        let about = Counter::new().threads(threads).approximate(&board, 0.03, Duration::MAX, 7);
         let about = about.unwrap();
         (about.log10, about.relative_error, about.swarms, draw(&board, 50, 7, threads))
     };
-    assert!(on(1) == on(2) && on(1) == on(7));
-    assert_ne!(draw(&board, 50, 7, 1), draw(&board, 50, 8, 1));
+    let on_one = on(1);
+    assert!(on_one.2 > 0 && on_one == on(2) && on_one == on(7));
+    assert_ne!(on_one.3, draw(&board, 50, 8, 1));
 }
 
 #[test]
@@ -157,6 +107,39 @@ fn draws_are_uniform() {
     }
 }
 
+/// Returns how far the chi-square of the draws on some hard boards lies above its mean.
+fn excess_on_hard_boards(boards: u64) -> f64 {
+    let mut chi_square = 0.0;
+    let mut freedom = 0.0;
+    for seed in 0..boards {
+        let board = hard_board(seed);
+        let mut seen: HashMap<_, f64> =
+            board.solutions().unwrap().take(501).map(|it| (it, 0.0)).collect();
+        if seen.len() > 500 {
+            continue;
+        }
+        assert_eq!(approximate(&board, 0.01, seed).exact, Some(seen.len() as u128));
+        for columns in draw(&board, 20 * seen.len(), seed, 1) {
+            *seen.get_mut(&columns).unwrap() += 1.0;
+        }
+        chi_square += seen.values().map(|seen| (seen - 20.0).powi(2) / 20.0).sum::<f64>();
+        freedom += seen.len() as f64 - 1.0;
+    }
+    assert!(freedom > boards as f64);
+    (chi_square - freedom) / (2.0 * freedom).sqrt()
+}
+
+#[test]
+fn draws_on_hard_boards_are_uniform() {
+    assert!(excess_on_hard_boards(20) < 3.0);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn draws_on_many_hard_boards_are_uniform() {
+    assert!(excess_on_hard_boards(300) < 3.0);
+}
+
 #[test]
 #[ignore = "it takes a minute"]
 fn draws_stand_where_the_exact_table_says() {
@@ -188,21 +171,22 @@ fn squares_are_a_tally_of_the_plain_search() {
 #[test]
 fn squares_have_one_progress_and_resume_as_one_count() {
     let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(10).unwrap());
-    let checkpoint =
-        || Checkpoint::Automatic { folder: folder.path().into(), after: Duration::ZERO };
+    let job = || Autosave::new(folder.path(), Duration::ZERO, "squares");
     let cancel = Cancel::new();
     let mut stopped = Counter::new().cancel_on(&cancel).on_progress(|progress| {
         if progress.done == 6 {
             cancel.cancel();
         }
     });
-    assert!(matches!(stopped.squares(&board, checkpoint()), Err(Error::Cancelled)));
+    assert!(matches!(stopped.squares(&board, &job()), Err(Error::Cancelled)));
+    let autosave = job();
 
     let (mut shares, mut resumed) = (Vec::new(), 0);
     let counts = Counter::new()
         .on_progress(|it| shares.push(it.resumed + (1.0 - it.resumed) * it.fraction))
         .on_notice(|notice| resumed += usize::from(matches!(notice, Notice::Resumed { .. })))
-        .squares(&board, checkpoint());
+        .squares(&board, &autosave);
+    autosave.finish();
     // The first row is row 10 of OEIS A059963.
     assert_eq!(counts.unwrap().rows[0], [64, 48, 65, 93, 92, 92, 93, 65, 48, 64]);
     assert!(shares.is_sorted() && shares.last() == Some(&1.0) && resumed == 1, "{shares:?}");
@@ -237,10 +221,41 @@ mod command {
 
     #[test]
     fn a_board_that_the_sampler_cannot_complete_points_to_solve() {
-        run("approximate 6 --queens a1 -q").fails(1, "can miss rare ones; `queens solve`");
+        run("approximate 3 -q").fails(1, "can miss rare ones; `queens solve`");
+        let none = run("approximate 6 --queens a1");
+        assert!(none.code == 1 && none.out == "0 (exact)\n", "{none:?}");
         run("random 6 --queens a1 -q").fails(1, "`queens solve`");
         let range = run("approximate 3..4 --precision 9");
         assert!(range.code == 1 && range.out.starts_with("3 unknown\n4 "), "{range:?}");
+    }
+
+    #[test]
+    fn a_board_that_is_quick_to_count_gets_its_exact_count() {
+        for (name, count) in [("two-solutions", 2), ("six-completions", 6)] {
+            let file = crate::common::sample(&format!("boards/{name}.txt"));
+            assert_eq!(
+                run(&format!("approximate --board {file}")).ok(),
+                format!("{count} (exact)\n")
+            );
+            let drawn =
+                run(&format!("random --board {file} --limit {} --seed 1", 1000 * count)).ok();
+            let first = drawn.lines().next().unwrap();
+            assert!((880..1120).contains(&drawn.lines().filter(|&it| it == first).count()));
+        }
+        let json = run("approximate 17 --queens a1 --format json").json();
+        assert_eq!(json["estimate"].as_str(), Some(run("17 --queens a1").ok().trim()));
+        assert!(json["exact"] == true && json["relative_error"] == 0.0);
+    }
+
+    #[test]
+    fn advice_names_only_what_would_work() {
+        for problem in ["35 --torus", "33 --unique", "33 --nodes", "1001"] {
+            let ran = run(problem);
+            assert!(ran.code == 2 && !ran.err.contains("approximate"), "{ran:?}");
+        }
+        assert_eq!(run("33 --torus").ok(), "0\n");
+        assert_eq!(run("1000 --torus").ok(), "0\n");
+        run("32..36 --torus").fails(2, "size 35");
     }
 
     #[test]

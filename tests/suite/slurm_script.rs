@@ -17,7 +17,7 @@ while [[ $1 != *slurm-count.sh ]]; do
     shift
 done
 for task in $(seq "$tasks"); do
-    env -i PATH=/usr/bin:/bin SLURM_ARRAY_TASK_ID="$task" SLURM_CPUS_ON_NODE=1 "$@" >&2
+    env -i PATH=/usr/bin:/bin SLURM_ARRAY_TASK_ID="$task" SLURM_CPUS_ON_NODE=2 SLURM_CPUS_PER_TASK=1 "$@" >&2
 done
 echo 7
 "#;
@@ -112,4 +112,19 @@ fn another_folder_or_cluster_is_refused() {
         cluster.submit(&[setting], "4 1 count").fails(2, "--clusters");
     }
     assert_eq!(cluster.read("submitted"), "");
+}
+
+#[test]
+fn a_task_uses_the_cpus_that_it_was_given_whatever_it_inherits() {
+    let ran = Cluster::new().submit(&[], "15 1 count --exclusive");
+    assert!(ran.code == 0 && ran.err.contains("2 threads"), "{ran:?}");
+}
+
+/// Under `set -u`, bash before 4.4 stops at the first empty array.
+#[test]
+fn the_script_does_not_make_unset_variables_an_error() {
+    let script = fs::read_to_string(SCRIPT).unwrap();
+    let options: Vec<&str> =
+        script.lines().filter_map(|it| it.trim().strip_prefix("set ")).collect();
+    assert_eq!(options, ["-eo pipefail"]);
 }

@@ -46,6 +46,7 @@ struct Fields {
     seed: u64,
     seconds: f64,
     published: Option<Text<u128>>,
+    exact: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -64,7 +65,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
         let about = session.counter().approximate(board, args.precision, args.seconds, seed);
         let about = session.tell_if_stopped(about)?;
-        let text = match (&args.sizes, about.log10) {
+        let text = match (&args.sizes, about.estimate()) {
             (Some(Sizes::Range(_)), _) => format!("{} {about}", board.size()),
             (_, None) if boards.len() == 1 => String::new(),
             _ => about.to_string(),
@@ -80,7 +81,17 @@ fn fields(board: &Board, about: &Approximation, seed: u64) -> Fields {
     let Approximation { log10, relative_error, swarms, elapsed, .. } = *about;
     let published = Problem::Solutions(board.clone()).published().map(|it| Text(it.value));
     let (n, estimate, seconds) = (board.size(), about.estimate(), elapsed.as_secs_f64());
-    Fields { n, estimate, log10, relative_error, swarms, seed, seconds, published }
+    Fields {
+        n,
+        estimate,
+        log10,
+        relative_error,
+        swarms,
+        seed,
+        seconds,
+        published,
+        exact: about.exact.is_some(),
+    }
 }
 
 impl Args {
@@ -88,15 +99,24 @@ impl Args {
     fn summarise(&self, board: &Board, about: &Approximation, ending: &str, session: &Session) {
         let (problem, swarms) =
             (Problem::Solutions(board.clone()), plural(about.swarms as usize, "swarm"));
-        let how = format!("{swarms}, {}, {ending}", time(about.elapsed.as_secs_f64()));
+        let took = time(about.elapsed.as_secs_f64());
+        if let Some(count) = about.exact {
+            let count = grouped(count);
+            return session.say(format_args!(
+                "{problem} was quick to count, so its count of {count} is exact; {took}, {ending}"
+            ));
+        }
+        let how = format!("{swarms}, {took}, {ending}");
         let (Some(log10), Some(error)) = (about.log10, about.relative_error) else {
             return session.warn(match (about.swarms, about.log10) {
                 (0, _) => format!("{problem}: the time ran out before one swarm had ended; give it more --seconds"),
                 (_, None) => format!(
                     "{problem}: the sampler met no solution, but it can miss rare ones; `queens solve` settles whether there is one; {how}"
                 ),
-                _ => format!(
-                    "warning: {problem}: the error is unknown, and the estimate may be far off. It ended while about {:.0} of its swarms carried all the weight, which is too few to tell; give it more --seconds; {how}",
+                _ if about.ways_disagree => format!(
+                    "warning: {problem}: the error is unknown, since guided and unguided swarms disagree. This is the higher of their estimates, and it may still be too low; `queens count` gives the exact count; {how}"
+                ),
+                _ => format!( "warning: {problem}: the error is unknown, and the estimate may be far off. It ended while about {:.0} of its swarms carried all the weight, which is too few to tell; give it more --seconds; {how}",
                     about.effective_swarms
                 ),
             });

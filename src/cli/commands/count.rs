@@ -1,11 +1,13 @@
 //! `queens count`.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use queens::{Checkpoint, Counter, Error, Method, Problem, Result, Shard};
 use serde::Serialize;
 
-use crate::cli::counted::{Counted, command, how, summarise};
+use crate::cli::counted::{Counted, arguments, command, how, summarise};
+use crate::cli::job::{self, AutosaveOption};
 use crate::cli::options::problems::ProblemOptions;
 use crate::cli::options::values::{self, Chunks};
 use crate::cli::options::{Hardware, Report};
@@ -13,7 +15,14 @@ use crate::cli::output::human::{grouped, plural, ranges, time};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::output::streams::CLOSED;
 use crate::cli::process::{Exit, refuse, signals};
-use crate::cli::session::{AutosaveOption, SAVE_AFTER, Session, rough_seconds};
+use crate::cli::session::{Session, rough_seconds};
+
+/// Of any four sizes in a row, at least one is a torus that has to be searched.
+const LARGEST_TRIED: usize = 4;
+
+/// With so many open rows or fewer, even the slowest second method takes seconds.
+const LARGEST_QUICK_CHECK: usize = 13;
+const SECONDS_WORTH_TELLING: f64 = 2.0;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,97 +85,163 @@ pub fn run(args: &Args) -> Result<Exit> {
             "--checkpoint, --shard and --chunks apply to one count: not to a range or to several boards",
         );
     }
-    let exit = match (&args.chunks, args.shard) {
-        (Some(chunks), _) => args.count_chunks(&problems[0], chunks, &session),
-        (None, Some(shard)) => args.count_shard(&problems[0], shard, &session),
-        (None, None) => args.count_each(&problems, &source, &session),
+    let count = |checkpoint: &Checkpoint| match args.part() {
+        Part::Chunks(chunks) => args.count_chunks(&problems[0], chunks, checkpoint, &session),
+        Part::Shard(shard) => args.count_shard(&problems[0], shard, checkpoint, &session),
+        Part::Whole => args.count_each(&problems, &source, checkpoint, &session),
     };
     match &args.checkpoint {
-        Some(file) => {
-            exit.map_err(|error| args.with_way_to_resume(error, &problems[0], file, &session))
-        }
-        None => session.tell_if_stopped(exit),
+        Some(file) => count(&file.into())
+            .map_err(|error| args.with_way_to_resume(error, &problems[0], file, &session)),
+        None => args.autosave.run_job(&args.job_name(&problems), &session, count),
     }
 }
 
+/// How much of a problem is to be counted.
+enum Part<'a> {
+    Whole,
+    Shard(Shard),
+    Chunks(&'a Chunks),
+}
+
 impl Args {
-    fn checkpoint(&self, session: &Session) -> Checkpoint {
-        self.checkpoint
-            .as_ref()
-            .map_or_else(|| session.automatic_checkpoint(&self.autosave), Into::into)
+    fn part(&self) -> Part<'_> {
+        match (&self.chunks, self.shard) {
+            (Some(chunks), _) => Part::Chunks(chunks),
+            (None, Some(shard)) => Part::Shard(shard),
+            (None, None) => Part::Whole,
+        }
+    }
+
+    /// The options that say which work is done on a board of size `n`, each after a space.
+    fn options_of_work(&self, n: usize) -> String {
+        match self.part() {
+            Part::Chunks(chunks) => format!(" --chunks {}", ranges(&chunks.of_size(n))),
+            Part::Shard(shard) => format!(" --shard {shard}"),
+            Part::Whole if self.double_check => " --double-check".into(),
+            Part::Whole => String::new(),
+        }
+    }
+
+    /// Threads, kernels and the form of the output are left out, since they may change on resuming.
+    fn job_name(&self, problems: &[Problem]) -> String {
+        let options = self.options_of_work(problems[0].size());
+        let problems: Vec<String> = problems.iter().map(arguments).collect();
+        format!("count --method {}{options}: {}", self.method, problems.join("; "))
     }
 
     fn count(
         &self,
         counter: Counter,
         problem: &Problem,
-        checkpoint: Checkpoint,
+        checkpoint: &Checkpoint,
     ) -> Result<Counted> {
         let mut counter = counter.method(self.method);
         let count = match self.double_check {
-            true => counter.double_check(problem, checkpoint)?,
-            false => counter.count_recorded(problem, None, checkpoint)?,
+            true => counter.double_check(problem, checkpoint.clone())?,
+            false => counter.count_recorded(problem, None, checkpoint.clone())?,
         };
         Ok(Counted::new(problem.clone(), count))
     }
 
-    fn count_each(&self, problems: &[Problem], source: &str, session: &Session) -> Result<Exit> {
-        let open_rows = |problem: &&Problem| match problem {
-            Problem::Solutions(board) => board.size().saturating_sub(board.queens().len()),
-            _ => problem.size(),
-        };
-        if let Some(largest) = problems.iter().max_by_key(open_rows).filter(|_| problems.len() > 1)
-        {
-            session.rehearse(|counter| self.count(counter, largest, Checkpoint::Off))?;
-        }
-        let (mut results, mut all) = (Results::new(self.report.format), Vec::new());
+    fn count_each(
+        &self,
+        problems: &[Problem],
+        source: &str,
+        checkpoint: &Checkpoint,
+        session: &Session,
+    ) -> Result<Exit> {
+        self.refuse_early(problems, session)?;
+        let mut results = Results::new(self.report.format);
+        let mut all = Vec::new();
         for problem in problems.iter().take_while(|_| !CLOSED.is_cancelled()) {
             if let Problem::Solutions(board) = problem {
                 self.problem.board.explain_attack(board, session.quiet);
             }
-            self.announce_long_count(problem, session);
-            let counted = self.count(session.counter(), problem, self.checkpoint(session))?;
-            let (asked, used) = (self.method, counted.count.method);
-            if asked == Method::Colour && used != asked {
+            if !session.quiet.quiet {
+                self.announce_long_count(problem, session)?;
+                self.announce_long_check(problem, session);
+            }
+            let counted = self.count(session.counter(), problem, checkpoint)?;
+            let used = counted.count.method;
+            if self.method == Method::Colour && used != Method::Colour {
                 session.say(format_args!(
                     "this board is so crowded that the colour method gave way to the {used} method"
                 ));
             }
-            let size = if self.problem.is_range() {
-                format!("{} ", problem.size())
-            } else {
-                String::new()
+            let text = match self.problem.is_range() {
+                true => format!("{} {}", problem.size(), counted.count.value),
+                false => counted.count.value.to_string(),
             };
-            results.print(format_args!("{size}{}", counted.count.value), &counted.fields());
+            results.print(text, &counted.fields());
             all.push(counted);
         }
         Ok(summarise(&all, source, session))
     }
 
+    /// Tries the largest of several problems, so that a refusal does not come after hours of work.
+    fn refuse_early(&self, problems: &[Problem], session: &Session) -> Result<()> {
+        if problems.len() == 1 {
+            return Ok(());
+        }
+        let mut by_size: Vec<&Problem> = problems.iter().collect();
+        by_size.sort_by_key(|problem| Reverse(open_rows(problem)));
+        for problem in by_size.into_iter().take(LARGEST_TRIED) {
+            session.rehearse(|counter| self.count(counter, problem, &Checkpoint::Off))?;
+        }
+        Ok(())
+    }
+
     /// On a large, empty board the first seconds say little about the rest, so the whole is sampled.
-    fn announce_long_count(&self, problem: &Problem, session: &Session) {
-        let is_large = problem.size() >= if self.method == Method::Rows { 21 } else { 23 };
-        let is_empty = matches!(problem.kind(), "solutions" | "unique");
-        if !is_large || !is_empty || session.quiet.quiet || self.checkpoint.is_some() {
-            return;
+    fn announce_long_count(&self, problem: &Problem, session: &Session) -> Result<()> {
+        let least_size = if self.method == Method::Rows { 21 } else { 23 };
+        let is_empty = problem.is_plain() || matches!(problem, Problem::Classes(_));
+        if problem.size() < least_size || !is_empty || self.checkpoint.is_some() {
+            return Ok(());
         }
         let sampled = rough_seconds(&mut session.counter().method(self.method), problem);
         // Whatever keeps the sample from running is reported by the count itself.
-        let Ok(seconds) = sampled else { return };
+        let Ok(seconds) = sampled else { return Ok(()) };
         let fate = match self.autosave.no_checkpoint {
             true => "A stop loses it".into(),
             false => format!(
                 "After {} seconds it saves itself, and the same command resumes; --checkpoint FILE names another place",
-                SAVE_AFTER.as_secs()
+                job::delay()?.as_secs()
             ),
         };
-        let in_all = time(seconds);
-        session.say(format_args!("This count will take roughly {in_all} in all. {fate}."));
+        session.say(format_args!("This count will take roughly {} in all. {fate}.", time(seconds)));
+        session.expect_seconds(seconds);
+        Ok(())
     }
 
-    fn count_shard(&self, problem: &Problem, shard: Shard, session: &Session) -> Result<Exit> {
+    /// The second method of a double check is often hundreds of times as slow as the first.
+    fn announce_long_check(&self, problem: &Problem, session: &Session) {
+        if !self.double_check || open_rows(problem) <= LARGEST_QUICK_CHECK {
+            return;
+        }
+        let Ok(counts) = session.counter().method(self.method).second_counts(problem) else {
+            return;
+        };
+        let (second, method) = &counts[0];
+        if let Ok(seconds) = rough_seconds(&mut session.counter().method(*method), second)
+            && seconds >= SECONDS_WORTH_TELLING
+        {
+            let seconds = time(seconds);
+            session.say(format_args!(
+                "The double check, by the {method} method, will take roughly {seconds} more."
+            ));
+        }
+    }
+
+    fn count_shard(
+        &self,
+        problem: &Problem,
+        shard: Shard,
+        checkpoint: &Checkpoint,
+        session: &Session,
+    ) -> Result<Exit> {
         let mut counter = session.counter().method(self.method);
-        let count = counter.count_recorded(problem, Some(shard), self.checkpoint(session))?;
+        let count = counter.count_recorded(problem, Some(shard), checkpoint.clone())?;
         let how = how(&count, count.elapsed.as_secs_f64());
         session.say(format_args!(
             "shard {shard} of {problem} is finished, and `queens merge` adds the shards up; {how}"
@@ -174,15 +249,23 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    fn count_chunks(&self, problem: &Problem, chunks: &Chunks, session: &Session) -> Result<Exit> {
-        if problem.kind() != "solutions" {
+    fn count_chunks(
+        &self,
+        problem: &Problem,
+        chunks: &Chunks,
+        checkpoint: &Checkpoint,
+        session: &Session,
+    ) -> Result<Exit> {
+        if !problem.is_plain() {
             return refuse(
                 "--chunks applies only to the plain count of one empty board; use --shard",
             );
         }
-        let (n, mut results) = (problem.size(), Results::new(self.report.format));
-        let (chunks, mut counter) = (chunks.of_size(n), session.counter().method(self.method));
-        let count = counter.count_chunks(n, &chunks, self.checkpoint(session), |chunk, sum| {
+        let n = problem.size();
+        let chunks = chunks.of_size(n);
+        let mut results = Results::new(self.report.format);
+        let mut counter = session.counter().method(self.method);
+        let count = counter.count_chunks(n, &chunks, checkpoint.clone(), |chunk, sum| {
             session.clear_progress();
             print_chunk(&mut results, n, chunk, sum);
             if CLOSED.is_cancelled() && self.checkpoint.is_none() {
@@ -192,7 +275,8 @@ impl Args {
         if chunks == Chunks::All.of_size(n) {
             return Ok(summarise(&[Counted::new(problem.clone(), count)], "", session));
         }
-        let (how, sum) = (how(&count, count.elapsed.as_secs_f64()), grouped(count.value));
+        let how = how(&count, count.elapsed.as_secs_f64());
+        let sum = grouped(count.value);
         session.say(format_args!(
             "{} of N = {n}, together {sum}; {how}",
             plural(chunks.len(), "chunk")
@@ -208,11 +292,7 @@ impl Args {
         file: &Path,
         session: &Session,
     ) -> Error {
-        let options = match (&self.chunks, self.shard) {
-            (Some(chunks), _) => format!(" --chunks {}", ranges(&chunks.of_size(problem.size()))),
-            (None, Some(shard)) => format!(" --shard {shard}"),
-            (None, None) => if self.double_check { " --double-check" } else { "" }.into(),
-        };
+        let options = self.options_of_work(problem.size());
         let resume = |file: &Path| command(problem, self.method, &options, file);
         session.clear_progress();
         match &error {
@@ -234,5 +314,12 @@ impl Args {
             }
             _ => error,
         }
+    }
+}
+
+fn open_rows(problem: &Problem) -> usize {
+    match problem {
+        Problem::Solutions(board) => board.size().saturating_sub(board.queens().len()),
+        _ => problem.size(),
     }
 }

@@ -15,8 +15,8 @@ use crate::cli::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The method: auto, colour, rows, tightest or images
-    #[arg(long, value_enum, default_value = "auto", hide_possible_values = true)]
+    /// How to count
+    #[arg(long, value_enum, default_value = "auto")]
     method: Method,
     /// Plan for K shards: the time and memory of the longest, on the threads of -j
     #[arg(long, value_name = "K", value_parser = values::shards)]

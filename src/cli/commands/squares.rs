@@ -2,17 +2,18 @@
 
 use std::time::Instant;
 
-use queens::{Board, Problem, Result, SquareCounts};
+use queens::{Board, Checkpoint, Problem, Result, SquareCounts};
 use serde::Serialize;
 
-use crate::cli::counted::{Answer, AnswerFields};
+use crate::cli::counted::{Answer, AnswerFields, arguments};
+use crate::cli::job::AutosaveOption;
 use crate::cli::options::boards::{BoardOptions, Boards};
 use crate::cli::options::{Hardware, Quiet, values};
 use crate::cli::output::human::time;
 use crate::cli::output::results::{Format, Results, Text};
 use crate::cli::output::streams::{CLOSED, print, print_line};
 use crate::cli::process::{Exit, refuse};
-use crate::cli::session::{AutosaveOption, Session};
+use crate::cli::session::Session;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum TableFormat {
@@ -60,22 +61,32 @@ pub fn run(args: &Args) -> Result<Exit> {
     if args.format == TableFormat::Svg && boards.len() > 1 {
         return refuse(format!("a heat map shows one board, and there are {}", boards.len()));
     }
-    let mut are_all_right = true;
-    for (index, board) in boards.iter().enumerate().take_while(|_| !CLOSED.is_cancelled()) {
-        if index > 0 && args.format != TableFormat::Json {
-            print_line("");
+    let problems = boards.iter().map(|board| arguments(&Problem::Solutions(board.clone())));
+    let job = format!("squares: {}", problems.collect::<Vec<_>>().join("; "));
+    args.autosave.run_job(&job, &session, |checkpoint| {
+        let mut are_all_right = true;
+        for (index, board) in boards.iter().enumerate().take_while(|_| !CLOSED.is_cancelled()) {
+            if index > 0 && args.format != TableFormat::Json {
+                print_line("");
+            }
+            are_all_right &= args.count(board, &source, checkpoint, &session)?;
         }
-        are_all_right &= args.count(board, &source, &session)?;
-    }
-    Ok(Exit::done_if(are_all_right))
+        Ok(Exit::done_if(are_all_right))
+    })
 }
 
 impl Args {
     /// Returns false if the total is not the published one.
-    fn count(&self, board: &Board, source: &str, session: &Session) -> Result<bool> {
+    fn count(
+        &self,
+        board: &Board,
+        source: &str,
+        checkpoint: &Checkpoint,
+        session: &Session,
+    ) -> Result<bool> {
         self.board.explain_attack(board, self.quiet);
-        let (start, checkpoint) = (Instant::now(), session.automatic_checkpoint(&self.autosave));
-        let counts = session.tell_if_stopped(session.counter().squares(board, checkpoint))?;
+        let start = Instant::now();
+        let counts = session.counter().squares(board, checkpoint.clone())?;
         let problem = Problem::Solutions(board.clone());
         let answer = Answer { problem, value: Some(counts.total), classes: None };
         let seconds = start.elapsed().as_secs_f64();

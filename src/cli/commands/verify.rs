@@ -1,15 +1,16 @@
 //! `queens verify`.
 
-use queens::{Board, Method, Problem, Result, known};
+use queens::{Board, Checkpoint, Method, Problem, Result, known};
 
 use crate::cli::counted::{Counted, summarise};
+use crate::cli::job::AutosaveOption;
 use crate::cli::options::{Hardware, Report, values};
 use crate::cli::output::human::time;
 use crate::cli::output::results::{Format, Results};
 use crate::cli::output::streams::print_line;
 use crate::cli::output::table::{Column, table};
 use crate::cli::process::Exit;
-use crate::cli::session::{AutosaveOption, Session};
+use crate::cli::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +31,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(args.hardware, args.report.quiet);
     session.rehearse(|counter| counter.method(args.method).count(args.largest))?;
+    let job = format!("verify {} --method {}", args.largest, args.method);
+    args.autosave.run_job(&job, &session, |checkpoint| verify(args, checkpoint, &session))
+}
+
+fn verify(args: &Args, checkpoint: &Checkpoint, session: &Session) -> Result<Exit> {
     let digits = known::solutions(args.largest).map_or(24, |it| it.value.to_string().len());
     let [n, count, took] = [2, digits.max(9) as u16, 10].map(Column::RightIn);
     let row = |cells: [&str; 5]| table(&[n, count, count, took, Column::Left], [cells]);
@@ -38,11 +44,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let (mut results, mut all) = (Results::new(args.report.format), Vec::new());
     for n in 0..=args.largest {
-        let (problem, mut counter) =
-            (Problem::Solutions(Board::new(n)?), session.counter().method(args.method));
-        let count =
-            counter.count_recorded(&problem, None, session.automatic_checkpoint(&args.autosave));
-        let counted = Counted::new(problem, session.tell_if_stopped(count)?);
+        let problem = Problem::Solutions(Board::new(n)?);
+        let mut counter = session.counter().method(args.method);
+        let count = counter.count_recorded(&problem, None, checkpoint.clone())?;
+        let counted = Counted::new(problem, count);
         let published = known::solutions(n).map_or("-".into(), |it| it.value.to_string());
         let verdict =
             counted.answer.matches().map_or("unknown", |it| if it { "ok" } else { "MISMATCH" });
@@ -51,5 +56,5 @@ pub fn run(args: &Args) -> Result<Exit> {
         results.print(row([&n.to_string(), &value, &published, &took, verdict]), &counted.fields());
         all.push(counted);
     }
-    Ok(summarise(&all, "", &session))
+    Ok(summarise(&all, "", session))
 }

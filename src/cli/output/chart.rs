@@ -33,6 +33,16 @@ pub struct Bar {
     pub interval: [f64; 2],
     /// The value as it is written beside the bar.
     pub value_text: String,
+    /// A bar that is not to be trusted is grey.
+    pub is_doubtful: bool,
+}
+
+/// Some bars on a scale of their own.
+pub struct Panel {
+    pub title: String,
+    /// It says what the length of a bar means.
+    pub subtitle: String,
+    pub bars: Vec<Bar>,
 }
 
 pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
@@ -69,17 +79,18 @@ pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
     svg.finish(HEIGHT, title)
 }
 
-/// Each panel has a title, and bars on a scale of its own.
-pub fn bars(panels: &[(String, Vec<Bar>)]) -> String {
+pub fn bars(panels: &[Panel]) -> String {
     const ROW: f64 = 36.0;
-    let (left, right) = (300.0, WIDTH - 150.0);
+    let (left, right) = (300.0, WIDTH - 190.0);
     let (mut svg, mut y) = (Canvas::default(), 0.0);
-    for ((title, bars), colour) in panels.iter().zip(COLOURS.iter().cycle()) {
+    for (Panel { title, subtitle, bars }, colour) in panels.iter().zip(COLOURS.iter().cycle()) {
         svg.text([20.0, y + 30.0], "start", "font-size=\"17\"", title, 88);
-        y += 46.0;
+        svg.text([20.0, y + 48.0], "start", "font-size=\"12\" opacity=\".7\"", subtitle, 120);
+        y += 62.0;
         let end = bars.iter().map(|bar| bar.interval[1]).fold(0.0, f64::max);
         let across = |value: f64| left + (right - left) * value.max(0.0) / end;
-        for Bar { name, detail, value, interval, value_text } in bars {
+        for Bar { name, detail, value, interval, value_text, is_doubtful } in bars {
+            let colour = if *is_doubtful { GREY } else { colour };
             let ([low, high], width) = (interval.map(across), across(*value) - left);
             svg.text([left - 10.0, y + 11.0], "end", "", name, 36);
             svg.text([left - 10.0, y + 25.0], "end", "font-size=\"10\" opacity=\".7\"", detail, 54);
@@ -88,7 +99,7 @@ pub fn bars(panels: &[(String, Vec<Bar>)]) -> String {
             for end in [low, high] {
                 svg.line([end, y + 7.0], [end, y + 19.0], INK);
             }
-            svg.text([high + 8.0, y + 17.0], "start", "", value_text, 24);
+            svg.text([high + 8.0, y + 17.0], "start", "", value_text, 30);
             y += ROW;
         }
     }

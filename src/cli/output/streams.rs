@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use queens::Cancel;
 
 use crate::cli::process::Exit;
+use crate::cli::process::signals::while_writing;
 
 /// Output that comes fast is written in blocks of this size.
 pub const BLOCK_BYTES: usize = 1 << 16;
@@ -22,7 +23,7 @@ pub fn write(bytes: &[u8]) {
         return;
     }
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    match while_writing(|| stdout.write_all(bytes).and_then(|()| stdout.flush())) {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => CLOSED.cancel(),
         Err(error) => {
@@ -46,5 +47,6 @@ pub fn print_line(text: impl Display) {
 
 /// Writes a line on standard error. If that is closed, it is no reason to stop.
 pub fn note(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let line = format!("{text}\n");
+    let _ = while_writing(|| io::stderr().write_all(line.as_bytes()));
 }

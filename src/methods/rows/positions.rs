@@ -6,16 +6,16 @@
 
 use std::cmp::Ordering;
 
-use fastrand::Rng;
-
 use super::open_rows::{Attacks, Goal, OpenRows, UnfilledRow};
 use super::vector::BoardList;
 use super::{scalar, vector};
 use crate::board::Board;
-use crate::engine::{Interval, Stop, Stoppable};
-use crate::error::Result;
+use crate::engine::{Interval, Stop, Stoppable, UnitLog};
+use crate::error::{Error, Result};
 use crate::methods::Layout;
-use crate::methods::tree_search::{Searcher, TreeSearch, guess_tree_size, random_choice};
+use crate::methods::depth_first::{Choice, Tree, choices_in, dive, sum_of_position};
+use crate::methods::tree_search::{Searcher, TreeSearch, guess_level_widths};
+use crate::random::Random;
 use crate::simd::{Isa, dispatch};
 
 const PART_ROWS: usize = 2;
@@ -27,9 +27,9 @@ const LEAST_UNIT_ROWS: usize = 10;
 /// A subtree with more rows may take longer than a checkpoint should wait.
 const MOST_UNIT_ROWS: usize = 17;
 
-/// On a crowded board even a tall subtree is small. Cutting below this average number of nodes
-/// would only make millions of empty units, each with its line in a checkpoint.
-const SMALL_UNIT_NODES: f64 = 1e8;
+/// On a crowded board even a tall subtree is small. One with so many nodes takes a few seconds.
+/// Cutting finer would only make millions of empty units, each with its line in a checkpoint.
+const SMALL_SUBTREE_NODES: f64 = 2e9;
 
 pub(crate) struct RowSearch {
     goal: Goal,
@@ -58,13 +58,17 @@ impl RowSearch {
 
     /// A guess at the number of nodes that the search visits.
     pub(crate) fn guess_nodes(&self) -> f64 {
-        let nodes = guess_tree_size(Attacks::default(), 128, |attacks, depth, children| {
-            let Some(&row) = self.open.rows.get(depth) else { return };
+        let nodes: f64 = self.guess_level_widths(Node::default()).iter().sum();
+        if self.open.is_mirrored { nodes / 2.0 } else { nodes }
+    }
+
+    fn guess_level_widths(&self, root: Node) -> Vec<f64> {
+        guess_level_widths(root.attacks, 128, |attacks, below_root, children| {
+            let Some(&row) = self.open.rows.get(root.depth + below_root) else { return };
             let free = attacks.free(row);
             let bits = (0..self.goal.n).map(|column| 1 << column).filter(|bit| free & bit != 0);
             children.extend(bits.map(|bit| self.after(attacks, row, bit)));
-        });
-        if self.open.is_mirrored { nodes / 2.0 } else { nodes }
+        })
     }
 
     fn part_rows(&self) -> usize {
@@ -125,35 +129,82 @@ impl RowSearch {
     }
 }
 
-/// Walks down from the empty board to the subtrees that make up one unit.
-struct Descent<'a> {
-    search: &'a RowSearch,
-    unit: Interval,
-    lists: &'a mut Vec<BoardList>,
-    stop: &'a Stop,
+/// A board that has queens in its first `depth` open rows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    depth: usize,
+    attacks: Attacks,
 }
 
-impl Descent<'_> {
-    /// The unit's share of the subtree whose positions begin at `first`. With all its weights
-    /// that is at most the nodes of the whole tree, times N on a torus: below 2^125.
-    fn count(&mut self, depth: usize, first: u64, attacks: Attacks) -> Stoppable<u128> {
-        let Descent { search, stop, .. } = *self;
-        let (goal, rows, end) =
-            (search.goal, &search.open.rows[depth..], first + search.span(depth));
-        let weight =
-            if depth == search.part_rows() { search.weight(first / search.span(depth)) } else { 1 };
-        if weight == 0 || end <= self.unit.start || self.unit.end <= first {
+/// The search tree, with one thread's scratch space. A choice is a column.
+pub(super) struct RowTree<'a> {
+    search: &'a RowSearch,
+    lists: Vec<BoardList>,
+}
+
+impl Tree for RowTree<'_> {
+    type Node = Node;
+
+    fn sum_if_small(&mut self, &node: &Node, stop: &Stop) -> Result<Option<u128>> {
+        let is_small = self.search.open.rows.len() - node.depth <= MOST_UNIT_ROWS
+            || self.search.guess_level_widths(node).iter().sum::<f64>() <= SMALL_SUBTREE_NODES;
+        if !is_small {
+            return Ok(None);
+        }
+        Ok(Some(self.search.subtree(node.depth, node.attacks, &mut self.lists, stop)?))
+    }
+
+    fn choices(&mut self, node: &Node) -> Vec<Choice> {
+        let free = self.search.open.rows.get(node.depth).map_or(0, |&row| node.attacks.free(row));
+        choices_in(free.into())
+    }
+
+    fn child(&mut self, node: &Node, column: Choice) -> Node {
+        let row = self.search.open.rows[node.depth];
+        Node { depth: node.depth + 1, attacks: self.search.after(node.attacks, row, 1 << column) }
+    }
+
+    fn per_node(&self) -> u128 {
+        self.search.goal.per_node.into()
+    }
+}
+
+impl<'a> RowTree<'a> {
+    pub(super) fn new(search: &'a RowSearch) -> Self {
+        RowTree { search, lists: Vec::new() }
+    }
+
+    /// A unit's share of the subtree whose positions begin at `first`. With all its weights that is
+    /// at most the nodes of the whole tree, times N on a torus: below 2^125.
+    fn share_of_unit(
+        &mut self,
+        unit: &Interval,
+        node: Node,
+        first: u64,
+        log: &UnitLog,
+        stop: &Stop,
+    ) -> Result<u128> {
+        let search = self.search;
+        let span = search.span(node.depth);
+        let is_part = node.depth == search.part_rows();
+        let weight = if is_part { search.weight(first / span) } else { 1 };
+        if weight == 0 || first + span <= unit.start || unit.end <= first {
             return Ok(0);
         }
-        if depth >= search.part_rows() && self.unit.start <= first && end <= self.unit.end {
-            return Ok(weight * search.subtree(depth, attacks, self.lists, stop)?);
+        if node.depth >= search.part_rows() && unit.start <= first && first + span <= unit.end {
+            let sum = match span {
+                1 => sum_of_position(self, node, first, log, stop)?,
+                _ => search.subtree(node.depth, node.attacks, &mut self.lists, stop)?,
+            };
+            return sum.checked_mul(weight).ok_or_else(Error::overflow);
         }
         // A node that several units share belongs to the one that holds its first position.
-        let mut sum = u128::from(goal.per_node) * u128::from(self.unit.contains(&first));
-        for column in (0..goal.n).filter(|column| attacks.free(rows[0]) >> column & 1 == 1) {
-            let next = search.after(attacks, rows[0], 1 << column);
-            sum +=
-                self.count(depth + 1, first + u64::from(column) * search.span(depth + 1), next)?;
+        let mut sum = self.per_node() * u128::from(unit.contains(&first));
+        let free = node.attacks.free(search.open.rows[node.depth]);
+        for column in (0..search.goal.n).filter(|column| free >> column & 1 == 1) {
+            let child = self.child(&node, column);
+            let its_first = first + u64::from(column) * search.span(child.depth);
+            sum += self.share_of_unit(unit, child, its_first, log, stop)?;
         }
         Ok(weight * sum)
     }
@@ -172,11 +223,13 @@ impl TreeSearch for RowSearch {
     fn unit_width(&self, positions_per_thread: u64) -> u64 {
         const UNITS_PER_THREAD: u64 = 64;
         let rows = self.open.rows.len();
-        let nodes = if rows > PART_ROWS + MOST_UNIT_ROWS { self.guess_nodes() } else { 0.0 };
+        let is_tall = rows > PART_ROWS + MOST_UNIT_ROWS;
+        let widths = if is_tall { self.guess_level_widths(Node::default()) } else { Vec::new() };
+        let nodes: f64 = widths.iter().sum();
         let fine_enough = |&depth: &usize| {
             let are_plenty = positions_per_thread / self.span(depth) >= UNITS_PER_THREAD;
             let are_short = rows - depth <= MOST_UNIT_ROWS
-                || nodes <= SMALL_UNIT_NODES * (self.span(0) / self.span(depth)) as f64;
+                || widths.get(depth).is_none_or(|subtrees| nodes / subtrees <= SMALL_SUBTREE_NODES);
             rows - depth <= LEAST_UNIT_ROWS || are_plenty && are_short
         };
         self.span((self.part_rows()..POSITION_ROWS).find(fine_enough).unwrap_or(POSITION_ROWS))
@@ -188,10 +241,10 @@ impl TreeSearch for RowSearch {
     }
 
     fn searcher(&self) -> Searcher<'_> {
-        let mut lists = Vec::new();
-        Box::new(move |unit, stop| {
-            let mut descent = Descent { search: self, unit, lists: &mut lists, stop };
-            Ok(descent.count(0, 0, Attacks::default())? * u128::from(self.open.copies))
+        let mut tree = RowTree::new(self);
+        Box::new(move |unit, log, stop| {
+            let sum = tree.share_of_unit(&unit, Node::default(), 0, log, stop)?;
+            Ok(sum * u128::from(self.open.copies))
         })
     }
 
@@ -199,16 +252,8 @@ impl TreeSearch for RowSearch {
         self.open.rows.len()
     }
 
-    fn dive(&self, depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
-        let (mut attacks, mut subtrees) =
-            (Attacks::default(), if self.open.is_mirrored { 0.5 } else { 1.0 });
-        for &row in &self.open.rows[..depth] {
-            let Some((column, choices)) = random_choice(attacks.free(row).into(), random) else {
-                return Ok(0.0);
-            };
-            (attacks, subtrees) = (self.after(attacks, row, 1 << column), subtrees * choices);
-        }
-        self.subtree(depth, attacks, &mut Vec::new(), stop)?;
-        Ok(subtrees)
+    fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
+        let subtrees = dive(&mut RowTree::new(self), Node::default(), depth, random, stop)?;
+        Ok(if self.open.is_mirrored { subtrees / 2.0 } else { subtrees })
     }
 }

@@ -1,6 +1,8 @@
 use super::RowSearch;
+use super::positions::{Node, RowTree};
 use crate::board::{Board, Square};
-use crate::engine::{Interval, Stop, Units};
+use crate::engine::{Interval, Stop, UnitLog, Units};
+use crate::methods::depth_first::sum_by_bookmarks;
 use crate::methods::tree_search::{Subtrees, TreeSearch, part_sums};
 use crate::oracle::Puzzle;
 use crate::simd::Isa;
@@ -90,7 +92,7 @@ fn intervals_add_up_wherever_they_are_cut() {
             let mut worker = search.searcher();
             assert_eq!(
                 cuts.windows(2)
-                    .map(|cut| worker(cut[0]..cut[1], &Stop::default()).unwrap())
+                    .map(|cut| worker(cut[0]..cut[1], &UnitLog::new(&()), &Stop::default()).unwrap())
                     .sum::<u128>(),
                 expected
             );
@@ -107,4 +109,15 @@ fn a_crowded_board_is_not_cut_into_millions_of_units() {
     let search = RowSearch::solutions(&board.unwrap(), Isa::all()[0]);
     let todo = [Interval { start: 0, end: search.layout().positions() }];
     assert!(search.guess_nodes() > 1e7 && Subtrees::new(&search, &todo, 4).len() < 100_000);
+}
+
+#[test]
+fn the_tree_resumes_from_any_node() {
+    let board = Board::new(8).unwrap();
+    let isa = Isa::all()[0];
+    let sum = |search: RowSearch| sum_by_bookmarks(RowTree::new(&search), Node::default);
+    assert_eq!(sum(RowSearch::solutions(&board, isa)), 92);
+    assert_eq!(sum(RowSearch::nodes(&board, isa)), 2057);
+    let puzzle = Puzzle { torus: true, queens: vec![(2, 3)], ..Puzzle::empty(11) };
+    assert_eq!(sum(RowSearch::solutions(&puzzle.board(), isa)), puzzle.count());
 }

@@ -15,13 +15,13 @@
 //!
 //! A position is the first six choices, read as a number in base N / 2. A part is the first two.
 
-use fastrand::Rng;
-
-use crate::engine::{Interval, Stop};
+use crate::engine::{Interval, Stop, UnitLog};
 use crate::error::{Result, add};
 use crate::methods::Layout;
-use crate::methods::tree_search::{Searcher, TreeSearch, random_choice};
+use crate::methods::depth_first::{Choice, Tree, choices_in, dive, sum_of_position};
+use crate::methods::tree_search::{Searcher, TreeSearch};
 use crate::problem::Turn;
+use crate::random::Random;
 
 const PART_CHOICES: u32 = 2;
 const POSITION_CHOICES: u32 = 6;
@@ -29,6 +29,10 @@ const POSITION_CHOICES: u32 = 6;
 /// A subtree of so many choices takes seconds at most.
 const MOST_UNIT_CHOICES: u32 = 11;
 
+/// A subtree with so many open distances takes a fraction of a second.
+const SMALL_DISTANCES: u32 = 10;
+
+#[derive(Clone, Copy)]
 pub(crate) struct DistanceSearch {
     turn: Turn,
     /// How many distances there are. They are numbered from 0, outwards. The middle row of an odd
@@ -41,7 +45,7 @@ pub(crate) struct DistanceSearch {
 }
 
 #[derive(Clone, Copy)]
-struct Partial {
+pub(crate) struct Partial {
     /// The distances that are still open.
     rows: u64,
     columns: u64,
@@ -174,17 +178,45 @@ impl DistanceSearch {
         })
     }
 
-    fn sum(&self, mut unit: Interval, stop: &Stop) -> Result<u128> {
+    fn sum(&mut self, mut unit: Interval, log: &UnitLog, stop: &Stop) -> Result<u128> {
         let mut ways = 0;
         while !unit.is_empty() {
             let fits = |span: u64| unit.start.is_multiple_of(span) && unit.start + span <= unit.end;
             let made = (0..).find(|&made| fits(self.span(made))).expect("a span of 1 fits");
             if let Some((state, mut ends)) = self.at(unit.start, made) {
-                ways = add(ways, self.complete(state, &mut ends, stop)?)?;
+                let below = match self.span(made) {
+                    1 => sum_of_position(self, (state, ends), unit.start, log, stop)?,
+                    _ => self.complete(state, &mut ends, stop)?,
+                };
+                ways = add(ways, below)?;
             }
             unit.start += self.span(made);
         }
         Ok(ways)
+    }
+}
+
+/// A choice is the distance of a column.
+impl Tree for DistanceSearch {
+    type Node = (Partial, Ends);
+
+    fn sum_if_small(
+        &mut self,
+        &(state, mut ends): &Self::Node,
+        stop: &Stop,
+    ) -> Result<Option<u128>> {
+        if state.rows.count_ones() > SMALL_DISTANCES {
+            return Ok(None);
+        }
+        self.complete(state, &mut ends, stop).map(Some)
+    }
+
+    fn choices(&mut self, (state, _): &Self::Node) -> Vec<Choice> {
+        if state.rows == 0 { Vec::new() } else { choices_in(self.free(state).into()) }
+    }
+
+    fn child(&mut self, &(state, mut ends): &Self::Node, column: Choice) -> Self::Node {
+        self.with(state, &mut ends, column, |next, ends| (next, *ends))
     }
 }
 
@@ -210,25 +242,33 @@ impl TreeSearch for DistanceSearch {
     }
 
     fn searcher(&self) -> Searcher<'_> {
-        Box::new(|unit, stop| self.sum(unit, stop))
+        let mut tree = *self;
+        Box::new(move |unit, log, stop| tree.sum(unit, log, stop))
     }
 
     fn depth(&self) -> usize {
         self.choices.unwrap_or(0) as usize
     }
 
-    fn dive(&self, depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
+    fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
         if self.choices.is_none() {
             return Ok(0.0);
         }
-        let ((mut state, mut ends), mut subtrees) = (self.start(), 1.0);
-        for _ in 0..depth {
-            let Some((column, choices)) = random_choice(self.free(&state).into(), random) else {
-                return Ok(0.0);
-            };
-            (state, ends) = self.with(state, &mut ends, column, |next, ends| (next, *ends));
-            subtrees *= choices;
+        let mut tree = *self;
+        dive(&mut tree, self.start(), depth, random, stop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::methods::depth_first::sum_by_bookmarks;
+
+    #[test]
+    fn the_tree_resumes_from_any_node() {
+        for (n, turn, solutions) in [(13, Turn::Half, 136), (20, Turn::Quarter, 480)] {
+            let search = DistanceSearch::new(n, turn);
+            assert_eq!(sum_by_bookmarks(search, || search.start()), solutions);
         }
-        self.complete(state, &mut ends, stop).map(|_| subtrees)
     }
 }

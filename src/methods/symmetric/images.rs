@@ -5,18 +5,18 @@
 //! A position is the columns of the first four choices, read as a number in base N. A part is the
 //! first two.
 
-use fastrand::Rng;
-
 use crate::engine::{Stop, Stoppable};
-use crate::error::Result;
+use crate::error::{Result, add};
 use crate::methods::Layout;
-use crate::methods::tree_search::{Searcher, TreeSearch, random_choice};
+use crate::methods::depth_first::{Choice, Tree, choices_in, dive, sum_of_position};
+use crate::methods::tree_search::{Searcher, TreeSearch};
 use crate::problem::Turn;
+use crate::random::Random;
 
 const POSITION_CHOICES: u32 = 4;
 
-/// A part with more choices than this may take longer than a checkpoint should wait.
-const MOST_CHOICES_FOR_WHOLE_PARTS: usize = 13;
+/// A subtree of so many choices takes a second at most.
+const SMALL_CHOICES: u32 = 7;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ImageSearch {
@@ -26,7 +26,7 @@ pub(crate) struct ImageSearch {
 
 /// The lines that have a queen, with a bit for each.
 #[derive(Clone, Copy, Default)]
-struct Taken {
+pub(crate) struct Taken {
     rows: u128,
     columns: u128,
     /// The rising diagonals are numbered by row + column, and the falling ones by
@@ -114,6 +114,31 @@ impl ImageSearch {
     }
 }
 
+/// A choice is a column of the topmost open row.
+impl Tree for ImageSearch {
+    type Node = Taken;
+
+    fn sum_if_small(&mut self, taken: &Taken, stop: &Stop) -> Result<Option<u128>> {
+        let open_rows = self.n - taken.rows.count_ones();
+        if open_rows > SMALL_CHOICES * self.queens_per_choice() as u32 {
+            return Ok(None);
+        }
+        Ok(Some(self.complete(*taken, stop)?))
+    }
+
+    fn choices(&mut self, taken: &Taken) -> Vec<Choice> {
+        let Some(row) = self.open_row(taken) else { return Vec::new() };
+        let mut columns = choices_in(self.free(taken, row));
+        columns.retain(|&column| self.with_images(*taken, row, column).is_some());
+        columns
+    }
+
+    fn child(&mut self, taken: &Taken, column: Choice) -> Taken {
+        let child = self.open_row(taken).and_then(|row| self.with_images(*taken, row, column));
+        child.expect("the column is one of the choices")
+    }
+}
+
 impl TreeSearch for ImageSearch {
     fn layout(&self) -> Layout {
         let radix = u64::from(self.n.max(1));
@@ -125,13 +150,22 @@ impl TreeSearch for ImageSearch {
     }
 
     fn unit_width(&self, _: u64) -> u64 {
-        if self.depth() <= MOST_CHOICES_FOR_WHOLE_PARTS { self.layout().part_width } else { 1 }
+        // On a wider board, a part may take longer than a checkpoint should wait.
+        let widest = if self.turn == Turn::Half { 27 } else { 43 };
+        if self.n <= widest { self.layout().part_width } else { 1 }
     }
 
     fn searcher(&self) -> Searcher<'_> {
-        Box::new(|unit, stop| {
-            let boards = unit.filter_map(|position| self.at(position));
-            Ok(boards.map(|taken| self.complete(taken, stop)).sum::<Stoppable<u128>>()?)
+        let mut tree = *self;
+        Box::new(move |unit, log, stop| {
+            let mut solutions = 0;
+            for position in unit {
+                if let Some(taken) = self.at(position) {
+                    let below = sum_of_position(&mut tree, taken, position, log, stop)?;
+                    solutions = add(solutions, below)?;
+                }
+            }
+            Ok(solutions)
         })
     }
 
@@ -139,18 +173,9 @@ impl TreeSearch for ImageSearch {
         self.n as usize / self.queens_per_choice()
     }
 
-    fn dive(&self, depth: usize, random: &mut Rng, stop: &Stop) -> Result<f64> {
-        let (mut taken, mut subtrees) = (self.start(), 1.0);
-        for _ in 0..depth {
-            let step = self.open_row(&taken).and_then(|row| {
-                let (column, choices) = random_choice(self.free(&taken, row), random)?;
-                Some((self.with_images(taken, row, column)?, choices))
-            });
-            let Some((next, choices)) = step else { return Ok(0.0) };
-            (taken, subtrees) = (next, subtrees * choices);
-        }
-        self.complete(taken, stop)?;
-        Ok(subtrees)
+    fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
+        let mut tree = *self;
+        dive(&mut tree, self.start(), depth, random, stop)
     }
 }
 
@@ -195,6 +220,20 @@ impl SymmetricLister {
                 }
                 self.stack.extend([(taken, column + 1), (next, 0)]);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::methods::depth_first::sum_by_bookmarks;
+
+    #[test]
+    fn the_tree_resumes_from_any_node() {
+        for (n, turn, solutions) in [(13, Turn::Half, 136), (20, Turn::Quarter, 480)] {
+            let search = ImageSearch::new(n, turn);
+            assert_eq!(sum_by_bookmarks(search, || search.start()), solutions);
         }
     }
 }

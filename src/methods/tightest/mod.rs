@@ -12,7 +12,8 @@
 //! | `narrow.rs` | the same search with bitmasks, for up to 64 columns |
 //! | `solve.rs` | finds one solution |
 //! | `list.rs`, `last_rows.rs` | list all solutions in order |
-//! | `count.rs` | counts them |
+//! | `count.rs`, `trees.rs` | count them |
+//! | `short_list.rs` | finds them all, if they are few |
 //! | `pulse.rs` | progress and stopping for `solve.rs` and `list.rs` |
 
 mod count;
@@ -21,8 +22,11 @@ mod list;
 mod narrow;
 mod open;
 mod pulse;
+mod short_list;
 mod solve;
+mod trees;
 mod untried;
 
 pub(crate) use count::{TightestSearch, guess_nodes};
 pub(crate) use list::Lister;
+pub(crate) use short_list::ShortList;

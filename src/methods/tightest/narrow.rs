@@ -5,11 +5,13 @@
 //! matters. It takes the line whose queens would take most squares from other tight lines, since
 //! that finds dead ends soonest.
 
+use super::open::{Cell, OpenLine};
 use super::pulse::Pulse;
 use crate::board::Square;
 use crate::engine::{Stop, Stoppable};
 use crate::error::Result;
-use crate::methods::tree_search::guess_tree_size;
+use crate::methods::tree_search::guess_level_widths;
+use crate::random::Random;
 
 pub(super) const WIDEST: usize = 64;
 
@@ -71,7 +73,7 @@ impl Narrow {
 
     /// Returns the new queens of some completion.
     pub(super) fn complete(&self, pulse: &mut Pulse) -> Result<Option<Vec<Square>>> {
-        let random = fastrand::Rng::with_seed(0);
+        let random = Random::new(0);
         let mut search = NarrowSearch { top: self, branchings: 0, random, probe_left: None };
         Ok(search.solve(self.clone(), pulse)?.map(|full| {
             let queen = |&row: &u8| Square::new(row.into(), full.columns[usize::from(row)].into());
@@ -79,30 +81,77 @@ impl Narrow {
         }))
     }
 
-    /// Counts the completions, but may end once it has found `enough`. It takes a step for each, so
-    /// the count cannot reach 2^128.
-    pub(super) fn count(mut self, enough: u128, stop: &Stop) -> Stoppable<u128> {
+    /// Counts the completions. It takes a step for each, so the count cannot reach 2^128.
+    pub(super) fn count(mut self, stop: &Stop) -> Stoppable<u128> {
         stop.check()?;
         if !self.place_forced() || self.open == 0 {
             return Ok((self.open == 0).into());
         }
         let mut found = 0;
         for (_, choice) in self.choices() {
-            found += self.with(choice).count(enough, stop)?;
-            if found >= enough {
-                break;
-            }
+            found += self.with(choice).count(stop)?;
         }
         Ok(found)
     }
 
     /// A guess at the number of boards that [`Narrow::count`] looks at.
     pub(super) fn guess_nodes(self) -> f64 {
-        guess_tree_size(self, 16, |mut board, _, children| {
+        let widths = guess_level_widths(self, 16, |mut board, _, children| {
             if board.place_forced() && board.open > 0 {
                 children.extend(board.choices().into_iter().map(|(_, choice)| board.with(choice)));
             }
+        });
+        widths.iter().sum()
+    }
+
+    /// The number of rows that have no queen yet.
+    pub(super) fn open(&self) -> usize {
+        self.open
+    }
+
+    /// The column of the queen that was placed in a row.
+    pub(super) fn column_in(&self, row: usize) -> usize {
+        self.columns[row].into()
+    }
+
+    /// The board with its forced queens, or `None` if they lead to a dead end.
+    pub(super) fn settled(mut self) -> Option<Narrow> {
+        self.place_forced().then_some(self)
+    }
+
+    /// The line to branch on. The board must be settled, and not full. Here and below, lines are
+    /// numbered as on the board.
+    pub(super) fn best_line(&self) -> OpenLine {
+        match self.choices()[..] {
+            [(_, (at, _)), (_, (other, _)), ..] if at == other => {
+                OpenLine { axis: 0, index: self.rows[at].into() }
+            }
+            [(_, (_, column)), ..] => OpenLine { axis: 1, index: column as usize },
+            [] => unreachable!("every line of a settled board has two free squares or more"),
+        }
+    }
+
+    /// The free squares of a line.
+    pub(super) fn free_on(&self, line: OpenLine) -> impl Iterator<Item = Cell> {
+        let open_rows = self.rows[..self.open].iter().zip(&self.free);
+        open_rows.flat_map(move |(&row, &free)| {
+            let mut on_line = match line.axis {
+                0 if usize::from(row) == line.index => free,
+                0 => 0,
+                _ => free & 1 << line.index,
+            };
+            std::iter::from_fn(move || {
+                let column = (on_line != 0).then(|| on_line.trailing_zeros())?;
+                on_line &= on_line - 1;
+                Some([row.into(), column as usize])
+            })
         })
+    }
+
+    /// The square must be free.
+    pub(super) fn with_queen_on(&self, [row, column]: Cell) -> Narrow {
+        let at = self.rows[..self.open].iter().position(|&other| usize::from(other) == row);
+        self.with((at.expect("the row is open"), column as u32))
     }
 
     fn with(&self, choice: Choice) -> Narrow {
@@ -221,7 +270,7 @@ impl Narrow {
 struct NarrowSearch<'a> {
     top: &'a Narrow,
     branchings: u64,
-    random: fastrand::Rng,
+    random: Random,
     /// During a probe, the branchings that it has left.
     probe_left: Option<u64>,
 }

@@ -6,6 +6,7 @@ use super::untried::Untried;
 use crate::board::Board;
 use crate::error::Result;
 use crate::machine::memory::Room;
+use crate::random::Random;
 
 impl Board {
     /// One solution, as the column of each row's queen, or `None` if there is none.
@@ -73,10 +74,8 @@ pub(super) fn complete(board: &mut OpenBoard, pulse: &mut Pulse) -> Result<Optio
     }
     let start = board.placed().len();
     let lines = start + board.open();
-    let mut search = RestartingSearch {
-        failures: [vec![1.0; lines], vec![1.0; lines]],
-        random: fastrand::Rng::with_seed(0),
-    };
+    let mut search =
+        RestartingSearch { failures: [vec![1.0; lines], vec![1.0; lines]], random: Random::new(0) };
     let mut patience: u64 = 256;
     loop {
         let outcome = search.run(board, patience, pulse);
@@ -99,7 +98,7 @@ enum Ending {
 struct RestartingSearch {
     /// For each line, one more than the dead ends that it has caused.
     failures: [Vec<f32>; 2],
-    random: fastrand::Rng,
+    random: Random,
 }
 
 impl RestartingSearch {

@@ -30,6 +30,7 @@ pub fn isolated(program: &str) -> Command {
     let mut command = Command::new(program);
     command
         .env_remove("RAYON_NUM_THREADS")
+        .env_remove("QUEENS_SAVE_AFTER")
         .env("XDG_STATE_HOME", QUEENS)
         .env("LOCALAPPDATA", QUEENS);
     // A shell makes its background jobs ignore Ctrl-C, and their children inherit that.

@@ -1,5 +1,6 @@
 //! What the tests of the library and of the command share.
 
+pub mod hard_boards;
 pub mod oracle;
 
 pub fn sample(name: &str) -> String {

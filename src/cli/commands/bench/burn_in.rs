@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use queens::{Error, Result, Workload};
 
 use super::conditions;
@@ -62,6 +63,7 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
         time(all)
     ));
     let start = Instant::now();
+    let cpu_start = ProcessTime::now();
     let mut counter = session.counter().on_progress(|progress| {
         let now = progress.elapsed.as_secs_f64();
         if now <= all {
@@ -78,6 +80,8 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
     });
     let measured = counter.measure(WORKLOAD, duration);
     drop(counter);
+    let cpus = cpu_start.elapsed().div_duration_f64(start.elapsed());
+    let cpu_share = (cpus / threads as f64).min(1.0);
     match measured {
         Err(Error::Mismatch(cause)) => {
             return Err(Error::Mismatch(format!(
@@ -113,7 +117,10 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
     let workloads = vec![WorkloadOutcome::new(WORKLOAD.to_string(), first.kernel, vec![rate])];
     let burn_in =
         BurnIn { duration, first_tenth: tenths[0], last_tenth: tenths[9], rates, rate_seconds };
-    Ok(Outcome { burn_in: Some(burn_in), ..Outcome::new(workloads, first.signature, warnings) })
+    Ok(Outcome {
+        burn_in: Some(burn_in),
+        ..Outcome::new(workloads, first.signature, warnings, cpu_share)
+    })
 }
 
 #[cfg(test)]

@@ -7,11 +7,11 @@ use queens::Result;
 use serde::Serialize;
 
 use super::league::{
-    Entry, LEAGUE_PROPERTIES, ON_ALL_THREADS, ON_ONE_THREAD, OVERLAP, Property, Standing, UNLIKE,
-    leagues,
+    BUSY, Entry, LEAGUE_PROPERTIES, ON_ALL_THREADS, ON_ONE_THREAD, OVERLAP, Property, Standing,
+    UNLIKE, leagues,
 };
 use super::report::{ResultFields, origin, quoted, rounded, threads};
-use crate::cli::output::chart::{self, Bar};
+use crate::cli::output::chart::{self, Bar, Panel};
 use crate::cli::output::human::{percent, printable, time};
 use crate::cli::output::results::{Format, Results};
 use crate::cli::output::streams::{note, print_line};
@@ -30,22 +30,14 @@ const CAVEATS: [(Property, &str); 2] = [
 /// Prints the comparison, and returns its chart.
 pub fn run(files: &[PathBuf], format: Format) -> Result<String> {
     let entries = Entry::read_all(files)?;
-    let [on_all, on_one] =
-        [ON_ALL_THREADS, ON_ONE_THREAD].map(|measure| leagues(&entries, measure));
-    let all_tables = on_all.iter().map(|league| (title(league, "All"), league));
-    let tables: Vec<_> =
-        all_tables.chain(on_one.iter().map(|league| (title(league, "One"), league))).collect();
     match (&entries[..], format) {
-        (_, Format::Text) => print_line(
-            tables
-                .iter()
-                .map(|(title, it)| league_table(title, it))
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-        ),
+        (_, Format::Text) => {
+            let tables: Vec<String> = rankings(&entries).iter().map(league_table).collect();
+            print_line(tables.join("\n\n"));
+        }
         // The rows of two results, in JSON and CSV, are the figures and not the results.
         ([_, _], _) => {}
-        _ => print_rows(&on_all, &on_one, format),
+        _ => print_rows(&entries, format),
     }
     if let [a, b] = &entries[..] {
         print_pair(a, b, format);
@@ -59,30 +51,68 @@ pub fn run(files: &[PathBuf], format: Format) -> Result<String> {
     if let Some(all) = differences.reduce(|all, next| format!("{all}, {next}")) {
         note(format_args!("warning: there is no verdict between runs that differ in {all}"));
     }
-    let panels: Vec<_> = tables
-        .into_iter()
-        .map(|(title, league)| (title, league.iter().map(bar).collect()))
-        .collect();
-    Ok(chart::bars(&panels))
+    Ok(chart(&entries))
 }
 
-/// `which` is "All" or "One".
-fn title(league: &[Standing], which: &str) -> String {
-    let outcome = &league[0].entry.outcome;
-    let what = match (&outcome.whole, &outcome.burn_in) {
-        (Some(whole), _) => format!("Speed of counting N = {}", whole.size),
-        (None, Some(_)) => "Solutions a second at the end of a burn-in".into(),
-        (None, None) => format!("{which}-thread score"),
+/// Draws the rankings as bars.
+pub fn chart(entries: &[Entry]) -> String {
+    let panel = |Ranking { title, unit, league }: Ranking| Panel {
+        title,
+        subtitle: format!("{unit}; higher is better"),
+        bars: league.iter().map(bar).collect(),
     };
-    format!("{what}, benchmark version {}", outcome.benchmark_version())
+    chart::bars(&rankings(entries).into_iter().map(panel).collect::<Vec<_>>())
+}
+
+struct Ranking<'a> {
+    title: String,
+    unit: &'static str,
+    league: Vec<Standing<'a>>,
+}
+
+/// The leagues on all threads, and then those on one. A league whose results all ran on one thread
+/// would be the same in both, so it is only among the latter.
+fn rankings(entries: &[Entry]) -> Vec<Ranking<'_>> {
+    let is_on_one = |it: &Standing| {
+        it.entry.outcome.threads == 1 && it.entry.outcome.one_thread_score.is_some()
+    };
+    let mut rankings = Vec::new();
+    for league in leagues(entries, ON_ALL_THREADS) {
+        if !league.iter().all(is_on_one) {
+            rankings.push(Ranking::new(league, "All-thread score"));
+        }
+    }
+    for league in leagues(entries, ON_ONE_THREAD) {
+        rankings.push(Ranking::new(league, "One-thread score"));
+    }
+    rankings
+}
+
+impl<'a> Ranking<'a> {
+    /// `score` is the title if the results are scores.
+    fn new(league: Vec<Standing<'a>>, score: &str) -> Self {
+        let outcome = &league[0].entry.outcome;
+        let (what, unit) = match (&outcome.whole, &outcome.burn_in) {
+            (Some(whole), _) => (
+                format!("Speed of counting N = {}", whole.size),
+                "solutions a second, with the time of one count beside the bar",
+            ),
+            (None, Some(_)) => ("Speed at the end of a burn-in".into(), "solutions a second"),
+            (None, None) => (score.into(), "thousands of solutions a second"),
+        };
+        let title = format!("{what}, benchmark version {}", outcome.benchmark_version());
+        Ranking { title, unit, league }
+    }
 }
 
 fn figure_text(Standing { entry, figure, .. }: &Standing) -> String {
-    let as_time = |seconds: f64| format!("{} ±{}", time(seconds), percent(figure.margin()));
-    entry.outcome.whole.as_ref().map_or_else(|| quoted(*figure), |whole| as_time(whole.seconds))
+    match &entry.outcome.whole {
+        Some(whole) => format!("{} +{}", time(whole.seconds), percent(figure.margin())),
+        None => quoted(*figure),
+    }
 }
 
-fn league_table(title: &str, league: &[Standing]) -> String {
+fn league_table(Ranking { title, league, .. }: &Ranking) -> String {
     const MOST_NAMED: usize = 3;
     let rows = league.iter().map(|standing| {
         let Entry { label, file, outcome } = standing.entry;
@@ -105,16 +135,19 @@ fn league_table(title: &str, league: &[Standing]) -> String {
 
 fn bar(standing: &Standing) -> Bar {
     let Entry { file, outcome, .. } = standing.entry;
-    let (name, other) = outcome
-        .label
-        .as_ref()
-        .map_or((&outcome.machine.cpu, file), |it| (it, &outcome.machine.cpu));
+    let (name, other) = match &outcome.label {
+        Some(label) => (label, &outcome.machine.cpu),
+        None => (&outcome.machine.cpu, file),
+    };
+    let detail = format!("{}, {}, {other}", threads(outcome), outcome.kernel);
+    let mark = if outcome.is_busy() { format!(", {BUSY}") } else { String::new() };
     Bar {
         name: name.clone(),
-        detail: format!("{}, {}, {other}", threads(outcome), outcome.kernel),
+        detail: detail.trim_end_matches(", ").into(),
         value: standing.figure.value(),
         interval: standing.figure.interval(),
-        value_text: figure_text(standing),
+        value_text: figure_text(standing) + &mark,
+        is_doubtful: outcome.is_busy(),
     }
 }
 
@@ -134,9 +167,13 @@ struct RankFields<'a> {
     one_thread_verdict: Option<String>,
     one_thread_margin: Option<f64>,
     fewer_threads: bool,
+    cpu_share: Option<f64>,
+    busy: bool,
 }
 
-fn print_rows(on_all: &[Vec<Standing>], on_one: &[Vec<Standing>], format: Format) {
+fn print_rows(entries: &[Entry], format: Format) {
+    let on_all = leagues(entries, ON_ALL_THREADS);
+    let on_one = leagues(entries, ON_ONE_THREAD);
     let mut results = Results::new(format);
     for standing in on_all.iter().flatten() {
         let Entry { label, file, outcome } = standing.entry;
@@ -154,6 +191,8 @@ fn print_rows(on_all: &[Vec<Standing>], on_one: &[Vec<Standing>], format: Format
             one_thread_verdict: alone.map(|it| it.verdict(usize::MAX)),
             one_thread_margin: alone.map(|it| it.figure.margin()),
             fewer_threads: outcome.is_on_fewer_threads(),
+            cpu_share: outcome.cpu_share,
+            busy: outcome.is_busy(),
         };
         results.print("", &fields);
     }
@@ -173,10 +212,14 @@ struct PairFields<'a> {
     b_label: &'a str,
     a_fewer_threads: bool,
     b_fewer_threads: bool,
+    a_busy: bool,
+    b_busy: bool,
 }
 
 fn print_pair(first: &Entry, second: &Entry, format: Format) {
-    let (of_first, of_second) = (first.outcome.figures(), second.outcome.figures());
+    let on_one_thread = first.outcome.threads == 1 && second.outcome.threads == 1;
+    let of_first = first.outcome.figures(!on_one_thread || format != Format::Text);
+    let of_second = second.outcome.figures(true);
     // Scores, counts of different boards and burn-ins are in different units, and have no ratio.
     let has_same_units = first.league()[2] == second.league()[2];
     let in_both = of_first.iter().filter_map(|(name, a)| {
@@ -191,6 +234,7 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
         let (ratio, noise) = (b.value() / a.value(), a.margin() + b.margin());
         let verdict = match (b.beats(&a), a.beats(&b)) {
             _ if first.league() != second.league() => UNLIKE,
+            _ if first.outcome.is_busy() || second.outcome.is_busy() => BUSY,
             (true, _) => "B is faster",
             (_, true) => "A is faster",
             _ => OVERLAP,
@@ -208,6 +252,8 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
             b_label: &second.label,
             a_fewer_threads: first.outcome.is_on_fewer_threads(),
             b_fewer_threads: second.outcome.is_on_fewer_threads(),
+            a_busy: first.outcome.is_busy(),
+            b_busy: second.outcome.is_busy(),
         };
         results.print("", &fields);
         let (ratio, noise) = (format!("{ratio:.2}"), format!("±{}", percent(noise)));

@@ -6,6 +6,12 @@ use sysinfo::System;
 
 const WIDE_MARGIN: f64 = 0.05;
 
+/// A run whose threads had their CPUs for less than this share of the time was busy.
+pub const LEAST_CPU_SHARE: f64 = 0.9;
+
+/// How the warning of a busy machine begins. In a result of an earlier release it is the only sign.
+pub const BUSY: &str = "the machine is busy";
+
 pub fn before_the_run() -> Vec<String> {
     debug_build().into_iter().chain(busy_machine()).collect()
 }
@@ -25,7 +31,19 @@ fn busy_machine() -> Option<String> {
     system.refresh_cpu_usage();
     let (percent, cpus) = (system.global_cpu_usage(), system.cpus().len() as f32);
     let is_busy = percent > 5.0 && percent * cpus > 25.0;
-    is_busy.then(|| format!("the machine is busy: other programs use {percent:.0}% of its CPUs; stop them and run again"))
+    is_busy.then(|| {
+        format!("{BUSY}: other programs use {percent:.0}% of its CPUs; stop them and run again")
+    })
+}
+
+pub fn short_of_cpus(cpu_share: f64) -> Option<String> {
+    (cpu_share < LEAST_CPU_SHARE).then(|| {
+        format!(
+            "the threads had a CPU for only {:.0}% of the time, so the result is marked busy; stop \
+             other programs, and use no more threads than CPUs",
+            100.0 * cpu_share
+        )
+    })
 }
 
 pub fn wide_interval(margin: f64) -> Option<String> {

@@ -1,6 +1,8 @@
-//! Turns the repeats of a measurement into one number to quote, with an interval around it.
+//! Turns the repeats of a measurement into one number to quote, with an interval below it.
 
 use serde::{Deserialize, Serialize};
+
+use crate::cli::output::human::percent;
 
 /// It rises when a score is worked out differently. Version 1 took the median, and 2 takes the best.
 pub const SCORE_VERSION: u32 = 2;
@@ -24,11 +26,12 @@ pub struct Figure {
 pub struct Peak {
     pub best: f64,
     pub low: f64,
+    /// What another result must exceed to be ahead. No repeat was as fast, so it is never drawn.
     pub high: f64,
 }
 
 impl Peak {
-    fn around(best: f64, margin: f64) -> Peak {
+    fn with_margin(best: f64, margin: f64) -> Peak {
         Peak { best, low: best * (1.0 - margin), high: best * (1.0 + margin) }
     }
 }
@@ -44,13 +47,13 @@ impl Figure {
         let thirds = (0..3).map(|third| &repeats[len * third / 3..len * (third + 1) / 3]);
         let worst =
             thirds.map(|third| third.iter().copied().fold(0.0, f64::max)).fold(best, f64::min);
-        let peak = Peak::around(best, LEAST_MARGIN.max(1.0 - worst / best));
+        let peak = Peak::with_margin(best, LEAST_MARGIN.max(1.0 - worst / best));
         Figure { median, spread: (best - sorted[0]) / median, peak: Some(peak) }
     }
 
     /// The same repeats, but quoted by a rate that they held.
     pub fn held_at(self, rate: f64) -> Figure {
-        Figure { peak: Some(Peak::around(rate, self.margin())), ..self }
+        Figure { peak: Some(Peak::with_margin(rate, self.margin())), ..self }
     }
 
     /// The geometric mean of the rates, in thousands, with the means of their spreads and margins.
@@ -61,7 +64,7 @@ impl Figure {
         Figure {
             median: mean(|rate| rate.median.ln()).exp() / 1000.0,
             spread: mean(|rate| rate.spread),
-            peak: Some(Peak::around(best, mean(Figure::margin))),
+            peak: Some(Peak::with_margin(best, mean(Figure::margin))),
         }
     }
 
@@ -70,18 +73,32 @@ impl Figure {
         self.peak.map_or(self.median, |peak| peak.best)
     }
 
-    /// Half the width of its interval, as a share of its value.
+    /// How far its interval reaches below its value, as a share of that value.
     pub fn margin(&self) -> f64 {
-        self.peak.map_or(self.spread, |peak| (peak.high - peak.low) / peak.best) / 2.0
+        self.peak.map_or(self.spread / 2.0, |peak| 1.0 - peak.low / peak.best)
     }
 
+    /// Only a median has repeats above it.
     pub fn interval(&self) -> [f64; 2] {
-        [1.0 - self.margin(), 1.0 + self.margin()].map(|factor| factor * self.value())
+        let above = if self.peak.is_some() { 0.0 } else { self.margin() };
+        [1.0 - self.margin(), 1.0 + above].map(|factor| factor * self.value())
     }
 
-    /// Whether its interval lies wholly above the other's.
+    /// Whether it is ahead by more than both margins. The other's margin counts too, since an unsteady
+    /// machine may never have shown its best.
     pub fn beats(&self, other: &Figure) -> bool {
-        self.interval()[0] > other.interval()[1]
+        self.interval()[0] > other.to_beat()
+    }
+
+    /// The rate that the whole interval of another must exceed.
+    pub fn to_beat(&self) -> f64 {
+        self.value() * (1.0 + self.margin())
+    }
+
+    /// Its margin as it is written after it.
+    pub fn margin_text(&self) -> String {
+        let sign = if self.peak.is_some() { "-" } else { "±" };
+        format!("{sign}{}", percent(self.margin()))
     }
 
     pub fn is_sound(&self) -> bool {

@@ -2,7 +2,8 @@
 //!
 //! Results that did the same work, and scored it in the same way, form a league. Threads, kernels
 //! and the length of the run may differ within one: to compare those is the point. One result is
-//! ahead of another only if their intervals do not overlap.
+//! ahead of another only by more than both their margins. A busy result is listed, but it is ahead of
+//! none, and none is ahead of it.
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use super::figure::Figure;
 use super::outcome::Outcome;
 
 pub const UNLIKE: &str = "not comparable";
+pub const BUSY: &str = "busy";
 pub const OVERLAP: &str = "within the noise";
 
 /// A property of a result: its name, and how to read it.
@@ -36,6 +38,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// A result that was just measured, and is in no file.
+    pub fn unsaved(outcome: Outcome) -> Entry {
+        Entry { label: outcome.label.clone().unwrap_or_default(), file: String::new(), outcome }
+    }
+
     pub fn read_all(files: &[PathBuf]) -> Result<Vec<Entry>> {
         let read = |(index, file): (usize, &PathBuf)| {
             let outcome = Outcome::read(file)?;
@@ -65,18 +72,23 @@ pub struct Standing<'a> {
     pub entry: &'a Entry,
     pub figure: Figure,
     /// Results whose intervals overlap may share a rank. One that is alone in its league, among
-    /// results of others, has none.
+    /// results of others, has none, and neither has a busy one.
     pub rank: Option<usize>,
     /// The labels of the results that it is ahead of.
     pub ahead_of: Vec<&'a str>,
     has_equals: bool,
+    /// Whether all the other results are of other leagues.
+    is_alone: bool,
 }
 
 impl Standing<'_> {
     /// It names at most `most` of the results that it is ahead of.
     pub fn verdict(&self, most: usize) -> String {
+        let is_busy = self.entry.outcome.is_busy();
         match self.ahead_of.len() {
-            _ if self.rank.is_none() => UNLIKE.into(),
+            _ if self.is_alone && is_busy => format!("{BUSY}, {UNLIKE}"),
+            _ if self.is_alone => UNLIKE.into(),
+            _ if is_busy => BUSY.into(),
             0 => if self.has_equals { OVERLAP } else { "" }.into(),
             len if len <= most => format!("ahead of {}", self.ahead_of.join(", ")),
             len => format!("ahead of {len} others"),
@@ -98,15 +110,20 @@ pub fn leagues(entries: &[Entry], measure: Measure) -> Vec<Vec<Standing<'_>>> {
 
 fn standings(mut league: Vec<(&Entry, Figure)>, has_other_results: bool) -> Vec<Standing<'_>> {
     league.sort_by(|a, b| b.1.value().total_cmp(&a.1.value()));
+    let sound: Vec<_> = league.iter().filter(|(entry, _)| !entry.outcome.is_busy()).collect();
+    let is_alone = league.len() == 1 && has_other_results;
     let standings = league.iter().map(|&(entry, figure)| {
-        let above = league.iter().filter(|(_, other)| other.beats(&figure)).count();
-        let below = league.iter().filter(|(_, other)| figure.beats(other));
+        let is_busy = entry.outcome.is_busy();
+        let rivals = if is_busy { &[][..] } else { &sound[..] };
+        let above = rivals.iter().filter(|(_, other)| other.beats(&figure)).count();
+        let below = rivals.iter().filter(|(_, other)| figure.beats(other));
         Standing {
             entry,
             figure,
-            rank: (league.len() > 1 || !has_other_results).then_some(above + 1),
+            rank: (!is_alone && !is_busy).then_some(above + 1),
             ahead_of: below.map(|(other, _)| &other.label[..]).collect(),
-            has_equals: above + 1 < league.len(),
+            has_equals: above + 1 < rivals.len(),
+            is_alone,
         }
     });
     standings.collect()

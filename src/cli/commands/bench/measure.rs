@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use queens::{Board, Error, Kernel, Notice, Problem, Result, Workload, known};
+use queens::{Board, Error, Kernel, Measurement, Notice, Problem, Result, Workload, known};
 
 use super::conditions;
 use super::figure::Figure;
@@ -15,6 +15,10 @@ use crate::cli::session::{BRIEF_SAMPLE, Session};
 /// Many short repeats find the moments at which nothing else runs. Each thread adds a millisecond,
 /// so that starting them all stays a small part of one repeat.
 const REPEAT_MILLISECONDS: u64 = 50;
+
+/// The threads of a whole count are idle at times, which would look like a busy machine. So their share
+/// of the CPUs is taken from a workload, which is run this often between the counts.
+const PROBE_EVERY: Duration = Duration::from_millis(500);
 
 const LEAST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 300;
@@ -36,6 +40,8 @@ struct Repeat {
     solutions_at_once: f64,
     signature: u32,
     kernel: Kernel,
+    /// The share of the time in which its threads had a CPU, if that was measured.
+    cpu_share: Option<f64>,
 }
 
 impl Bench<'_> {
@@ -54,16 +60,13 @@ impl Bench<'_> {
                     (elapsed / all).min(1.0),
                     format!("{} of about {}", time(elapsed), time(all)),
                 );
-                let mut counter = self.session.counter().threads(threads).on_progress(drop);
-                let it = counter.measure(
-                    Workload::ALL[workload],
-                    Duration::from_millis(REPEAT_MILLISECONDS + threads as u64),
-                )?;
+                let it = self.measure(Workload::ALL[workload], threads)?;
                 Ok(Repeat {
                     solutions_per_second: it.solutions_per_second,
                     solutions_at_once: it.solutions_per_count as f64 * threads as f64,
                     signature: it.signature,
                     kernel: it.kernel,
+                    cpu_share: Some(it.cpu_share),
                 })
             })?;
         [outcome.one_thread_score, outcome.all_thread_score] =
@@ -87,7 +90,8 @@ impl Bench<'_> {
         self.announce(planned.as_secs_f64().max(self.least_seconds(size, &thread_counts)?));
         // A board without solutions still needs a rate.
         let solutions = published.max(1) as f64;
-        let mut outcome = self.in_rounds(&[format!("count-{size}")], &thread_counts, planned, &mut |_, threads| {
+        let mut probed: Option<Instant> = None;
+        let mut repeat = |_, threads| {
             let count = self.count_on_all(size, threads)?;
             if count.value != published {
                 return Err(Error::Mismatch(format!(
@@ -95,18 +99,32 @@ impl Bench<'_> {
                     count.value
                 )));
             }
+            let mut cpu_share = None;
+            if threads == all && probed.is_none_or(|it| it.elapsed() >= PROBE_EVERY) {
+                cpu_share = Some(self.measure(Workload::RowsVector, threads)?.cpu_share);
+                probed = Some(Instant::now());
+            }
             Ok(Repeat {
                 solutions_per_second: solutions / count.elapsed.as_secs_f64(),
                 solutions_at_once: solutions,
                 signature: crc32fast::hash(&published.to_le_bytes()),
                 kernel: count.kernel,
+                cpu_share,
             })
-        })?;
+        };
+        let name = format!("count-{size}");
+        let mut outcome = self.in_rounds(&[name], &thread_counts, planned, &mut repeat)?;
         let rate = outcome.headline();
-        let [high_seconds, low_seconds] = rate.interval().map(|rate| solutions / rate);
+        let high_seconds = solutions / rate.interval()[0];
+        let low_seconds = solutions / rate.to_beat();
         let (count, seconds) = (published.to_string(), solutions / rate.value());
         outcome.whole = Some(WholeCount { size, count, seconds, low_seconds, high_seconds });
         Ok(with_noise_warning(outcome))
+    }
+
+    fn measure(&self, workload: Workload, threads: usize) -> Result<Measurement> {
+        let time = Duration::from_millis(REPEAT_MILLISECONDS + threads as u64);
+        self.session.counter().threads(threads).on_progress(drop).measure(workload, time)
     }
 
     /// The number of threads, once it is known that they can all run at full speed.
@@ -177,10 +195,11 @@ impl Bench<'_> {
             )
         };
         let workloads = workloads.iter().zip(&measured).map(summarise).collect();
-        Ok(Outcome {
-            quick: self.quick,
-            ..Outcome::new(workloads, crc32fast::hash(&signatures), warnings)
-        })
+        let on_all_threads = measured.iter().flat_map(|it| &it[thread_counts.len() - 1]);
+        let cpu_shares: Vec<f64> = on_all_threads.filter_map(|it| it.cpu_share).collect();
+        let cpu_share = cpu_shares.iter().sum::<f64>() / cpu_shares.len() as f64;
+        let outcome = Outcome::new(workloads, crc32fast::hash(&signatures), warnings, cpu_share);
+        Ok(Outcome { quick: self.quick, ..outcome })
     }
 }
 

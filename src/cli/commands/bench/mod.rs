@@ -29,10 +29,11 @@ use crate::cli::output::results::Format;
 use crate::cli::output::streams::print_line;
 use crate::cli::process::Exit;
 use crate::cli::session::Session;
+use league::Entry;
 use outcome::Outcome;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("drawn").args(["scaling", "duration", "compare"]))]
+#[command(group = clap::ArgGroup::new("mode").args(["scaling", "duration", "compare"]))]
 pub struct Args {
     /// Time whole counts of this board, and check them, instead of scoring the workloads
     #[arg(long, value_name = "N", value_parser = values::count_size, allow_negative_numbers = true)]
@@ -52,8 +53,8 @@ pub struct Args {
     /// Also save the result, as JSON
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw the sweep, the burn-in or the ranking
-    #[arg(long, value_name = "FILE.svg", requires = "drawn")]
+    /// Draw the scores, the sweep, the burn-in or the ranking
+    #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
     /// Rank saved results, instead of measuring; two are also shown figure by figure
     #[arg(long, num_args = 1.., value_name = "FILE", conflicts_with_all = ["size", "quick", "label", "output"])]
@@ -91,17 +92,19 @@ pub fn run(args: &Args) -> Result<Exit> {
     let outcome = Outcome { label: args.label.clone(), ..measured? };
     let json = serde_json::to_value(&outcome).expect("an outcome is plain data");
     // The result is shown even if saving it fails.
-    let saved = [
-        result_file.map(|file| file.write(&format!("{json:#}\n"))),
-        chart_file.map(|file| file.write(&report::chart(&outcome))),
-    ];
+    let saved = result_file.map_or(Ok(()), |file| file.write(&format!("{json:#}\n")));
     match args.report.format {
-        Format::Json => print_line(json),
+        Format::Json => print_line(&json),
         Format::Csv => report::print_csv(&outcome),
         Format::Text => report::print_text(&outcome),
     }
     outcome.warnings.iter().for_each(|warning| session.warn(format_args!("warning: {warning}")));
-    saved.into_iter().flatten().collect::<Result<()>>().map(|()| Exit::Done)
+    let chart = match args.scaling || args.duration.is_some() {
+        true => report::chart(&outcome),
+        false => compare::chart(&[Entry::unsaved(outcome)]),
+    };
+    let drawn = chart_file.map_or(Ok(()), |file| file.write(&chart));
+    saved.and(drawn).map(|()| Exit::Done)
 }
 
 fn is_svg(text: &str) -> bool {

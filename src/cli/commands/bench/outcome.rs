@@ -6,6 +6,7 @@ use queens::{Kernel, Result, Workload};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::conditions::{self, BUSY, LEAST_CPU_SHARE};
 use super::figure::{Figure, SCORE_VERSION};
 use crate::cli::commands::info::Machine;
 use crate::cli::output::files::read_text;
@@ -37,6 +38,9 @@ pub struct Outcome {
     pub label: Option<String>,
     #[serde(flatten)]
     pub burn_in: Option<BurnIn>,
+    /// The share of the time in which its threads had a CPU. Earlier releases did not measure it.
+    #[serde(default)]
+    pub cpu_share: Option<f64>,
 }
 
 fn first_score_version() -> u32 {
@@ -90,7 +94,13 @@ pub struct Rate {
 
 impl Outcome {
     /// A result of this machine without scores. There is at least one workload.
-    pub fn new(workloads: Vec<WorkloadOutcome>, signature: u32, warnings: Vec<String>) -> Outcome {
+    pub fn new(
+        workloads: Vec<WorkloadOutcome>,
+        signature: u32,
+        mut warnings: Vec<String>,
+        cpu_share: f64,
+    ) -> Outcome {
+        warnings.extend(conditions::short_of_cpus(cpu_share));
         let last = &workloads[workloads.len() - 1];
         Outcome {
             format_version: FORMAT_VERSION,
@@ -108,6 +118,7 @@ impl Outcome {
             whole: None,
             label: None,
             burn_in: None,
+            cpu_share: Some(cpu_share),
         }
     }
 
@@ -121,6 +132,13 @@ impl Outcome {
     /// The one mark to quote. Results compare only if they have the same.
     pub fn benchmark_version(&self) -> String {
         format!("{}.{}", self.workload_version, self.score_version)
+    }
+
+    /// Whether it did not have its CPUs to itself, so that its figures say too little about them.
+    pub fn is_busy(&self) -> bool {
+        self.cpu_share.is_some_and(|share| share < LEAST_CPU_SHARE)
+            || self.threads > self.machine.logical_cores
+            || self.warnings.iter().any(|warning| warning.starts_with(BUSY))
     }
 
     pub fn is_on_fewer_threads(&self) -> bool {
@@ -158,7 +176,7 @@ impl Outcome {
         self.workloads.iter().all(|workload| !workload.runs.is_empty())
             && (self.all_thread_score.is_some()
                 || (self.whole.is_some() || self.burn_in.is_some()) && !self.workloads.is_empty())
-            && self.figures().iter().all(|(_, figure)| figure.is_sound())
+            && self.figures(true).iter().all(|(_, figure)| figure.is_sound())
     }
 
     /// Its main figure, on all its threads.
@@ -166,22 +184,23 @@ impl Outcome {
         self.all_thread_score.unwrap_or_else(|| self.workloads[0].on_all_threads())
     }
 
-    /// The scores, and each workload's rates on one thread and on all, with their names.
-    pub fn figures(&self) -> Vec<(String, Figure)> {
-        let mut figures = vec![
-            ("one-thread score".into(), self.one_thread_score),
-            ("all-thread score".into(), self.all_thread_score),
-        ];
+    /// The score and each workload's rate, with their names: on one thread, and if asked also on all.
+    pub fn figures(&self, on_all_threads: bool) -> Vec<(String, Figure)> {
+        let mut figures = Vec::new();
+        let mut add = |name: String, figure: Option<Figure>| {
+            if let Some(figure) = figure {
+                figures.push((name, figure));
+            }
+        };
+        add("one-thread score".into(), self.one_thread_score);
+        add("all-thread score".into(), self.all_thread_score.filter(|_| on_all_threads));
         for workload in &self.workloads {
-            let alone = Some(&workload.runs[0]).filter(|run| run.threads == 1);
-            figures.push((
-                format!("{}, one thread", workload.name),
-                alone.map(|it| it.solutions_per_second),
-            ));
-            figures
-                .push((format!("{}, all threads", workload.name), Some(workload.on_all_threads())));
+            let name = &workload.name;
+            let alone = workload.runs.first().filter(|run| run.threads == 1);
+            add(format!("{name}, one thread"), alone.map(|run| run.solutions_per_second));
+            add(format!("{name}, all threads"), on_all_threads.then(|| workload.on_all_threads()));
         }
-        figures.into_iter().filter_map(|(name, figure)| Some((name, figure?))).collect()
+        figures
     }
 }
 

@@ -35,7 +35,7 @@ pub fn origin(outcome: &Outcome) -> [String; 2] {
 
 /// A figure with its interval.
 pub fn quoted(figure: Figure) -> String {
-    format!("{} ±{}", rounded(figure.value()), percent(figure.margin()))
+    format!("{} {}", rounded(figure.value()), figure.margin_text())
 }
 
 pub fn rounded(value: f64) -> String {
@@ -104,6 +104,8 @@ struct RateFields<'a> {
     label: Option<&'a str>,
     first_tenth: Option<f64>,
     last_tenth: Option<f64>,
+    cpu_share: Option<f64>,
+    busy: bool,
 }
 
 fn rates(outcome: &Outcome) -> impl Iterator<Item = (&WorkloadOutcome, &Rate)> {
@@ -113,8 +115,7 @@ fn rates(outcome: &Outcome) -> impl Iterator<Item = (&WorkloadOutcome, &Rate)> {
 pub fn print_csv(outcome: &Outcome) {
     let mut results = Results::new(Format::Csv);
     for (workload, rate) in rates(outcome) {
-        let (figure, [low, high]) =
-            (rate.solutions_per_second, rate.solutions_per_second.interval());
+        let figure = rate.solutions_per_second;
         let fields = RateFields {
             workload: &workload.name,
             kernel: &workload.kernel,
@@ -125,20 +126,26 @@ pub fn print_csv(outcome: &Outcome) {
             speed_up: rate.speed_up,
             efficiency: rate.efficiency,
             best: figure.value(),
-            low,
-            high,
-            result: ResultFields::of(outcome),
+            low: figure.interval()[0], high: figure.to_beat(), result: ResultFields::of(outcome),
             median: figure.median,
             label: outcome.label.as_deref(),
             first_tenth: outcome.burn_in.as_ref().map(|it| it.first_tenth),
             last_tenth: outcome.burn_in.as_ref().map(|it| it.last_tenth),
+            cpu_share: outcome.cpu_share,
+            busy: outcome.is_busy(),
         };
         results.print("", &fields);
     }
 }
 
+/// The same as [`threads`], with a mark if the result is busy.
+fn threads_and_mark(outcome: &Outcome) -> String {
+    let mark = if outcome.is_busy() { " (busy)" } else { "" };
+    threads(outcome) + mark
+}
+
 pub fn print_text(outcome: &Outcome) {
-    let threads = threads(outcome);
+    let threads = threads_and_mark(outcome);
     if let Some(BurnIn { duration, first_tenth, last_tenth, .. }) = outcome.burn_in {
         let rows = [
             ["first tenth".into(), rounded(first_tenth), "solutions/s".into()],
@@ -155,19 +162,22 @@ pub fn print_text(outcome: &Outcome) {
         print_line(table(&[Left, Right, Left], rows) + "\n");
         return print_line(origin(outcome).join("\n"));
     }
-    if let Some(WholeCount { size, count, seconds, low_seconds, high_seconds }) = &outcome.whole {
-        let [seconds, low, high] = [*seconds, *low_seconds, *high_seconds].map(time);
+    if let Some(WholeCount { size, count, seconds, high_seconds, .. }) = &outcome.whole {
+        let [seconds, high] = [*seconds, *high_seconds].map(time);
         print_line(format_args!(
-            "N = {size} takes {seconds} ({low} to {high}) on {threads}; every count was {count}\n"
+            "N = {size} takes {seconds} (up to {high}) on {threads}; every count was {count}\n"
         ));
     }
     let scores = outcome.one_thread_score.zip(outcome.all_thread_score);
-    if let Some((one, all)) = scores {
-        print_line(format_args!(
-            "One-thread score {}\nAll-thread score {} on {threads}\n",
-            quoted(one),
-            quoted(all)
-        ));
+    match scores {
+        Some((one, _)) if outcome.threads == 1 => {
+            print_line(format_args!("One-thread score {} on {threads}\n", quoted(one)));
+        }
+        Some((one, all)) => {
+            print_line(format_args!("One-thread score {}", quoted(one)));
+            print_line(format_args!("All-thread score {} on {threads}\n", quoted(all)));
+        }
+        None => {}
     }
     let heading = [
         "workload",
@@ -226,14 +236,14 @@ pub fn chart(outcome: &Outcome) -> String {
         let axes = [
             Axis { title: "seconds", end: *duration, least_step: 0.0, tick_label: &plain },
             Axis {
-                title: "million solutions a second",
+                title: "million solutions a second; higher is better",
                 end: highest(&all),
                 least_step: 0.0,
                 tick_label: &plain,
             },
         ];
         return chart::lines(
-            &format!("Burn-in of {name} on {} ({})", threads(outcome), outcome.kernel),
+            &format!("Burn-in of {name} on {} with {}", threads_and_mark(outcome), outcome.kernel),
             axes,
             &all,
         );
@@ -248,11 +258,13 @@ pub fn chart(outcome: &Outcome) -> String {
     let axes = [
         Axis { title: "threads", end: most, least_step: 1.0, tick_label: &plain },
         Axis {
-            title: "speed-up over one thread",
+            title: "times as fast as one thread; higher is better",
             end: highest(&all),
             least_step: 0.0,
             tick_label: &plain,
         },
     ];
-    chart::lines(&format!("Speed-up of {name} ({})", outcome.kernel), axes, &all)
+    let title =
+        format!("Speed-up of {name} to {} with {}", threads_and_mark(outcome), outcome.kernel);
+    chart::lines(&title, axes, &all)
 }

@@ -23,7 +23,7 @@ use sum::{Batch, Scratch};
 use super::tables::Cache;
 use super::tasks::Tasks;
 use super::tuning::{BRIEF_CYCLES, Forecast, most_cycles};
-use crate::engine::{Drafts, Interval, Stop, Sums, Units, Worker, cut, width};
+use crate::engine::{Interval, Stop, Sums, UnitLog, Units, Worker, cut, width};
 use crate::error::{Error, Result};
 
 pub(crate) struct Batches<'a> {
@@ -87,13 +87,13 @@ impl<'a> Batches<'a> {
     fn work(
         &self,
         unit: &(usize, Unit),
-        drafts: &Drafts,
+        log: &UnitLog,
         stop: &Stop,
         scratch: &mut Scratch,
     ) -> Result<Sums> {
         let (batch, (ended, all)) = (self.batch(unit, stop), &self.ended[unit.0]);
         let sums = match unit.1.saves_drafts {
-            true => vec![batch.drafted_sum(drafts, scratch)?],
+            true => vec![batch.drafted_sum(log, scratch)?],
             false => batch.sums(scratch)?,
         };
         // The thread that ends a stage frees its tables, so that the next stage can use their memory.
@@ -134,9 +134,9 @@ impl Units for Batches<'_> {
 
     fn worker(&self) -> Worker<'_> {
         let mut scratch = Scratch::default();
-        Box::new(move |unit, drafts, stop| match unit.checked_sub(1) {
+        Box::new(move |unit, log, stop| match unit.checked_sub(1) {
             None => Ok(self.zeros()),
-            Some(unit) => self.work(&self.units[unit as usize], drafts, stop, &mut scratch),
+            Some(unit) => self.work(&self.units[unit as usize], log, stop, &mut scratch),
         })
     }
 }

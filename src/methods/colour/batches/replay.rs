@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::Batches;
 use super::sum::Scratch;
-use crate::engine::{Drafts, Interval, Stop};
+use crate::engine::{Interval, Stop, UnitLog};
 use crate::error::{Result, add};
 use crate::methods::colour::lines::Colour;
 use crate::methods::colour::open::Open;
@@ -62,7 +62,7 @@ pub fn record(n: u32, threads: usize) -> Result<Recording> {
             table
         })?;
         let start = Instant::now();
-        let sums = batches.work(unit, &Drafts::new(&(), 0), &stop, scratch)?;
+        let sums = batches.work(unit, &UnitLog::new(&()), &stop, scratch)?;
         recording.units.push((
             names.iter().map(|name| numbers[name]).collect(),
             start.elapsed().as_secs_f64(),

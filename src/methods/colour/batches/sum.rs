@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::listing::Task;
 use super::stage::Stage;
-use crate::engine::{Drafts, Stop, Stoppable};
+use crate::engine::{Interval, Stop, Stoppable, UnitLog, width};
 use crate::error::{Result, add};
 use crate::methods::colour::join::{Joiner, Members, Weights};
 use crate::methods::colour::lines::{Colour, LineSet, Rank};
@@ -62,17 +62,19 @@ impl<'a> Batch<'a> {
     /// The same for a lone task that takes too long to be lost. A step of its drafts is one column set
     /// with all its cells. It has the number `2^15 · rows + 2^14 · parity + set`, as
     /// `docs/checkpoint-format.md` promises.
-    pub(super) fn drafted_sum(&self, drafts: &Drafts, scratch: &mut Scratch) -> Result<u128> {
+    pub(super) fn drafted_sum(&self, log: &UnitLog, scratch: &mut Scratch) -> Result<u128> {
         let outer = self.stage.settings.fuller();
         let first = u64::from(self.tasks[0].rows) << 15 | (outer as u64) << 14;
-        let (mut total, gaps) = drafts.recall(first..first + self.live(outer).end as u64)?;
-        let gaps =
-            gaps.into_iter().map(|gap| (gap.start - first) as usize..(gap.end - first) as usize);
-        for tile in gaps.flat_map(|gap| self.tiles(outer, gap)) {
+        let (mut total, gaps) = log.drafts_within(first..first + self.live(outer).end as u64)?;
+        let sets = |gap: &Interval| (gap.start - first) as usize..(gap.end - first) as usize;
+        let mut sets_done = 0;
+        for tile in gaps.iter().flat_map(|gap| self.tiles(outer, sets(gap))) {
             let mut sum = [0];
             self.add_tile(tile.clone(), &mut sum, scratch)?;
-            drafts.keep(first + tile.start as u64..first + tile.end as u64, sum[0])?;
+            log.keep_draft(first + tile.start as u64..first + tile.end as u64, sum[0])?;
             total = add(total, sum[0])?;
+            sets_done += tile.len();
+            log.report(sets_done as f64 / width(&gaps) as f64);
         }
         Ok(total)
     }

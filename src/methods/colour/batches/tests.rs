@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use fastrand::Rng;
 
 use super::Batches;
-use crate::engine::{Drafts, Interval, Recorder, Stop, SumKind, Sums, Units};
+use crate::engine::{Interval, Recorder, Stop, Sums, UnitLog, Units, Work};
 use crate::error::{Error, Result};
 use crate::methods::colour::join::Style;
 use crate::methods::colour::lines::Colour;
@@ -46,7 +46,7 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
     }
     let mut worker = batches.worker();
     let mut records: Sums = (0..batches.len())
-        .flat_map(|unit| worker(unit, &Drafts::new(&(), 0), &Stop::default()).unwrap())
+        .flat_map(|unit| worker(unit, &UnitLog::new(&()), &Stop::default()).unwrap())
         .collect();
     records.sort_by_key(|(interval, _)| interval.start);
     records
@@ -188,9 +188,10 @@ impl Recorder for KeptDrafts {
         Ok((kept.iter().map(|(_, sum)| sum).sum(), vec![rest]))
     }
 
-    fn record(&self, sums: Sums, _: SumKind) -> Result<()> {
+    fn record(&self, work: Work) -> Result<()> {
+        let Work::Draft(steps, sum) = work else { unreachable!("only the engine records more") };
         let mut kept = self.0.lock().unwrap();
-        kept.extend(sums);
+        kept.push((steps, sum));
         if kept.len() == self.1 { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
@@ -206,7 +207,7 @@ fn a_task_resumes_from_its_drafts_with_other_tiles() {
             let mut batches =
                 Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &[todo], 1);
             (batches.stages[0].settings.tile, batches.units[0].1.saves_drafts) = ([tile; 2], true);
-            batches.worker()(1, &Drafts::new(&drafts, 0), &Stop::default())
+            batches.worker()(1, &UnitLog::new(&drafts), &Stop::default())
         };
         assert!(matches!(work(3), Err(Error::Cancelled)));
         assert_eq!(work(7).unwrap()[0].1, plain::position_sum(n, at));

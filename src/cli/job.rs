@@ -1,0 +1,70 @@
+//! Where and when a command saves its counts, if the user names no checkpoint.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use queens::{Autosave, Checkpoint, Error, Notice, Result};
+
+use super::options::values;
+use super::output::streams::CLOSED;
+use super::process::refuse;
+use super::session::Session;
+
+/// A command that has run for this long begins to save itself, unless the variable says otherwise.
+const USUAL_DELAY: Duration = Duration::from_secs(20);
+const DELAY_VARIABLE: &str = "QUEENS_SAVE_AFTER";
+
+#[derive(clap::Args)]
+pub struct AutosaveOption {
+    /// Keep no checkpoint, even if the count runs for more than 20 seconds
+    #[arg(long)]
+    pub no_checkpoint: bool,
+}
+
+impl AutosaveOption {
+    /// Runs all the counts of a command as one job, which resumes as a whole. `name` tells the job
+    /// from others. Its files go only when `work` has printed every result.
+    pub fn run_job<T>(
+        &self,
+        name: &str,
+        session: &Session,
+        work: impl FnOnce(&Checkpoint) -> Result<T>,
+    ) -> Result<T> {
+        let autosave = match state_folder() {
+            _ if self.no_checkpoint => None,
+            Some(state) => Some(Autosave::new(&state.join("queens"), delay()?, name)),
+            None => {
+                let cause = "there is no home folder, and XDG_STATE_HOME is not set";
+                session.tell(Notice::NotSaving(cause.into()));
+                None
+            }
+        };
+        session.expect_unasked_checkpoints();
+        let result = work(&autosave.as_ref().map_or(Checkpoint::Off, Checkpoint::from));
+        // Counts that disagree must be made afresh, and not be resumed to the same end.
+        let has_ended = matches!(result, Ok(_) | Err(Error::Mismatch(_))) && !CLOSED.is_cancelled();
+        if let Some(autosave) = autosave.filter(|_| has_ended) {
+            autosave.finish();
+        }
+        session.tell_if_stopped(result)
+    }
+}
+
+pub fn delay() -> Result<Duration> {
+    match std::env::var(DELAY_VARIABLE).as_deref() {
+        Ok("0") => Ok(Duration::ZERO),
+        Ok("") | Err(_) => Ok(USUAL_DELAY),
+        Ok(text) => values::seconds(text)
+            .or_else(|cause| refuse(format!("{DELAY_VARIABLE} is not valid: {cause}, or 0"))),
+    }
+}
+
+/// The XDG specification says that a relative path is to be ignored.
+fn state_folder() -> Option<PathBuf> {
+    let (variable, in_home) = match cfg!(windows) {
+        true => ("LOCALAPPDATA", "AppData/Local"),
+        false => ("XDG_STATE_HOME", ".local/state"),
+    };
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    named.or_else(|| Some(std::env::home_dir()?.join(in_home)))
+}
