@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::board::Form;
+
 /// The result of anything in this library that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -57,18 +59,44 @@ pub enum Remedy {
     NumberFromZero,
     /// Say that they are numbered from 1.
     NumberFromOne,
-    /// Say in which form the boards are written.
-    GiveForm,
+    /// Say that the boards are written in this form, and have this size.
+    GiveForm {
+        /// The form.
+        form: Form,
+        /// The size.
+        size: usize,
+    },
+    /// The same, after taking out the lines that have words.
+    DropWords {
+        /// The form.
+        form: Form,
+        /// The size.
+        size: usize,
+    },
+    /// Say that these signs are a queen and a free square.
+    GiveSigns([char; 2]),
+    /// Say that the board is a torus.
+    Torus,
+    /// Mend the line, or make it a comment.
+    Comment,
 }
 
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Remedy::GiveSize => "give N",
-            Remedy::NumberFromZero => "say that numbers start from 0",
-            Remedy::NumberFromOne => "say that numbers start from 1",
-            Remedy::GiveForm => "name the form of the boards",
-        })
+        match self {
+            Remedy::GiveSize => f.pad("give N"),
+            Remedy::NumberFromZero => f.pad("say that numbers start from 0"),
+            Remedy::NumberFromOne => f.pad("say that numbers start from 1"),
+            Remedy::GiveForm { form, size } => {
+                write!(f, "give the size {size} and the form {form}")
+            }
+            Remedy::DropWords { form, size } => {
+                write!(f, "drop the lines with words, and give the size {size} and the form {form}")
+            }
+            Remedy::GiveSigns([queen, free]) => write!(f, "give the signs {queen} and {free}"),
+            Remedy::Torus => f.pad("say that the board is a torus"),
+            Remedy::Comment => f.pad("mend the line, or begin it with `# ` if it is no board"),
+        }
     }
 }
 
@@ -106,7 +134,10 @@ impl std::error::Error for Error {
 
 impl Error {
     pub(crate) fn unclear(cause: impl Into<String>, remedies: &[Remedy]) -> Error {
-        Error::Unclear { cause: cause.into(), remedies: remedies.to_vec() }
+        match remedies {
+            [] => Error::Invalid(cause.into()),
+            _ => Error::Unclear { cause: cause.into(), remedies: remedies.to_vec() },
+        }
     }
 
     /// Makes a function for `map_err` that says which action failed on which file.

@@ -3,12 +3,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use queens::{Cancel, Counter, Error, Notice, Problem, Progress, Result};
 
 use super::options::{Hardware, Quiet};
-use super::output::human::{damage, plural};
+use super::output::human::{damage, plural, verdict};
 use super::output::progress::ProgressLine;
 use super::output::streams::note;
 use super::process::signals;
@@ -117,6 +118,11 @@ impl Session {
     pub fn say(&self, text: impl Display) {
         self.clear_progress();
         self.quiet.say(text);
+    }
+
+    /// The same for a line that says yes or no. A terminal shows it in green or in red.
+    pub fn say_verdict(&self, is_yes: bool, text: impl Display) {
+        self.say(verdict(is_yes, text, std::io::stderr().is_terminal()));
     }
 
     /// Writes a line on standard error in any case.

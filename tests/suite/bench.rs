@@ -161,7 +161,10 @@ fn whole_counts_are_timed_and_checked() {
     assert!(json["count"] == "724" && json["size"] == 10 && json["threads"] == 2, "{json}");
     let times = ["low_seconds", "seconds", "high_seconds"].map(|it| json[it].as_f64().unwrap());
     assert!(0.0 < times[0] && times[0] < times[1] && times[1] < times[2], "{json}");
-    assert_eq!(run("bench --size 8 --quick --scaling -j 3 --format csv").ok().matches(",8,92,").count(), 3);
+    assert_eq!(
+        run("bench --size 8 --quick --scaling -j 3 --format csv").ok().matches(",8,92,").count(),
+        3
+    );
     run("bench --size 30").fails(2, "no published count");
 }
 
@@ -281,7 +284,8 @@ fn more_threads_than_cpus_get_a_small_share_of_them() {
     let folder = tempdir().unwrap();
     let call = format!("bench --size 6 --quick -j {threads} --output saved --chart chart.svg");
     assert!(run_in(&folder, &call).ok().contains("(busy)"));
-    let saved: Value = serde_json::from_slice(&fs::read(folder.path().join("saved")).unwrap()).unwrap();
+    let saved: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("saved")).unwrap()).unwrap();
     assert!(saved["cpu_share"].as_f64().unwrap() < 0.9, "{saved}");
     let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
     assert!(chart.contains("solutions a second") && chart.contains("higher is better"));

@@ -16,7 +16,6 @@ const WITH_QUEENS: &[&str] = &[
     "(2,4,0,0)\n",
     "[2, 4, 0, 0]\n",
     "[\n  2,\n  4,\n  0,\n  0\n]\n",
-    "2\n4\n0\n0\n",
     "4\n2 4 0 0\n",
     "[\".Q..\",\"...Q\",\"....\",\"....\"]\n",
     "1Q2/3Q/4/4\n",
@@ -75,8 +74,9 @@ fn the_forms_of_other_programs_are_read() {
         ("[2 4 1 3;2 4 1 3]", 2),
         ("1) 2 4 1 3\n2) 2 4 1 3\n", 2),
         ("[(1, 2), (2, 4), (3, 1), (4, 3)]", 1),
-        ("{1: 2, 2: 4, 3: 1, 4: 3}", 1),
-        ("2\n4\n1\n3\n\n2\n4\n1\n3\n", 2),
+        ("Qb4 Qd3 Qa2 Qc1", 1),
+        ("2, 4, 1, 3,\n[2,4,1,3,]\n", 2),
+        ("1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n", 1),
         ("2413\n2413\n", 2),
         ("Answer: 1\nqueen(3,1) queen(1,2) queen(4,3) queen(2,4)\nSATISFIABLE\n", 1),
         ("letting q be [2, 4, 1, 3; int(1..4)]", 1),
@@ -106,18 +106,6 @@ fn public_instance_forms_block_the_right_squares() {
 }
 
 #[test]
-fn a_leading_size_needs_n() {
-    let text = b"8 2 0 0 0 4 0 0 0";
-    assert!(read_boards(text, None).unwrap_err().to_string().contains("give N"));
-    assert_eq!(
-        read_boards(text, Some(8)).unwrap()[0].queens(),
-        [Square::new(0, 1), Square::new(4, 3)]
-    );
-    assert_eq!(read_boards(text, Some(9)).unwrap()[0].queens()[0], Square::new(0, 7));
-    assert!(read_boards(text, Some(7)).is_err());
-}
-
-#[test]
 fn an_error_gives_the_line_and_the_cause() {
     for (text, expected) in [
         ("title\n...\n..\n...\n", "line 3: row 2 has 2 squares"),
@@ -125,8 +113,8 @@ fn an_error_gives_the_line_and_the_cause() {
         ("0 1 0\n0 0\n0 0 0\n", "line 2: row 2 has 2 squares"),
         ("..\n.X\n", "line 2: X is a queen to some"),
         ("..\n.?\n", "line 2: `.?` is no number and no square"),
-        ("3\n..\n..\n", "line 1: 3 is neither the size nor the number"),
-        ("r1,r2,r3,r4\n2,4,1,3\n", "line 1: this may be a few squares, or a title"),
+        ("3\n..\n..\n", "line 1: 3 is no size or number of the boards"),
+        ("r1,r2,r3,r4\n2,4,1,3\n", "line 1: this line is not of the same form as line 2"),
         ("\n2 5 1 3\n", "line 2: column 5 of row 2 is off the board"),
         ("2 -4 1 3\n", "line 1: column -4 of row 2 is off the board"),
         ("1Q2/3Q/Q2/2Q1", "line 1: row 3 has 3 squares"),
@@ -144,11 +132,10 @@ fn an_error_gives_the_line_and_the_cause() {
         ("2 4 1 3\n3 one 4 2\n", "line 2: "),
         (" Q\n   Q\nQ\n  Q\n", "line 1: spaces do not count"),
         (" Q\n\n   Q\n\nQ\n\n  Q\n", "line 1: spaces do not count"),
-        ("1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n", "line 1: these numbers head"),
-        ("1,2,4,1,3\n2,3,1,4,2\n", "line 2: the first number of each line"),
-        ("Solution 1 2 4 1 3\n", "put a colon after a label"),
+        ("1,2,4,1,3\n2,3,1,4,2\n", "may be a board after a number"),
+        ("Solution 1 2 4 1 3\n", "nor a label with a colon"),
         ("2 4 1 3\nS = [1/1, 2/2, 3/3, 4/4]\n", "line 2: `S = [1/1, 2/2, 3/3, 4/4]` could be"),
-        ("2 4 1 3\nx1 = 1\nx2 = 2\nx3 = 3\nx4 = 4\n", "line 2: `x1 = 1` and the lines below"),
+        ("2 4 1 3\nx1 = 1\nx2 = 2\nx3 = 3\nx4 = 4\n", "line 2: `x1 = 1` could be a board"),
         (
             "2 4 1 3\nhttps://example.org/Q3/1Q2/2Q1/3Q\n",
             "line 2: `https://example.org/Q3/1…` could be",

@@ -1,7 +1,7 @@
 //! What must hold for any text around a board, in every form that is read.
 
 use fastrand::Rng;
-use queens::{Board, Reader};
+use queens::{Board, Error, Reader, Reading, Remedy, Result};
 
 const FORMS: u8 = 9;
 
@@ -68,13 +68,20 @@ fn no_wrapping_hides_an_illegal_board() {
         // The first two queens share a diagonal or a column.
         let mut columns = solution(random, n);
         columns[1] = columns[0].saturating_sub(random.usize(..2));
-        let ([before, between, after], varies) = ([(); 3].map(|()| noise(random)), random.bool());
+        let [before, between, after] = [(); 3].map(|()| noise(random));
+        // Short rows with nothing in common cannot be told from the lines of a log.
+        let varies = random.bool() && n >= 8;
+        // A line that begins with `#` is a comment, whatever it holds.
+        let before = before.replace('#', "!");
+        // A point between two of the numbers would make a decimal of them, and a lone colon a time.
+        let between = between.replace('.', "^");
         let mut illegal = String::new();
         for line in fields(&columns, random.u8(..FORMS)) {
             illegal += &before;
             for field in line {
                 illegal += &field;
-                illegal += &if varies { noise(random) } else { between.clone() };
+                illegal +=
+                    &if varies { noise(random).replace(['.', ':'], "^") } else { between.clone() };
             }
             illegal += &format!("{after}\n");
         }
@@ -108,8 +115,9 @@ fn a_board_with_one_bad_field_never_passes_as_a_smaller_one() {
         let separator = *random.choice(&[" ", ",", "\t", ", ", ";"]).unwrap();
         // These signs would make a label of what is before them, or a comment of what is behind.
         let word = noise(random).replace([':', '=', '.', ')', '#', '%', '/'], "").trim().to_owned();
-        // Between spaces, an empty field is no field at all.
-        let is_visible = |field: &str| !field.is_empty() || separator != " ";
+        // Between spaces, an empty field is no field at all, and a list may end in a comma.
+        let may_be_empty = separator != " " && field < n - 1;
+        let is_visible = |field: &str| !field.is_empty() || may_be_empty;
         match random.u8(..4) {
             0 if is_visible("") => lines[line][field].clear(),
             1 if is_visible(&word) => lines[line][field] = word,
@@ -118,5 +126,109 @@ fn a_board_with_one_bad_field_never_passes_as_a_smaller_one() {
         }
         let text = plainly(&lines, form, separator);
         assert!(passes(&text).is_none_or(|sizes| sizes == [n]), "seed {seed}:\n{text}");
+    }
+}
+
+/// A line such as programs print around their boards, with numbers that could be columns.
+fn log_line(random: &mut Rng, n: usize, solutions: usize) -> String {
+    let [a, b, c] = [(); 3].map(|()| random.usize(1..=9));
+    let nodes = random.usize(100..10_000_000);
+    let lines = [
+        format!("2026-0{a}-0{b} 0{c}:0{a}:0{b}"),
+        format!("{a}/{b}/2026 {c}:0{a} PM"),
+        format!("Run on 0{a}.0{b}.2026 at {c}:1{a}"),
+        format!("[2026-0{a}-0{b}T0{c}:0{a}:0{b}.{nodes}Z] INFO search is over"),
+        format!("Tue Mar  {a} 0{b}:0{c}:0{a} UTC 2026"),
+        format!("Time: 0.00{a} s"),
+        format!("real\t0m{a}.{b}{c}{a}s"),
+        format!("elapsed 0:0{a}:0{b}.{nodes}"),
+        format!("took {a}.{b}e-0{c} seconds"),
+        format!("Nodes visited: {nodes}9"),
+        format!("{a},{b}{c}9,{c}{a}9 nodes in {b} ms"),
+        format!("solver v{a}.{b}.{c}"),
+        format!("# written in 2026 by group {a} {b} {c} {a} {b} {c} {a} {b} {c} {a} {b}"),
+        format!("Solving the {n}-queens problem"),
+        format!("N = {n}"),
+        format!("Board: {n}x{n}"),
+        format!("Found {solutions} solutions"),
+        "==========".into(),
+        "Done.".into(),
+    ];
+    random.choice(lines).unwrap() + "\n"
+}
+
+#[test]
+fn a_legal_file_passes_whatever_is_logged_around_its_boards() {
+    for seed in 0..2000 {
+        let random = &mut Rng::with_seed(seed);
+        let n = random.usize(4..=11);
+        let form = random.u8(..FORMS);
+        let boards = random.usize(1..4);
+        let mut text = String::new();
+        for board in 0..=boards {
+            for _ in 0..random.usize(..4) {
+                text += &log_line(random, n, boards);
+            }
+            if board < boards {
+                text += &plainly(&fields(&solution(random, n), form), form, " ");
+                text += "\n";
+            }
+        }
+        let read = Reader::new().placements().read(text.as_bytes()).map(drop);
+        assert_eq!(passes(&text), Some(vec![n; boards]), "seed {seed}: {read:?}\n{text}");
+    }
+}
+
+/// Does what a refusal advises.
+fn follow(remedy: Remedy, text: &str, cause: &str, n: usize) -> Result<Reading> {
+    let reader = Reader::new().placements();
+    let mut lines: Vec<String> = text.lines().map(String::from).collect();
+    let reader = match remedy {
+        Remedy::GiveSize => reader.size(Some(n)),
+        Remedy::NumberFromZero => reader.first_number(0),
+        Remedy::NumberFromOne => reader.first_number(1),
+        Remedy::GiveForm { form, size } => reader.size(Some(size)).form(form),
+        Remedy::DropWords { form, size } => {
+            lines.retain(|line| !line.contains(char::is_alphabetic));
+            reader.size(Some(size)).form(form)
+        }
+        Remedy::GiveSigns([queen, free]) => reader.signs(queen, free),
+        Remedy::Torus => reader.torus(true),
+        _ => {
+            let line: usize = cause.split([' ', ':']).nth(1).unwrap().parse().unwrap();
+            lines[line - 1].insert_str(0, "# ");
+            reader
+        }
+    };
+    reader.read(lines.join("\n").as_bytes())
+}
+
+#[test]
+fn the_advice_of_a_refusal_works_on_that_very_file() {
+    for (text, boards) in [
+        ("{1: 2, 2: 4, 3: 1, 4: 3}", 1),
+        ("1 2 2 4 3 1 4 3", 1),
+        ("2 & 4 & 1 & 3\n3 & 1 & 4 & 2\n", 2),
+        ("2 4\n1 3 3\n1 4 2\n", 2),
+        ("2-4-1-3\n", 1),
+        ("2\n4\n1\n3\n\n3\n1\n4\n2\n", 2),
+        ("r1,r2,r3,r4\n2,4,1,3\n", 1),
+        ("2 4 1 3 3 1 4 2\n", 2),
+        ("1 -> 2\n2 -> 4\n3 -> 1\n4 -> 3\n", 1),
+        ("Solution one\n2 / 4 / 1 / 3\nSolution two\n3 / 1 / 4 / 2\n", 2),
+        ("OXOO\nOOOX\nXOOO\nOOXO\n", 1),
+        (". * . .\n. . . *\n* . . .\n. . * .\n", 1),
+        ("x Q x x\nx x x Q\nQ x x x\nx x Q x\n", 1),
+        ("Toroidal board\n1 3 5 2 4\n", 1),
+        ("2 4 1 3\nseeds 1 2 3\n", 1),
+        ("8x8 board\n2 4 1 3\n", 1),
+        ("(0,1) (1,3) (2,0) (3,2)", 1),
+    ] {
+        let error = Reader::new().placements().read(text.as_bytes()).unwrap_err();
+        let Error::Unclear { cause, remedies, .. } = &error else { panic!("{text}: {error}") };
+        let reading = follow(remedies[0], text, cause, 4);
+        let read = reading.unwrap_or_else(|again| panic!("{text}: {error}, and then {again}"));
+        assert_eq!(read.boards.len(), boards, "{text}: {error}");
+        assert!(read.boards.iter().all(|board| board.faults(1).is_empty()), "{text}: {error}");
     }
 }

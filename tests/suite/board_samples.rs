@@ -19,8 +19,8 @@ fn unescape(field: &str) -> String {
 /// Each row has a command, its input, the exit codes that are right, and the output of exit 0.
 #[test]
 fn inputs_that_are_easy_to_misjudge_get_a_right_answer() {
-    let rows = table("leftovers.tsv");
-    assert_eq!(rows.len(), 44);
+    let rows = [table("leftovers.tsv"), table("verdicts.tsv")].concat();
+    assert_eq!(rows.len(), 44 + 34);
     let wrong = rows.iter().filter_map(|row| {
         let [command, input, codes, output] = &row[..] else { panic!("{row:?}") };
         let ran = pipe(input, command);
@@ -59,4 +59,9 @@ fn instances_are_counted_and_another_encoding_is_named() {
     assert_eq!(count("blocked.lp").ok(), "2\n");
     assert_eq!(count("excluded-diagonals.param").ok(), "9\n");
     count("dos-frame.txt").fails(2, "UTF-8");
+}
+
+#[test]
+fn a_refusal_names_the_line_that_is_damaged() {
+    run(&format!("check '{}'", sample("boards/damaged-line.txt"))).fails(2, "line 7: ");
 }

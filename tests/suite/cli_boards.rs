@@ -173,8 +173,47 @@ fn a_whole_output_is_graded() {
     let summary = pipe(&flawed, "check -");
     assert!(summary.code == 0 && summary.err.contains("90 distinct"), "{summary:?}");
     let graded = pipe(&flawed, "check --all - -q");
-    assert!(graded.code == 1 && graded.err.contains("2 repeated and 2 missing"), "{graded:?}");
-    assert!(graded.err.contains(&format!("missing: {}", lines[0])), "{graded:?}");
+    assert_eq!(graded.code, 1);
+    assert!(graded.out.contains(&format!("missing: {}", lines[0])), "{graded:?}");
+    assert!(graded.out.ends_with("failed: 0 illegal, 2 repeated and 2 missing for N = 8\n"));
+}
+
+#[test]
+fn a_grading_prints_the_faults_and_then_its_verdict() {
+    let all = run("list 8").ok();
+    let passed = pipe(&all, "check --all 8 -").ok();
+    assert_eq!(passed, "passed: N = 8 has 92 solutions, and each is here once\n");
+
+    let with_illegal = all.clone() + "1 1 1 1 1 1 1 1\n1 5 8 6 3 7 2 9\n1 5 8 6 3 7 2\n";
+    let failed = pipe(&with_illegal, "check --all 8 -");
+    let lines: Vec<&str> = failed.out.lines().collect();
+    assert_eq!(failed.code, 1, "{failed:?}");
+    assert!(lines.iter().all(|line| !line.contains("board 92")), "{failed:?}");
+    assert!(failed.out.contains("board 94: line 94: column 9 of row 8 is off the board"));
+    assert!(failed.out.contains("board 95: line 95: this board has the size 7"));
+    assert_eq!(lines.last(), Some(&"failed: 3 illegal, 0 repeated and 0 missing for N = 8"));
+
+    let wrong_total = pipe(&(all + "96\n"), "check --all -");
+    assert!(wrong_total.code == 1 && wrong_total.out.contains("96 is wrong"), "{wrong_total:?}");
+}
+
+#[test]
+fn the_json_of_a_grading_ends_with_its_verdict() {
+    let ran = pipe("2 4 1 3\n2 4 1 3\n1 2 3 4\n", "check --all - --format json");
+    let last: serde_json::Value = serde_json::from_str(ran.out.lines().last().unwrap()).unwrap();
+    assert_eq!(ran.code, 1);
+    assert_eq!(last["verdict"], "failed");
+    assert_eq!(last["illegal"], 1);
+    assert_eq!(last["first_repeated"], serde_json::json!([{"board": 2, "repeats": 1}]));
+    assert_eq!(last["first_missing"], serde_json::json!([[3, 1, 4, 2]]));
+}
+
+#[test]
+fn a_graded_file_does_not_set_its_own_problem() {
+    let one_of_two = "*Q**\n***Q\nQ***\n**Q*\n";
+    assert_eq!(pipe(one_of_two, "check --all 4 -").code, 1);
+    assert_eq!(pipe(one_of_two.replace('*', "#"), "check --all -").code, 1);
+    assert_eq!(pipe(one_of_two, "check --all 4 - --queens b4").code, 0);
 }
 
 #[test]
@@ -182,8 +221,13 @@ fn a_named_form_guesses_nothing() {
     assert_eq!(pipe("4 2 4 1 3\n", "count --board - --form columns").ok(), "0\n");
     assert_eq!(pipe(".*..\n...*\n*...\n..*.\n", "count --board - --form grid").ok(), "1\n");
     pipe("Title\n2 4 1 3\n", "check - --form columns").fails(2, "line 1");
-    pipe("2 4 1 3\n", "check - --form fen").fails(2, "not of the form");
-    pipe("2 4 1 3\n$1, 3, 2, 4$\n", "check -").fails(2, "--form");
+    pipe("2 4 1 3\n", "check - --form fen").fails(2, "of the form columns, not FEN");
+    pipe("2 4 1 3\n$3, 1, 4, 2$\n", "check -").fails(2, "--form columns");
+    assert_eq!(pipe("<2 & 4\n1 & 3> 3 1\n# done\n4 2", "check --all 4 - --form columns").code, 0);
+    assert_eq!(pipe("1 2 2 4 3 1 4 3", "check 4 - --form squares").code, 0);
+    pipe("2 4 1 3\n3 1\n4\n", "check 4 - --form columns").fails(2, "line 2");
+    assert_eq!(pipe("OXOO\nOOOX\nXOOO\nOOXO\n", "check - --signs XO").code, 0);
+    assert_eq!(pipe(".*..\n...*\n*...\n..*.\n", "count --board - --signs '*.'").ok(), "1\n");
 }
 
 #[test]

@@ -59,10 +59,8 @@ fn colorsplit_files_are_merged_and_audited() {
     run_in(&folder, "merge colorsplit_n13.ckpt sums").fails(2, "--size");
     assert_eq!(run_in(&folder, "merge sums --size 13").ok(), "73712\n");
     let audit = run_in(&folder, "audit colorsplit_n13.ckpt --seed 4 --sample 3");
-    assert!(
-        audit.code == 0 && audit.out.lines().count() == 3 && audit.err.contains("will take"),
-        "{audit:?}"
-    );
+    assert!(audit.err.contains("will take"), "{audit:?}");
+    assert!(audit.ok().starts_with("passed: no difference in 3 of 4,096 records"));
 
     write("torn_n13", &whole[..whole.len() - 3]);
     follow_advice(&folder, &run_in(&folder, "merge torn_n13"));
@@ -137,8 +135,9 @@ fn audit_takes_several_files_and_counts_their_damage() {
     fs::write(folder.path().join("2"), second + "1 2 3 00000000\n4 5").unwrap();
     let ran = run_in(&folder, "audit 1 2 --chunks all -q");
     assert!(ran.err.contains("2 damaged lines"), "{ran:?}");
-    let out = ran.ok();
-    assert!(["1, line", "2, line"].iter().all(|it| out.lines().any(|line| line.starts_with(it))));
+    assert!(ran.ok().contains("100% of the work"));
+    let records = run_in(&folder, "audit 1 2 --chunks all --format json").ok();
+    assert!(records.contains(r#""file":"1""#) && records.contains(r#""file":"2""#), "{records}");
 }
 
 #[test]

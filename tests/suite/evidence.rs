@@ -70,14 +70,14 @@ fn audit_says_what_share_it_covered() {
     run_in(&folder, "13 --shard 1/2 --checkpoint half").ok();
     run_in(&folder, "13 --checkpoint whole").ok();
     let share = |arguments: &str| {
-        let said = run_in(&folder, &format!("audit {arguments}")).err;
+        let said = run_in(&folder, &format!("audit {arguments}")).ok();
         let (front, _) = said.rsplit_once("% of the work").unwrap();
         front.rsplit(' ').next().unwrap().parse::<f64>().unwrap()
     };
     assert_eq!(share("whole --sample all"), 100.0);
     assert!((40.0..60.0).contains(&share("half --sample all")));
     assert!(share("whole --sample 3") < 5.0);
-    assert!(run_in(&folder, "audit whole").ok().lines().count() > 3);
+    assert_eq!(run_in(&folder, "audit whole").ok().lines().count(), 1);
 }
 
 #[test]

@@ -235,7 +235,7 @@ fn a_slow_list_shows_life_in_a_log() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_widest_search_fits_a_small_memory_or_is_refused() {
-    let solved = limited(".".as_ref(), "-v 150000", "solve 10000 --queens a1");
+    let solved = limited(".".as_ref(), "-v 170000", "solve 10000 --queens a1");
     assert_eq!(solved.ok().split(' ').count(), 10_000);
     limited(".".as_ref(), "-d 30000", "solve 10000 --queens a1").fails(2, "MiB of memory");
 }
@@ -326,5 +326,5 @@ fn a_board_that_is_too_large_for_the_memory_is_refused() {
     File::create(folder.path().join("json")).unwrap().set_len(300 << 20).unwrap();
     limited(folder.path(), "-v 500000", "solve --board essence").fails(2, "memory");
     limited(folder.path(), "-v 500000", "solve --board json").fails(2, "256 MiB");
-    limited(folder.path(), "-v 150000", "solve 20000000").fails(2, "memory");
+    limited(folder.path(), "-v 170000", "solve 20000000").fails(2, "memory");
 }

@@ -1,10 +1,9 @@
 //! Turns a stack of rows into grids.
 
-use super::found::{Draft, Found};
-use super::pieces::Row;
-use super::stack::Placed;
+use super::found::{Found, Written};
+use super::pieces::{Placed, Row};
 use super::tokens::{Sign, sign};
-use super::{Form, Reader, error_at, form_doubt};
+use super::{Form, error_at};
 use crate::board::{Board, Square};
 use crate::error::Result;
 
@@ -12,13 +11,15 @@ use crate::error::Result;
 /// misread could pass for several of them.
 const NARROWEST_UNPARTED: usize = 4;
 
-/// Whether a row is of one sign with which people also draw a line, or has only empty fields.
+/// Whether a row is of one sign with which people also draw a line, or has only empty fields, or could
+/// be a comment.
 pub(super) fn may_be_rule(row: &Placed<Row>) -> bool {
     let is_all = |signs: &str| row.text.chars().all(|c| c.is_whitespace() || signs.contains(c));
     ["-", "_", "*", "#", ",;\""].into_iter().any(is_all)
+        || row.text.starts_with('#') && is_all("#-_*.")
 }
 
-pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, found: &mut Found) -> Result<()> {
+pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, form: Form, found: &mut Found) -> Result<()> {
     // A spreadsheet, or a shell, may drop the empty fields at the end of each line.
     let is_ragged = rows.iter().any(|it| it.piece.width != rows[0].piece.width)
         && rows.iter().all(|it| it.piece.free.is_none() && it.piece.width <= rows.len())
@@ -30,10 +31,15 @@ pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, found: &mut Found) -> Result<
     if let Some(row) = rows.iter().find(|row| row.piece.width == 1 && row.text.starts_with(' ')) {
         return Err(error_at(row.line, "spaces do not count as squares; write . for a free one"));
     }
-    let is_lone_mark = matches!(&rows[..], [row] if row.piece.width == 1 && may_be_rule(row));
+    // A placement that lacks its last row is a wrong one, if its size is known.
+    let n = rows.len() + 1;
+    let lacks_a_row = rows.iter().all(|row| row.piece.width == n && !may_be_rule(row));
+    if found.reader.is_grading() && found.reader.size == Some(n) && lacks_a_row {
+        rows.push(Placed { piece: Row { width: n, ..Row::default() }, ..rows[0] });
+    }
     let parted = match found.reader.form {
         Some(_) => part(&rows, |_| false)?,
-        None if is_lone_mark => Vec::new(),
+        None if rows.len() == 1 && may_be_rule(&rows[0]) => Vec::new(),
         // A line that could be a rule or a row is a row, unless only a rule makes the grids square.
         None => {
             let model = rows.iter().find(|row| !may_be_rule(row)).unwrap_or(&rows[0]);
@@ -47,17 +53,13 @@ pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, found: &mut Found) -> Result<
                 .or_else(|error| part(&rows, may_be_rule).map_err(|_| error))?
         }
     };
-    add_grids(parted, Form::Grid, found)
+    parted.iter().try_for_each(|rows| add_grid(rows, form, found))
 }
 
-/// Rows that make a square.
-pub(super) struct Grid<'a>(Vec<&'a Placed<'a, Row>>);
+type Grids<'a> = Vec<Vec<&'a Placed<'a, Row>>>;
 
 /// Parts some rows into grids, if `is_rule` tells which of them lie between grids.
-pub(super) fn part<'a>(
-    rows: &'a [Placed<Row>],
-    is_rule: impl Fn(&Placed<Row>) -> bool,
-) -> Result<Vec<Grid<'a>>> {
+fn part<'a>(rows: &'a [Placed<Row>], is_rule: impl Fn(&Placed<Row>) -> bool) -> Result<Grids<'a>> {
     // Between rows that have bars at their sides, a rule is a part of the frame.
     let is_framed = rows.iter().any(|row| row.text.trim_start().starts_with('|'));
     let rows: Vec<&Placed<Row>> = rows.iter().filter(|row| !is_framed || !is_rule(row)).collect();
@@ -67,31 +69,31 @@ pub(super) fn part<'a>(
         let is_several = width >= NARROWEST_UNPARTED && rows.len().is_multiple_of(width);
         rows.chunks(if is_several { width } else { rows.len() })
     });
-    grids.map(|rows| square(rows.into())).collect()
+    grids.map(|rows| require_square(rows).map(|()| rows.into())).collect()
 }
 
-pub(super) fn square<'a>(rows: Vec<&'a Placed<Row>>) -> Result<Grid<'a>> {
-    let width = rows[0].piece.width;
-    if let Some((number, row)) = (1..).zip(&rows).find(|(_, row)| row.piece.width != width) {
-        let cause = format!("row {number} has {} squares, but row 1 has {width}", row.piece.width);
+fn require_square(rows: &[&Placed<Row>]) -> Result<()> {
+    // Most rows are sound, so the width is that of the middle one.
+    let mut widths: Vec<usize> = rows.iter().map(|row| row.piece.width).collect();
+    widths.sort_unstable();
+    let width = widths[widths.len() / 2];
+    if let Some((number, row)) = (1..).zip(rows).find(|(_, row)| row.piece.width != width) {
+        let cause =
+            format!("row {number} has {} squares, but others have {width}", row.piece.width);
         return Err(error_at(row.line, cause));
     }
     if rows.len() != width {
         let cause = format!("the board is {width} wide but has {} row(s)", rows.len());
         return Err(error_at(rows[rows.len() - 1].line, cause));
     }
-    Ok(Grid(rows))
-}
-
-pub(super) fn add_grids(grids: Vec<Grid>, form: Form, found: &mut Found) -> Result<()> {
-    for Grid(rows) in grids {
-        found.add(rows[0].line, form, Draft::Board(board(&rows, found.reader)?))?;
-    }
     Ok(())
 }
 
-fn board(rows: &[&Placed<Row>], reader: Reader) -> Result<Board> {
-    let (width, line) = (rows.len(), rows[0].line);
+pub(super) fn add_grid(rows: &[&Placed<Row>], form: Form, found: &mut Found) -> Result<()> {
+    require_square(rows)?;
+    let reader = found.reader;
+    let width = rows.len();
+    let line = rows[0].line;
     let marked = |is_wanted: fn(char) -> bool| {
         let marks =
             (0..width).flat_map(|row| rows[row].piece.marks.iter().map(move |it| (row, it)));
@@ -103,8 +105,12 @@ fn board(rows: &[&Placed<Row>], reader: Reader) -> Result<Board> {
         if !stars.is_empty() && (reader.wants_placements || stars.faults(1).is_empty()) {
             let cause = "these * may be queens or blocked squares; \
                          write Q for a queen and # for a blocked square";
-            return Err(form_doubt(line, cause));
+            return Err(error_at(line, cause));
         }
     }
-    board.with_blocked(marked(|c| sign(c) == Some(Sign::Blocked)))
+    let board = board.with_blocked(marked(|c| sign(c) == Some(Sign::Blocked)))?;
+    if reader.signs.is_some() && !board.blocked().is_empty() {
+        return Err(error_at(line, "this grid has other signs than the two that were named"));
+    }
+    found.add(line, form, Written::Board(board))
 }

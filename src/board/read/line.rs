@@ -10,7 +10,9 @@
 //! are left over like prose, so a wrong guess here cannot hide a board.
 
 use super::pieces::{Piece, Stray, pieces};
-use super::tokens::{is_digits, number};
+use super::tokens::{is_signs, number};
+use crate::text::excerpt;
+use lazy_regex::{regex, regex_find, regex_is_match};
 
 pub(super) enum Line<'a> {
     Blank,
@@ -18,8 +20,10 @@ pub(super) enum Line<'a> {
     Frame,
     /// A line of one sign, such as `=====`, that cannot be a row. It parts boards.
     Rule,
-    /// It does not part boards.
+    /// A line that begins with `#`. It means nothing, whatever it holds.
     Comment,
+    /// A line that begins with `%` or `//`. It does not part boards either, but it is left over.
+    Remark,
     /// Anything that is not understood. It parts boards, as a title does.
     Prose(Stray<'a>),
     Pieces {
@@ -29,9 +33,14 @@ pub(super) enum Line<'a> {
     },
 }
 
-const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
+/// Whether a line is a comment, if it is no row of a grid. But `#2:` is the label of a board. Excel
+/// names its separator in a first line.
+pub(super) fn is_comment(text: &str) -> bool {
+    text.trim_start().starts_with('#') && !regex_is_match!(r"^\s*#\d+:", text)
+        || text.starts_with("sep=")
+}
 
-/// With `is_strict`, there are no labels and no comments.
+/// With `is_strict`, there are no labels, and no comments behind a board.
 pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
     let trimmed = text.trim();
     if trimmed.is_empty() && !text.contains('\t') {
@@ -40,23 +49,27 @@ pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
     if is_frame(trimmed) {
         return Line::Frame;
     }
+    // A count such as 1,234,567 looks like a list, but no board of so few rows has such columns.
+    if !is_strict
+        && !is_comment(text)
+        && regex_is_match!(r"^[^,\[(]*\b\d{1,3}(,\d{3}){2,9}\s*$", text)
+    {
+        return Line::Prose(trimmed);
+    }
     let mut stray = match pieces(text) {
         Ok(pieces) if pieces.is_empty() => return Line::Frame,
         Ok(pieces) => return Line::Pieces { label: "", pieces, comment: "" },
+        Err(_) if is_comment(text) && is_strict => return Line::Comment,
         Err(stray) if is_strict => return Line::Prose(stray),
         Err(stray) => stray,
     };
     if trimmed.chars().all(|c| trimmed.starts_with(c) && c.is_ascii_punctuation()) {
         return Line::Rule;
     }
-    let is_comment = COMMENT_MARKS.iter().any(|mark| trimmed.starts_with(mark));
-    let ordinal = trimmed
-        .strip_prefix('#')
-        .and_then(|it| it.split_once(':'))
-        .is_some_and(|it| is_digits(it.0));
+    let is_remark = trimmed.starts_with('%') || trimmed.starts_with("//");
     for end in [Some(text.len())].into_iter().chain(comment_starts(text)).flatten() {
         let (front, comment) = text.split_at(end);
-        let label_ends = label_ends(front).into_iter().filter(|_| !is_comment || ordinal);
+        let label_ends = label_ends(front).into_iter().filter(|_| !is_remark && !is_comment(text));
         for start in (end < text.len()).then_some(0).into_iter().chain(label_ends.flatten()) {
             let (label, body) = front.split_at(start);
             let read = pieces(body);
@@ -65,64 +78,66 @@ pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
                 Ok([] | [Piece::EndOfSquares, ..]) => {}
                 Ok([Piece::Number(_), ..]) if !label.is_empty() => {}
                 Ok([Piece::Row(row), ..]) if row.width < 2 => {}
+                Ok([first, ..]) if is_comment(text) && !matches!(first, Piece::Row(_)) => {}
                 Ok(_) => return Line::Pieces { label, pieces: read.unwrap_or_default(), comment },
                 Err(&after_label) if label.ends_with([':', '=']) => stray = after_label,
                 Err(_) => {}
             }
         }
     }
-    if is_comment { Line::Comment } else { Line::Prose(stray) }
+    match is_remark {
+        _ if is_comment(text) => Line::Comment,
+        true => Line::Remark,
+        false => Line::Prose(stray),
+    }
 }
 
+/// Says why a stray is not understood.
+pub(super) fn complaint(stray: &str) -> String {
+    let is_word = regex_is_match!(r"^\pL{3,}$", stray);
+    match stray {
+        "" => "a field is empty, or a bracket is not closed".into(),
+        "[]" => "an empty list is no board".into(),
+        _ if stray.contains('\u{FFFD}') => {
+            "the text is not in UTF-8 or UTF-16; save it in one of these encodings".into()
+        }
+        _ if stray.contains(['X', 'x']) && is_signs(&stray.replace(['X', 'x'], "")) => {
+            "X is a queen to some and a blocked square to others; write Q or *".into()
+        }
+        _ if is_signs(stray) || number(stray).is_some() => {
+            format!("{} is out of place", excerpt(stray))
+        }
+        _ if is_word => format!("{} is no number, nor a label with a colon", excerpt(stray)),
+        _ => format!("{} is no number and no square", excerpt(stray)),
+    }
+}
+
+/// A frame has a corner, unless it is the line under the heading of a table in Markdown.
 fn is_frame(text: &str) -> bool {
-    let is_corner = |c: char| c == '+' || ('─'..='╿').contains(&c) && !['│', '┃', '║'].contains(&c);
-    let is_markdown = text.contains("--") && text.starts_with('|') && !text.contains(" - ");
-    text.chars().all(|c| is_corner(c) || "-=|│┃║: ".contains(c))
-        && (text.contains(is_corner) || is_markdown)
+    let is_markdown = text.starts_with('|') && text.contains("--") && !text.contains(" - ");
+    regex_is_match!(r"^[-=|: +─-╿]*$", text)
+        && (is_markdown || regex_is_match!(r"[+─-╿--│┃║]", text))
 }
 
-/// A comment begins with a mark after a space, or is words in parentheses at the end of the line.
+/// A comment begins with a mark after a space, or is words in parentheses at the end of the line. A mark
+/// with nothing behind it, or only a number, may stand in place of a field.
 fn comment_starts(text: &str) -> [Option<usize>; 3] {
-    let is_mark = |&(at, _): &(usize, &str)| {
-        let after = COMMENT_MARKS.iter().find_map(|mark| text[at + 1..].strip_prefix(mark));
-        // A mark with nothing behind it, or only a number, may stand in place of a field.
-        after.is_some_and(|after| {
-            after.starts_with([' ', '\t']) && after.len() > 1
-                || after.starts_with(char::is_alphabetic)
-        })
-    };
-    let marks = || text.trim_end().match_indices([' ', '\t']).filter(is_mark).map(|(at, _)| at);
-    let remark = text.trim_end().strip_suffix(')').and_then(|front| front.rfind(" ("));
-    let remark = remark.filter(|&at| text[at..].contains(char::is_alphabetic));
-    [marks().next_back(), marks().next(), remark]
-        .map(|at| at.filter(|&at| text[at..].trim().len() > 2))
+    let marks = || regex!(r"[ \t](#|%|//)([ \t]+\S|\pL)").find_iter(text);
+    let remark = regex!(r" \([^(]*\pL[^(]*\)\s*$").find(text);
+    [marks().last(), marks().next(), remark].map(|found| Some(found?.start()))
 }
 
 /// A label is a number with `.` or `)`, ends in `:` or `=`, or is whatever stands before a bracket.
 fn label_ends(text: &str) -> [Option<usize>; 4] {
-    let first_word = text.split_whitespace().next().unwrap_or_default();
-    let is_ordinal = first_word.strip_suffix([')', '.']).and_then(number).is_some();
-    let ordinal = is_ordinal.then(|| text.len() - text.trim_start().len() + first_word.len());
+    let ordinal = regex_find!(r"^\s*[0-9]+[.)]\s", text).map(str::len);
     let [first, last] = [text.find([':', '=']), text.rfind([':', '='])].map(|at| Some(at? + 1));
     [ordinal, first, last, text.find(['(', '[', '{', '<', '"'])]
 }
 
-/// How many of the lines that follow belong to a list that this line opens and does not close.
-/// `later` must begin with the next line.
-pub(super) fn continuation<'a>(line: &str, later: impl Iterator<Item = &'a str>) -> usize {
-    const BRACKETS: [char; 6] = ['[', '(', '{', ']', ')', '}'];
-    let is_in_list = |text: &str| {
-        text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ",;.-".contains(c))
-    };
-    let Some(at) = line.rfind(BRACKETS) else { return 0 };
-    if !line[at..].starts_with(&BRACKETS[..3]) || !is_in_list(&line[at + 1..]) {
-        return 0;
-    }
-    for (taken, text) in (1..).zip(later) {
-        let (inside, rest) = text.split_at(text.find(BRACKETS).unwrap_or(text.len()));
-        if !is_in_list(inside) || !rest.is_empty() {
-            return if is_in_list(inside) && rest.starts_with(&BRACKETS[3..]) { taken } else { 0 };
-        }
-    }
-    0
+/// The first line of a text. A list in brackets that is wrapped over several lines counts as one.
+pub(super) fn first_line(text: &str) -> Option<&str> {
+    let wrapped = regex_find!(r"^.*[\[({][-0-9,;. \t]*\n[-0-9,;.\s]*[\])}].*\n?", text);
+    let is_list =
+        |it: &&str| matches!(read_line(it, false), Line::Pieces { .. }) && !is_comment(it);
+    wrapped.filter(is_list).or_else(|| text.split_inclusive('\n').next())
 }

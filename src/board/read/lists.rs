@@ -1,236 +1,138 @@
-//! Turns a stack of numbers into boards. A list gives the column of each row's queen, but lists of
-//! only 0 and 1 are the rows of a matrix.
+//! Lists of numbers. A list gives the column of each row's queen, but lists of only 0 and 1 are the
+//! rows of a matrix.
 
-use super::found::{Draft, Found};
-use super::pieces::Row;
-use super::stack::Placed;
-use super::tokens::{is_digits, number};
-use super::{Form, Reader, doubt_at, error_at, form_doubt, grid};
+use super::found::{Fitted, Found, Written};
+use super::pieces::{Placed, Row};
+use super::{Form, Reader, doubt_at, error_at, grid};
 use crate::board::{Board, Square};
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Remedy, Result};
 
-/// A shorter run of digits is always a number: no smaller board has a solution.
-const FEWEST_DIGITS: usize = 4;
+/// The smallest board with a solution, but for the trivial ones. A shorter run of digits is always a
+/// number, and a shorter list is never suspected of being something else.
+const SMALLEST_SOLVED: usize = 4;
 
-pub(super) struct List {
-    pub(super) numbers: Vec<i32>,
-    pub(super) is_in_brackets: bool,
-}
-
-impl List {
-    pub(super) fn is_binary(&self) -> bool {
-        is_binary(&self.numbers)
-    }
-}
-
-fn is_binary(numbers: &[i32]) -> bool {
+pub(super) fn is_binary(numbers: &[i32]) -> bool {
     numbers.iter().all(|number| (0..=1).contains(number))
 }
 
-/// Adds numbers that each stand on a line by themselves.
-pub(super) fn add_numbers(numbers: &[Placed<&str>], found: &mut Found) -> Result<()> {
-    let value = |it: &Placed<&str>| number(it.piece).unwrap_or_default();
-    let is_padded = |it: &Placed<&str>| it.piece.len() > 1 && it.piece.starts_with('0');
-    let runs_down = numbers.len() > 2
-        && found.reader.form.is_none()
-        && numbers.iter().all(|it| value(it) <= numbers.len() as i32 && !is_padded(it))
-        && numbers.iter().any(|it| it.piece.len() < FEWEST_DIGITS);
-    if runs_down {
-        let piece = List { numbers: numbers.iter().map(value).collect(), is_in_brackets: false };
-        return add_lists(vec![Placed { line: numbers[0].line, text: "", piece }], found);
-    }
-    let mut lists = Vec::new();
-    for it @ &Placed { line, text, piece } in numbers {
-        let digits = || piece.bytes().map(|digit| i32::from(digit) - i32::from(b'0'));
-        let is_board = is_digits(piece)
-            && (is_padded(it) || piece.len() >= FEWEST_DIGITS || found.reader.form.is_some())
-            && digits().all(|digit| digit <= piece.len() as i32)
-            && (found.reader.form.is_some()
-                || found.last_size().is_none_or(|size| size <= piece.len()));
-        if is_board {
-            let piece = List { numbers: digits().collect(), is_in_brackets: true };
-            lists.push(Placed { line, text, piece });
-        } else if let Some(form) = found.reader.form {
-            return Err(error_at(line, format!("{piece} is not of the form {form}")));
-        } else {
-            add_lists(std::mem::take(&mut lists), found)?;
-            found.add_lone_number(line, value(it))?;
-        }
-    }
-    add_lists(lists, found)
+/// The list that a number on a line by itself is in digits, as `2413` is. `last` is the size of the board
+/// before it. A number of another length, or of ten digits, is a count or a time if it repeats a digit.
+pub(super) fn in_digits(number: &str, last: usize, reader: Reader) -> Option<Vec<i32>> {
+    let len = number.len();
+    let is_long = len >= SMALLEST_SOLVED.max(last) || len > 1 && number.starts_with('0');
+    let digit = |c: char| c.to_digit(10).filter(|&it| it as usize <= len).map(|it| it as i32);
+    let list: Vec<i32> = number.chars().map(digit).collect::<Option<_>>()?;
+    let fits = len == last || last == 0 && len < 10 || is_permutation(&list, *list.iter().min()?);
+    (is_long && (fits || is_binary(&list)) || reader.form.is_some()).then_some(list)
 }
 
-pub(super) fn add_lists(lists: Vec<Placed<List>>, found: &mut Found) -> Result<()> {
-    let (Some(first), reader) = (lists.first(), found.reader) else { return Ok(()) };
-    let are_binary = |lists: &[Placed<List>]| lists.iter().all(|list| list.piece.is_binary());
-    if reader.form == Some(Form::Matrix)
-        || reader.form.is_none() && lists.len() > 1 && are_binary(&lists)
-    {
-        return add_matrices(lists, found);
+pub(super) fn add_lists(lists: Vec<Placed<Vec<i32>>>, found: &mut Found) -> Result<()> {
+    let is_matrix = match found.reader.form {
+        Some(form) => form == Form::Matrix,
+        None => lists.len() > 1 && lists.iter().all(|list| is_binary(&list.piece)),
+    };
+    if !is_matrix {
+        let add =
+            |it: Placed<Vec<i32>>| found.add(it.line, Form::Columns, Written::Columns(it.piece));
+        return lists.into_iter().try_for_each(add);
     }
-    let mut has_size = false;
-    if reader.form.is_none() {
-        if lists.len() > 2 && are_binary(&lists[1..]) {
-            refuse_heading(first, lists.len() - 1)?;
-        }
-        refuse_numbered_lines(&lists, reader)?;
-        has_size = begin_with_size(&lists, reader)?;
-    }
-    for Placed { line, text, piece: List { mut numbers, .. } } in lists {
-        // A matrix may have its brackets only around the whole.
-        let on_first_line = text.split_once('\n').map_or(0, |(first, _)| {
-            first.split([' ', ',']).filter(|it| it.ends_with(|c: char| c.is_ascii_digit())).count()
-        });
-        let is_short = |len: usize| {
-            len >= FEWEST_DIGITS
-                && len < numbers.len()
-                && numbers.iter().all(|&it| it <= len as i32)
-        };
-        if reader.form.is_none() && is_short(on_first_line) {
-            let cause = "this may be one list on several lines, or a list on each";
-            return Err(form_doubt(line, cause));
-        }
-        numbers.drain(..usize::from(has_size));
-        found.add(line, Form::Columns, Draft::Columns(numbers))?;
-    }
-    Ok(())
-}
-
-fn add_matrices(lists: Vec<Placed<List>>, found: &mut Found) -> Result<()> {
     let mut rows = Vec::new();
     for Placed { line, text, piece } in lists {
-        if !piece.is_binary() {
+        if !is_binary(&piece) {
             return Err(error_at(line, "a matrix holds only 0 and 1"));
         }
-        let queens = piece.numbers.iter().enumerate().filter(|(_, number)| **number == 1);
-        let marks = queens.map(|(column, _)| (column, 'Q')).collect();
-        let piece = Row { width: piece.numbers.len(), marks, free: None };
-        rows.push(Placed { line, text, piece });
+        let marks = (0..piece.len()).filter(|&it| piece[it] == 1).map(|it| (it, 'Q')).collect();
+        rows.push(Placed { line, text, piece: Row { width: piece.len(), marks, free: None } });
     }
-    let grids = grid::part(&rows, |_| false).map_err(|error| match found.reader.form {
-        Some(_) => error,
-        None => Error::unclear(format!("{error}, if this is a matrix"), &[Remedy::GiveForm]),
-    })?;
-    grid::add_grids(grids, Form::Matrix, found)
+    grid::add_rows(rows, Form::Matrix, found)
 }
 
-fn counts_up(mut numbers: impl Iterator<Item = i32>, step: i32) -> bool {
-    numbers.next().is_some_and(|first| {
-        numbers.zip(1..).all(|(it, at)| i64::from(it) == i64::from(first) + i64::from(step) * at)
-    })
-}
-
-/// Refuses a list just above a grid of this width that could be the numbers of its columns.
-pub(super) fn refuse_heading(list: &Placed<List>, width: usize) -> Result<()> {
-    let numbers = &list.piece.numbers;
-    if numbers.len() == width && counts_up(numbers.iter().copied(), 1) {
-        let cause = "these numbers head the grid below, or are a board; \
-                     remove them, or put a blank line after them";
-        return Err(error_at(list.line, cause));
-    }
-    Ok(())
-}
-
-/// Refuses lists whose first numbers count the lines, if the rest would make boards without them.
-fn refuse_numbered_lines(lists: &[Placed<List>], reader: Reader) -> Result<()> {
-    let (width, firsts) =
-        (lists[0].piece.numbers.len() - 1, || lists.iter().map(|it| it.piece.numbers[0]));
-    let rests = || lists.iter().map(|list| &list.piece.numbers[1..]);
-    let first = reader.first_number.unwrap_or(1).into();
-    let are_placements = rests().all(|rest| {
-        rest.len() == width && rest.iter().all(|it| (first..first + width as i32).contains(it))
-    });
-    let is_matrix =
-        lists.len() >= width && rests().all(is_binary) && rests().all(|rest| rest.contains(&1));
-    let are_numbered = are_placements && counts_up(firsts(), 1) || is_matrix;
-    if lists.len() > 1 && reader.size != Some(width + 1) && are_numbered {
-        let cause = "the first number of each line may be a column, or may only count the lines; \
-                     in that case remove it";
-        return Err(form_doubt(lists[1].line, cause));
-    }
-    Ok(())
-}
-
-/// Whether each list begins with the size of its board, as in `4 2 4 1 3`.
-fn begin_with_size(lists: &[Placed<List>], reader: Reader) -> Result<bool> {
-    let first = reader.first_number.unwrap_or(1).into();
-    let could = |list: &Placed<List>| {
-        let (size, rest) = (list.piece.numbers[0], &list.piece.numbers[1..]);
-        !list.piece.is_in_brackets
-            && size as usize == rest.len()
-            && rest.iter().all(|&it| it < first + size)
-    };
-    if !lists.iter().all(could) {
-        return Ok(false);
-    }
-    let (line, numbers) = (lists[0].line, &lists[0].piece.numbers);
-    let is_solution = |numbers: &[i32], first: i32| {
-        board(numbers, first, line).is_ok_and(|it| it.faults(1).is_empty())
-    };
-    let is_plainly_whole = is_solution(numbers, first)
-        || reader.first_number.is_none() && has_each_once(numbers)
-        || reader.wants_placements
-            && (reader.first_number.is_none() && numbers.contains(&0)
-                || !is_solution(&numbers[1..], first));
-    match reader.size {
-        Some(size) => Ok(size == numbers.len() - 1),
-        None if is_plainly_whole => Ok(false),
-        None => {
-            let cause = format!(
-                "this is a board of size {} after its size, or one of size {}",
-                numbers.len() - 1,
-                numbers.len()
-            );
-            Err(doubt_at(line, cause, &[Remedy::GiveSize, Remedy::GiveForm]))
-        }
-    }
-}
-
-fn has_each_once(list: &[i32]) -> bool {
+/// Whether a list has each of N numbers once, counted from `first`.
+fn is_permutation(list: &[i32], first: i32) -> bool {
     let mut is_seen = vec![false; list.len()];
     list.iter().all(|&number| {
-        let place = usize::try_from(number).ok().and_then(|number| is_seen.get_mut(number));
+        let place = usize::try_from(i64::from(number) - i64::from(first));
+        let place = place.ok().and_then(|place| is_seen.get_mut(place));
         place.is_some_and(|is_seen| !std::mem::replace(is_seen, true))
     })
 }
 
-/// Decides whether the lists of a file, each with its line, are numbered from 0 or from 1.
-pub(super) fn first_number<'a>(
-    mut lists: impl Iterator<Item = (usize, &'a [i32])> + Clone,
-    reader: Reader,
-) -> Result<u8> {
+/// A list after the number of its line.
+type Listed<'a> = (usize, &'a [i32]);
+
+/// Decides whether the lists of a file are numbered from 0 or from 1.
+pub(super) fn first_number(lists: &[Listed], reader: Reader) -> Result<u8> {
     if let Some(first) = reader.first_number {
         return Ok(first);
     }
-    let is_below_size = |list: &[i32]| list.contains(&0) && !list.contains(&(list.len() as i32));
-    if reader.wants_placements
-        && lists.clone().next().is_some()
-        && lists.clone().all(|(_, list)| is_below_size(list))
-    {
-        return Ok(0);
-    }
-    match lists.find(|(_, list)| is_below_size(list) && has_each_once(list)) {
-        None => Ok(1),
-        Some((line, _)) => Err(doubt_at(
-            line,
-            "this is a full placement numbered from 0, or one from 1 in which 0 is an open row",
-            &[Remedy::NumberFromZero, Remedy::NumberFromOne],
-        )),
+    let from = |first: i32| lists.iter().filter(move |(_, list)| is_permutation(list, first));
+    let are_below_size =
+        lists.iter().all(|(_, it)| it.contains(&0) && !it.contains(&(it.len() as i32)));
+    let cause = "this is a full placement numbered from 0, or one from 1 in which 0 is an open row";
+    match from(0).next() {
+        None => Ok(u8::from(!reader.wants_placements || lists.is_empty() || !are_below_size)),
+        Some(_) if reader.wants_placements && from(1).next().is_none() => Ok(0),
+        Some(&(line, _)) => {
+            Err(doubt_at(line, cause, &[Remedy::NumberFromZero, Remedy::NumberFromOne]))
+        }
     }
 }
 
-/// The board of a list. One less than the `first` number is a row without a queen.
-pub(super) fn board(columns: &[i32], first: i32, line: usize) -> Result<Board> {
-    let n = columns.len();
-    let is_off = |column: i32| column < first - 1 || i64::from(column - first) >= n as i64;
-    if let Some((row, &column)) = (first..).zip(columns).find(|(_, column)| is_off(**column)) {
-        let cause = format!("column {column} of row {row} is off the board of size {n}");
-        return Err(match column {
-            -1 => doubt_at(line, cause, &[Remedy::NumberFromZero]),
-            _ => error_at(line, cause),
-        });
-    }
-    let queens = columns.iter().enumerate().filter(|(_, column)| **column >= first);
-    Board::new(n)?
-        .with_queens(queens.map(|(row, column)| Square::new(row, (column - first) as usize)))
+/// Whether some squares are a solution, when their rows and their columns each begin with the least.
+pub(super) fn is_solution(squares: &[[i32; 2]]) -> bool {
+    let least = [0, 1].map(|axis| squares.iter().map(|it| it[axis]).min().unwrap_or(0));
+    let line = |it: &[i32; 2], axis: usize| it[axis].abs_diff(least[axis]) as usize;
+    let queens = squares.iter().map(|it| Square::new(line(it, 0), line(it, 1)));
+    let board = Board::new(squares.len()).and_then(|board| board.with_queens(queens));
+    squares.len() >= SMALLEST_SOLVED && board.is_ok_and(|board| board.faults(1).is_empty())
+}
+
+/// A no must not rest on a guess. So this refuses lists that do better in another form than as columns.
+pub(super) fn refuse_rivals(lists: &[Listed], first: i32, size: Option<usize>) -> Result<()> {
+    let has_no_attack = |list: &[i32]| {
+        board(list, first, list.len()).is_ok_and(|it| it.1.is_none() && !it.0.is_hopeless())
+    };
+    let is_sound = |list: &[i32]| {
+        size.map_or_else(|| is_permutation(list, first) || has_no_attack(list), |n| list.len() == n)
+    };
+    let Some(&(line, unsound)) = lists.iter().find(|it| !is_sound(it.1)) else { return Ok(()) };
+    let count = |is_so: &dyn Fn(&[i32]) -> bool| lists.iter().filter(|it| is_so(it.1)).count();
+    let sound = count(&is_sound);
+    let solves =
+        |list: &[i32]| is_solution(&Vec::from_iter((0..).zip(list).map(|(row, &it)| [row, it])));
+    let all: Vec<i32> = lists.iter().flat_map(|(_, list)| list.iter().copied()).collect();
+    let largest = all.iter().max().map_or(0, |&it| it.max(0) as usize) + usize::from(first == 0);
+    let are_pairs = |list: &[i32]| list.len().is_multiple_of(2) && is_solution(list.as_chunks().0);
+    let is_numbered =
+        |it: &[i32]| solves(&it[1..]) || lists.len() > 2 && is_row_of_matrix(&it[1..]);
+    let rival = if count(&are_pairs) > sound {
+        "pairs of a row and a column"
+    } else if count(&is_numbered) > sound {
+        "a board after a number that is no part of it, which you should then remove"
+    } else if all.chunks(size.unwrap_or(largest).max(1)).filter(|it| solves(it)).count() > sound {
+        "part of a run of boards whose ends are not those of the lines"
+    } else {
+        return Ok(());
+    };
+    let cause = format!("these {} numbers fail as columns, but may be {rival}", unsound.len());
+    Err(doubt_at(line, cause, &[Remedy::GiveForm { form: Form::Columns, size: unsound.len() }]))
+}
+
+fn is_row_of_matrix(numbers: &[i32]) -> bool {
+    numbers.len() >= SMALLEST_SOLVED && is_binary(numbers) && numbers.iter().sum::<i32>() == 1
+}
+
+/// The board of size `n` with the queens of a list that lie on it, and why any do not. One less than
+/// the `first` number is a row without a queen.
+pub(super) fn board(columns: &[i32], first: i32, n: usize) -> Result<Fitted> {
+    let from_zero = |column: i32| i64::from(column) - i64::from(first);
+    let on_board = columns.iter().take(n).map(|&it| from_zero(it)).enumerate();
+    let queens = on_board.filter(|(_, column)| (0..n as i64).contains(column));
+    let queens = queens.map(|(row, column)| Square::new(row, column as usize));
+    let board = Board::new(n)?.with_queens(queens)?;
+    let off = (first..).zip(columns).find(|(_, it)| !(-1..n as i64).contains(&from_zero(**it)));
+    let off = off.map(|(row, it)| format!("column {it} of row {row} is off the board of size {n}"));
+    let len = columns.len();
+    let flaw = (len != n).then(|| format!("this board has the size {len}, but N is {n}")).or(off);
+    Ok((board, flaw))
 }

@@ -4,19 +4,27 @@
 //! accounts for every token: a line is either understood whole, or it is **left over**. The file
 //! passes only if what is left over is too little to be a board.
 //!
+//! Each file imports only from those above it in this table.
+//!
 //! | step | file |
 //! |---|---|
 //! | split a line into brackets, separators and fields | `tokens.rs` |
-//! | group those into **pieces**: lists, rows of a grid, squares, FEN | `pieces.rs` |
+//! | tell dates, times and sizes from other numbers | `figures.rs` |
+//! | group the fields into **pieces**: lists, rows of a grid, squares, FEN | `pieces.rs` |
 //! | take a label and a comment off a line, so that pieces are all that is left | `line.rs` |
-//! | stack the pieces of neighbouring lines | `stack.rs` |
-//! | turn a stack into boards | `lists.rs`, `grid.rs`, `squares.rs` |
-//! | check the boards against the sizes that the file states | `found.rs` |
-//! | judge what was left over | `leftovers.rs` |
-//!
-//! Essence, JSON and answer-set instances state a problem by names, and every word in them counts.
-//! `statements.rs` reads those.
+//! | collect boards as they were written | `found.rs` |
+//! | turn the pieces of neighbouring lines into such boards | `grid.rs`, `lists.rs`, `squares.rs` |
+//! | judge what is left over | `leftovers.rs` |
+//! | settle what takes the whole file, such as sizes and totals | `finish.rs` |
+//! | go through the lines of a file of unknown form | `stack.rs` |
+//! | or of one whose form the user has named | `as_told.rs` |
+//! | or of an instance in Essence, in JSON or as answer-set facts | `statements.rs` |
+//! | find the advice that works on a file that was refused | `advice.rs` |
 
+mod advice;
+mod as_told;
+mod figures;
+mod finish;
 mod found;
 mod grid;
 mod leftovers;
@@ -29,6 +37,9 @@ mod statements;
 mod tokens;
 
 use std::fmt;
+
+use found::Found;
+use leftovers::Leftovers;
 
 use crate::board::Board;
 use crate::error::{Error, Remedy, Result};
@@ -76,6 +87,11 @@ impl fmt::Display for Form {
 pub struct Reading {
     /// The boards, in the order of the text. There is at least one.
     pub boards: Vec<Board>,
+    /// For [`Reader::placements`] of a known size: the boards that do not fit it, each by its place in
+    /// `boards`, with the reason. Such a board has only those of its queens that do fit.
+    pub flaws: Vec<(usize, String)>,
+    /// The numbers of solutions that the text states after its last board, each after its line.
+    pub totals: Vec<(usize, usize)>,
     /// The forms that they were written in.
     pub forms: Vec<Form>,
     /// The number of lines of prose and comments.
@@ -97,6 +113,8 @@ pub struct Reading {
 /// assert_eq!(Reader::new().size(Some(8)).read(b"b4 d5")?.boards[0].size(), 8);
 /// assert_eq!(Reader::new().placements().read(b"1 3 0 2")?.first_number, 0);
 /// assert_eq!(Reader::new().form(Form::Columns).read(b"1 1\n0 0")?.boards.len(), 2);
+/// assert_eq!(Reader::new().signs('X', 'O').read(b"XO\nOO")?.boards[0].queens().len(), 1);
+/// assert!(Reader::new().torus(true).read(b"On a torus:\n1 3 5 2 4")?.boards[0].is_torus());
 /// assert!(Reader::new().read(b"2 4 1 3\n3 one 4 2").is_err());
 /// # Ok::<(), queens::Error>(())
 /// ```
@@ -106,6 +124,8 @@ pub struct Reader {
     size: Option<usize>,
     first_number: Option<u8>,
     form: Option<Form>,
+    signs: Option<[char; 2]>,
+    is_torus: bool,
     wants_placements: bool,
 }
 
@@ -130,7 +150,18 @@ impl Reader {
         Reader { first_number: Some(first.min(1)), ..self }
     }
 
-    /// Makes it guess nothing: every line that is not blank must be of this form.
+    /// Says which sign of a grid is a queen, and which a free square. None is then a blocked square.
+    pub fn signs(self, queen: char, free: char) -> Reader {
+        Reader { signs: Some([queen, free]), ..self }
+    }
+
+    /// Makes every board a torus. Without this, prose that speaks of a torus is an error.
+    pub fn torus(self, is_torus: bool) -> Reader {
+        Reader { is_torus, ..self }
+    }
+
+    /// Makes it guess nothing: every line that is no comment must be of this form. With a size,
+    /// columns and squares are taken as they come, whatever stands between them.
     pub fn form(self, form: Form) -> Reader {
         Reader { form: Some(form), ..self }
     }
@@ -150,12 +181,31 @@ impl Reader {
         if text.lines().nth(MOST_LINES).is_some() {
             return Err(past_limit(MOST_LINES, "lines"));
         }
-        let text = tokens::without_colours(&text);
-        match self.form {
-            Some(Form::Instance) => statements::read(&text, self),
-            None if statements::is_instance(&text) => statements::read(&text, self),
-            _ => stack::read(&text, self),
-        }
+        // A terminal colours its text by such escape sequences.
+        let text = lazy_regex::regex_replace_all!(r"\x1B\[[0-9;]*m", &text, "");
+        self.read_text(&text).map_err(|error| advice::with_tested_advice(error, &text, self))
+    }
+
+    fn read_text(self, text: &str) -> Result<Reading> {
+        let mut found = Found { reader: self, ..Found::default() };
+        let translated = self.signs.map(|signs| as_told::with_usual_signs(text, signs));
+        let text = translated.as_deref().unwrap_or(text);
+        let is_instance =
+            self.form.map_or(statements::is_instance(text), |it| it == Form::Instance);
+        let leftovers = match (self.form, self.size) {
+            (Some(form @ (Form::Columns | Form::Squares)), Some(n @ 1..)) => {
+                let skipped_lines = as_told::read_numbers(text, form, n, &mut found)?;
+                Leftovers { skipped_lines, ..Leftovers::default() }
+            }
+            _ if is_instance => statements::read(text, &mut found)?,
+            _ => stack::read(text, &mut found)?,
+        };
+        finish::finish(found, &leftovers)
+    }
+
+    /// Whether it reads placements of a known size. One that does not fit is then wrong, and no error.
+    fn is_grading(self) -> bool {
+        self.wants_placements && self.size.is_some()
     }
 }
 
@@ -167,9 +217,13 @@ fn doubt_at(line: usize, cause: impl fmt::Display, remedies: &[Remedy]) -> Error
     Error::unclear(format!("line {line}: {cause}"), remedies)
 }
 
-/// A doubt that the user can settle by naming the form.
-fn form_doubt(line: usize, cause: impl fmt::Display) -> Error {
-    doubt_at(line, cause, &[Remedy::GiveForm])
+/// The error for a line that may be no board at all.
+fn suspect(line: usize, cause: impl fmt::Display) -> Error {
+    doubt_at(line, cause, &[Remedy::Comment])
+}
+
+fn not_of_form(line: usize, text: &str, form: Form) -> Error {
+    suspect(line, format!("{} is not of the form {form}", text::excerpt(text)))
 }
 
 fn past_limit(most: usize, what: &str) -> Error {

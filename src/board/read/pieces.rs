@@ -9,6 +9,9 @@
 //! a space is the weakest, and a semicolon the strongest. Anything else is a **stray**, and the
 //! whole line is then not understood.
 
+use lazy_regex::{regex, regex_captures, regex_is_match};
+
+use super::Form;
 use super::tokens::{Sign, Token, is_digits, is_signs, number, sign, tokens};
 use crate::board::Board;
 
@@ -20,10 +23,17 @@ pub(super) enum Piece<'a> {
     List(Vec<i32>, bool),
     Row(Row),
     /// The rows of a whole grid that stood on one line.
-    Grid(Vec<Row>, super::Form),
+    Grid(Vec<Row>, Form),
     Square(Name),
     /// Brackets around some squares have closed.
     EndOfSquares,
+}
+
+/// A piece, with the number and the text of its line.
+pub(super) struct Placed<'a, T> {
+    pub(super) line: usize,
+    pub(super) text: &'a str,
+    pub(super) piece: T,
 }
 
 /// One row of a grid.
@@ -49,10 +59,12 @@ pub(super) enum Name {
 pub(super) type Stray<'a> = &'a str;
 
 /// These words may stand before an opening bracket, and add nothing to it.
-const CONSTRUCTORS: [&str; 4] = ["queen", "q", "array", "FEN"];
+pub(super) const CONSTRUCTORS: [&str; 4] = ["queen", "q", "array", "FEN"];
 
 pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
-    let (mut pieces, mut stretch, mut before) = (Vec::new(), Vec::new(), None);
+    let mut pieces = Vec::new();
+    let mut stretch = Vec::new();
+    let mut before = None;
     // A stretch is the tokens between two brackets, or between a bracket and an end of the line.
     for token in tokens(text).map(Some).chain([None]) {
         if let Some(token @ (Token::Field(_) | Token::Separator(_))) = token {
@@ -87,22 +99,20 @@ pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
         stretch.clear();
         before = token;
     }
-    let mut beside = pieces.iter().filter(|piece| !matches!(piece, Piece::EndOfSquares));
-    let is_one_line_board = |piece: &Piece| match piece {
-        Piece::List(numbers, is_in_brackets) => {
-            numbers.iter().any(|&it| it > 1) && (!is_in_brackets || numbers.len() == 2)
-        }
-        _ => matches!(piece, Piece::Square(_)),
-    };
-    for piece in &pieces {
-        if let (Piece::Number(number), Some(_)) = (piece, beside.clone().nth(1)) {
-            return Err(number);
+    let beside = || pieces.iter().filter(|piece| !matches!(piece, Piece::EndOfSquares));
+    for piece in beside() {
+        let is_one_line_board = match piece {
+            Piece::Number(number) if beside().nth(1).is_some() => return Err(number),
+            Piece::List(numbers, is_in_brackets) => {
+                numbers.iter().any(|&it| it > 1) && (!is_in_brackets || numbers.len() == 2)
+            }
+            _ => matches!(piece, Piece::Square(_)),
+        };
+        if is_one_line_board {
+            return loose_end(text).map_or(Ok(pieces), Err);
         }
     }
-    match loose_end(text).filter(|_| beside.any(is_one_line_board)) {
-        Some(stray) => Err(stray),
-        None => Ok(pieces),
-    }
+    Ok(pieces)
 }
 
 /// A sign that stands alone at one end of a line may have taken the place of the first or the last
@@ -119,9 +129,7 @@ fn loose_end(text: &str) -> Option<Stray<'_>> {
 }
 
 fn fields<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
-    tokens
-        .iter()
-        .filter_map(|token| if let Token::Field(text) = token { Some(*text) } else { None })
+    tokens.iter().filter_map(|it| if let Token::Field(text) = it { Some(*text) } else { None })
 }
 
 fn add_groups<'a>(
@@ -132,14 +140,14 @@ fn add_groups<'a>(
     if stretch.is_empty() {
         return if is_in_brackets { Err("[]") } else { Ok(()) };
     }
-    if let Some(squares) = fields(stretch).next().filter(|first| names(first).is_some()) {
-        return add_squares(stretch, pieces).ok_or_else(|| {
-            fields(stretch).find(|it| names(it).is_none()).unwrap_or(&squares[..0])
-        });
-    }
-    if let Some(squares) = dictionary(stretch).filter(|_| is_in_brackets) {
-        pieces.extend(squares);
-        return Ok(());
+    // Many programs print a comma after each number or square, and so after the last one too.
+    let stretch = match stretch {
+        [.., Token::Field(last), Token::Separator(',')] if is_signs(last) => stretch,
+        [.., Token::Field(_), Token::Separator(',')] => &stretch[..stretch.len() - 1],
+        _ => stretch,
+    };
+    if fields(stretch).next().is_some_and(|first| names(first).is_some()) {
+        return add_squares(stretch, pieces);
     }
     let stretch = match stretch {
         [Token::Field(number), Token::Field(cell), ..] if is_digits(number) && is_signs(cell) => {
@@ -156,7 +164,8 @@ fn add_groups<'a>(
         ['\t', ',', '|', ';'].into_iter().find(|&it| inner.contains(&Token::Separator(it)));
     let separator = weakest.filter(|_| !has_spaces);
     let is_stronger = |it: &Token| matches!(it, Token::Separator(c) if Some(*c) != separator);
-    let (first, mut rows) = (pieces.len(), Vec::new());
+    let first = pieces.len();
+    let mut rows = Vec::new();
     for group in stretch.split(is_stronger).filter(|group| !group.is_empty()) {
         add_group(&split_fields(group, separator), is_in_brackets, pieces, &mut rows)?;
     }
@@ -164,9 +173,7 @@ fn add_groups<'a>(
     match rows.len() {
         0 => {}
         1 => pieces.push(Piece::Row(rows.remove(0))),
-        _ if is_in_brackets || separator == Some(',') => {
-            pieces.push(Piece::Grid(rows, super::Form::Grid))
-        }
+        _ if is_in_brackets || separator == Some(',') => pieces.push(Piece::Grid(rows, Form::Grid)),
         _ => return Err(fields(stretch).nth(1).unwrap_or("")),
     }
     // A number that a bar or a tab sets apart from a row is that row's coordinate.
@@ -177,34 +184,18 @@ fn add_groups<'a>(
     Ok(())
 }
 
-/// Python's `{1: 2, 2: 4}` gives the column of each row.
-fn dictionary<'a>(stretch: &[Token]) -> Option<Vec<Piece<'a>>> {
-    let square = |entry: &[Token]| {
-        let [Token::Field(row), Token::Field(column)] = entry else { return None };
-        Some(Piece::Square(Name::Pair([number(row.strip_suffix(':')?)?, number(column)?])))
-    };
-    stretch.split(|&token| token == Token::Separator(',')).map(square).collect()
-}
-
 /// The fields of a group, with the empty ones, and without a frame of bars around it.
 fn split_fields<'a>(group: &[Token<'a>], separator: Option<char>) -> Vec<&'a str> {
     if separator.is_none() {
         return fields(group).collect();
     }
     let between = group.split(|token| matches!(token, Token::Separator(_)));
-    let mut all: Vec<&str> = between.map(|field| fields(field).next().unwrap_or("")).collect();
+    let all: Vec<&str> = between.map(|field| fields(field).next().unwrap_or("")).collect();
     let has_signs =
         all.iter().all(|field| is_signs(field)) || all[1..].iter().any(|it| is_signs(it));
     let is_outside = |field: &str| field.is_empty() || has_signs && is_digits(field);
-    if separator == Some('|')
-        && all.len() > 2
-        && is_outside(all[0])
-        && is_outside(all[all.len() - 1])
-    {
-        all.pop();
-        all.remove(0);
-    }
-    all
+    let is_framed = all.len() > 2 && is_outside(all[0]) && is_outside(all[all.len() - 1]);
+    if separator == Some('|') && is_framed { all[1..all.len() - 1].to_vec() } else { all }
 }
 
 fn add_group<'a>(
@@ -229,7 +220,7 @@ fn add_group<'a>(
         let is_of_game =
             matches!(fields, [_, "w" | "b", "-", "-"] | [_, "w" | "b", "-", "-", _, _]);
         for field in &fields[..if is_of_game { 1 } else { fields.len() }] {
-            pieces.push(Piece::Grid(fen_rows(field).ok_or(*field)?, super::Form::Fen));
+            pieces.push(Piece::Grid(fen_rows(field).ok_or(*field)?, Form::Fen));
         }
         return Ok(());
     }
@@ -283,10 +274,9 @@ fn fen_rows(text: &str) -> Option<Vec<Row>> {
     let read_row = |text: &str| {
         let mut row = Row::default();
         for free in text.split(['Q', 'q']) {
-            let free =
-                if free.is_empty() { 0 } else { is_digits(free).then(|| number(free))?? };
-            row.marks.push((row.width + free as usize, 'Q'));
-            row.width += free as usize + 1;
+            let free = if free.is_empty() { 0 } else { free.parse::<u32>().ok()? as usize };
+            row.marks.push((row.width + free, 'Q'));
+            row.width += free + 1;
         }
         // No queen follows the last run of free squares.
         row.marks.pop();
@@ -298,42 +288,32 @@ fn fen_rows(text: &str) -> Option<Vec<Row>> {
     (is_square || text.contains(['Q', 'q']) && rows.len() > 1).then_some(rows)
 }
 
-fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Option<()> {
+fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<(), Stray<'a>> {
     const TAB: Token = Token::Separator('\t');
     const SEMICOLON: Token = Token::Separator(';');
-    let has_empty_field = stretch
-        .windows(2)
-        .any(|it| matches!(it, [Token::Separator(_), Token::Separator(_)]))
-        || matches!(stretch, [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')])
-        || matches!(stretch, [TAB, _, TAB, ..] | [.., TAB, _, TAB] | [.., SEMICOLON, _, SEMICOLON]);
     for field in fields(stretch) {
-        pieces.extend(names(field)?.into_iter().map(Piece::Square));
+        pieces.extend(names(field).ok_or(field)?.into_iter().map(Piece::Square));
     }
-    (!has_empty_field).then_some(())
+    let is_empty_field = |it: &[Token]| matches!(it, [Token::Separator(_), Token::Separator(_)]);
+    match stretch {
+        _ if stretch.windows(2).any(is_empty_field) => Err(""),
+        [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')] => Err(""),
+        [TAB, _, TAB, ..] | [.., TAB, _, TAB] | [.., SEMICOLON, _, SEMICOLON] => Err(""),
+        _ => Ok(()),
+    }
 }
 
-/// The squares in a field such as `5:2`, `b4` or `a4b7c5`. The files after `z` are `aa`, `ab` and so
-/// on; a longer run of letters is a word.
+/// The squares in a field such as `5:2`, `b4`, `Qb4` or `a4b7c5`. The files after `z` are `aa`, `ab` and
+/// so on; a longer run of letters is a word.
 pub(super) fn names(field: &str) -> Option<Vec<Name>> {
-    if let Some((row, column)) = field.split_once(':') {
-        return (is_digits(row) && is_digits(column))
-            .then(|| Some(vec![Name::Pair([number(row)?, number(column)?])]))?;
+    if let Some((_, row, column)) = regex_captures!(r"^([0-9]+):([0-9]+)$", field) {
+        return Some(vec![Name::Pair([number(row)?, number(column)?])]);
     }
-    let (mut names, mut rest) = (Vec::new(), field);
-    while !rest.is_empty() {
-        let rank = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let after = rank.trim_start_matches(|c: char| c.is_ascii_digit());
-        let (letters, rank) = (&rest[..rest.len() - rank.len()], &rank[..rank.len() - after.len()]);
-        if !(1..=2).contains(&letters.len()) || rank.is_empty() {
-            return None;
-        }
-        let letters =
-            letters.bytes().map(|letter| i32::from(letter.to_ascii_lowercase() - b'a') + 1);
-        names.push(Name::Chess {
-            file: letters.fold(0, |file, next| 26 * file + next),
-            rank: number(rank)?,
-        });
-        rest = after;
-    }
-    Some(names)
+    let name = |found: lazy_regex::Captures| {
+        let letters = found.get(1).or(found.get(2))?.as_str().to_ascii_lowercase();
+        let file = letters.bytes().fold(0, |file, next| 26 * file + i32::from(next - b'a') + 1);
+        Some(Name::Chess { file, rank: number(&found[3])? })
+    };
+    let names = regex!(r"(?:Q([a-z])|([a-zA-Z]+))([0-9]+)").captures_iter(field).map(name);
+    regex_is_match!(r"^([a-zA-Z]{1,2}[0-9]+)+$", field).then(|| names.collect())?
 }

@@ -1,16 +1,15 @@
-//! Turns a stack of squares into boards. Squares do not say how large their board is, nor where
-//! one board ends and the next begins, unless they are a full placement: N squares that reach as
-//! far as row or column N.
+//! Lists of squares. Squares do not say how large their board is, nor where one board ends and the
+//! next begins, unless they are a full placement: N squares that reach as far as row or column N.
 
-use super::found::{Draft, Found};
-use super::pieces::Name;
-use super::stack::Placed;
-use super::{Form, Reader, doubt_at, error_at, form_doubt, lists};
+use super::figures::figures;
+use super::found::{Fitted, Found, Written};
+use super::pieces::{Name, Placed};
+use super::{Form, Reader, doubt_at, error_at, lists};
 use crate::board::{Board, Square};
 use crate::error::{Remedy, Result};
 
 /// The size of the smallest board that has all these squares.
-pub(super) fn least_size(names: &[Name], reader: Reader) -> usize {
+fn least_size(names: &[Name], reader: Reader) -> usize {
     let first = i64::from(reader.first_number.unwrap_or(1));
     let reach = |name: &Name| match *name {
         Name::Chess { file, rank } => file.max(rank).into(),
@@ -19,80 +18,111 @@ pub(super) fn least_size(names: &[Name], reader: Reader) -> usize {
     names.iter().map(reach).max().unwrap_or(0).max(0) as usize
 }
 
-pub(super) fn is_full(names: &[Name], reader: Reader) -> bool {
-    names.len() >= reader.size.unwrap_or_else(|| least_size(names, reader))
+/// Whether they are squares, and too few for a full placement.
+pub(super) fn are_loose(written: &Written, reader: Reader) -> bool {
+    let Written::Squares(names) = written else { return false };
+    names.len() < reader.size.unwrap_or(least_size(names, reader))
 }
 
 /// Each group is the squares of one line, or of one pair of brackets around several.
 pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> Result<()> {
     let reader = found.reader;
-    let are_boards = groups.iter().all(|it| it.piece.len() > 1 && is_full(&it.piece, reader));
-    // A separator after the last pair of a board shows that a pair is missing.
-    let last_lines = if are_boards { &groups[..] } else { &groups[groups.len() - 1..] };
-    let is_open = |group: &&Placed<Vec<Name>>| {
-        let text = group.text.trim_end_matches(' ');
-        let ends = ["),", ");", ")\t"].into_iter().filter(|end| text.ends_with(end));
-        ends.map(|end| text.matches(end).count()).any(|it| it > 1 && it >= group.piece.len())
+    let size_of = |names: &[Name]| reader.size.unwrap_or_else(|| least_size(names, reader));
+    let is_full =
+        |it: &&Placed<Vec<Name>>| it.piece.len() > 1 && it.piece.len() >= size_of(&it.piece);
+    let is_time = |it: &Placed<Vec<Name>>| {
+        it.piece.len() == 1
+            && figures(it.text).free.len() < 2
+            && matches!(it.piece[0], Name::Pair(_))
     };
-    if let Some(group) = last_lines.iter().find(is_open) {
-        return Err(error_at(group.line, "a field is empty"));
-    }
-    if are_boards {
-        return groups
-            .into_iter()
-            .try_for_each(|it| found.add(it.line, Form::Squares, Draft::Squares(it.piece)));
+    let others = groups.iter().filter(|it| !is_time(it));
+    let full = others.clone().filter(is_full).count();
+    // Among placements of a known size, one that is too short is a wrong one.
+    if full == others.count() || full > 0 && reader.is_grading() {
+        for group in groups {
+            match is_time(&group) {
+                true => found.squares_or_times.push((group.line, group.piece[0])),
+                false => found.add(group.line, Form::Squares, Written::Squares(group.piece))?,
+            }
+        }
+        return Ok(());
     }
     let all: Vec<Name> = groups.iter().flat_map(|group| group.piece.iter().copied()).collect();
-    let (line, is_bare) = (groups[0].line, !groups[0].text.contains(['(', '[', '{', '<', ':']));
-    if let (&[Name::Pair(numbers)], true, None) = (&all[..], is_bare, reader.form)
-        && reader.size.is_none()
-    {
-        let piece = lists::List { numbers: numbers.into(), is_in_brackets: true };
-        return lists::add_lists(vec![Placed { line, text: "", piece }], found);
+    let line = groups[0].line;
+    let is_bare = !groups[0].text.contains(['(', '[', '{', '<', ':']);
+    let is_untold = reader.form.is_none() && reader.size.is_none();
+    if let ([Name::Pair(numbers)], true) = (&all[..], is_bare && is_untold) {
+        return found.add(line, Form::Columns, Written::Columns(numbers.to_vec()));
     }
-    let is_one_placement = all.len() == reader.size.unwrap_or_else(|| least_size(&all, reader));
-    if reader.form.is_none() && !is_one_placement {
-        if groups.len() > 1 && groups.iter().any(|group| group.piece.len() > 1) {
-            let cause = "these squares may be one board with those above, or a board of their own; \
-                         put a blank line between boards";
-            return Err(form_doubt(groups[1].line, cause));
+    if reader.form.is_none() && all.len() != size_of(&all) && groups.len() > 1 {
+        if let Some(group) = groups.iter().find(|it| it.piece.len() > 1) {
+            let odd_one =
+                groups.iter().find(|it| !is_full(it)).filter(|_| full > 0).unwrap_or(group);
+            let cause = "these squares may be one board with those beside them, or a board of their \
+                         own; put a blank line between boards, or all of one board on one line";
+            return Err(error_at(odd_one.line, cause));
         }
         // Online judges begin with the size, and then the size again or the number of squares.
-        if let (Name::Pair([size, second]), true) = (all[0], is_bare && all.len() > 1)
+        if let (Name::Pair([size, second]), true) = (all[0], is_bare)
             && reader.size == Some(size as usize)
             && [size, all.len() as i32 - 1].contains(&second)
         {
-            let cause = "this may be a square, or a heading with the size; in that case remove it";
-            return Err(form_doubt(line, cause));
+            let as_squares = Remedy::GiveForm { form: Form::Squares, size: size as usize };
+            let cause = "this may be a square, or a heading with the size";
+            return Err(doubt_at(line, cause, &[as_squares, Remedy::Comment]));
         }
     }
-    found.add(line, Form::Squares, Draft::Squares(all))
+    found.add(line, Form::Squares, Written::Squares(all))
 }
 
-/// The board of size `n` with queens on these squares.
-pub(super) fn board(names: &[Name], n: usize, reader: Reader, line: usize) -> Result<Board> {
-    let first = i32::from(reader.first_number.unwrap_or(1));
-    let square = |&name: &Name| {
-        let (row, column) = match name {
-            Name::Chess { file, rank } => (n as i64 - i64::from(rank), i64::from(file) - 1),
-            Name::Pair([row, column]) => {
-                (i64::from(row) - i64::from(first), i64::from(column) - i64::from(first))
+/// The board with queens on those of these squares that lie on it, and why any do not. Unless its `size`
+/// is known, they must be a full placement.
+pub(super) fn board(
+    names: &[Name],
+    size: Option<usize>,
+    reader: Reader,
+    line: usize,
+) -> Result<Fitted> {
+    let least = least_size(names, reader);
+    // A checker's placement may have one square off the board.
+    let is_full = least == names.len() || reader.wants_placements && least <= names.len() + 1;
+    let Some(n) = size.or(is_full.then_some(least.min(names.len()))) else {
+        let cause = "these squares do not tell the size of their board";
+        return Err(doubt_at(line, cause, &[Remedy::GiveSize]));
+    };
+    // Where the user has asked for no doubts, a placement with a 0 is numbered from 0.
+    let has_zero =
+        |axis: usize| names.iter().any(|it| matches!(it, Name::Pair(pair) if pair[axis] == 0));
+    let has_zeros = has_zero(0) && has_zero(1);
+    let is_from_zero = reader.form.is_some() && reader.is_grading() && has_zeros;
+    let first = i64::from(reader.first_number.unwrap_or(u8::from(!is_from_zero)));
+    let mut pairs = Vec::new();
+    let mut queens = Vec::new();
+    for &name in names {
+        let lines = match name {
+            Name::Chess { file, rank } => [n as i64 - i64::from(rank), i64::from(file) - 1],
+            Name::Pair(pair) => {
+                pairs.push(pair);
+                pair.map(|it| i64::from(it) - first)
             }
         };
-        match name {
-            _ if [row, column].iter().all(|line| (0..n as i64).contains(line)) => {
-                Ok(Square::new(row as usize, column as usize))
-            }
-            Name::Pair(pair) if pair.contains(&0) && first == 1 => {
-                Err(doubt_at(line, "there is no row or column 0", &[Remedy::NumberFromZero]))
-            }
-            _ => Err(error_at(line, format!("a square is off the board of size {n}"))),
+        if lines.iter().all(|line| (0..n as i64).contains(line)) {
+            queens.push(Square::new(lines[0] as usize, lines[1] as usize));
         }
-    };
-    let board =
-        Board::new(n)?.with_queens(names.iter().map(square).collect::<Result<Vec<_>>>()?)?;
-    if board.queens().len() < names.len() {
-        return Err(error_at(line, "a square is named twice"));
     }
-    Ok(board)
+    let is_off = queens.len() < names.len();
+    if is_off && reader.form.is_none() && has_zero(0) != has_zero(1) && lists::is_solution(&pairs) {
+        let cause = "a square is off the board, unless rows and columns are numbered from different \
+                     starts; in that case number them alike";
+        let as_written = Remedy::GiveForm { form: Form::Squares, size: names.len() };
+        return Err(doubt_at(line, cause, &[as_written]));
+    }
+    if is_off && reader.first_number.is_none() && reader.form.is_none() && has_zeros {
+        return Err(doubt_at(line, "there is no row or column 0", &[Remedy::NumberFromZero]));
+    }
+    let board = Board::new(n)?.with_queens(queens)?;
+    let flaw =
+        if is_off { format!("is off the board of size {n}") } else { "is named twice".into() };
+    let flaw = (board.queens().len() < names.len()).then(|| format!("a square {flaw}"));
+    Ok((board, flaw))
 }

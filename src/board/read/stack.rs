@@ -1,110 +1,113 @@
 //! Goes through the lines, and stacks up the pieces that belong together.
 //!
-//! A stack holds pieces of one kind: numbers by themselves, lists, rows or squares. A piece of another
+//! A stack holds pieces of one kind: lists, rows or squares. A piece of another
 //! kind ends it, and so does a blank line, a rule or a title. It is then turned into boards.
 
+use super::figures::{figures, has_word};
 use super::found::Found;
-use super::leftovers::Leftovers;
-use super::line::{Line, continuation, read_line};
-use super::pieces::{Name, Piece, Row};
-use super::tokens::{is_signs, number};
-use super::{Form, Reader, Reading, error_at, grid, lists, squares};
+use super::leftovers::{Leftover, Leftovers};
+use super::line::{Line, complaint, first_line, read_line};
+use super::pieces::{Name, Piece, Placed, Row};
+use super::{Form, grid, lists, not_of_form, squares};
 use crate::error::{Error, Result};
-use crate::text::excerpt;
-
-/// A piece, with the number and the text of its line.
-pub(super) struct Placed<'a, T> {
-    pub(super) line: usize,
-    pub(super) text: &'a str,
-    pub(super) piece: T,
-}
 
 #[derive(Default)]
 enum Stack<'a> {
     #[default]
     Empty,
-    Numbers(Vec<Placed<'a, &'a str>>),
-    Lists(Vec<Placed<'a, lists::List>>),
+    Lists(Vec<Placed<'a, Vec<i32>>>),
     Rows(Vec<Placed<'a, Row>>),
     /// The squares of each line, or of each pair of brackets around several.
     Squares(Vec<Placed<'a, Vec<Name>>>),
 }
 
-struct Stacker<'a> {
-    reader: Reader,
+struct Stacker<'a, 'b> {
     stack: Stack<'a>,
-    found: Found,
+    found: &'b mut Found,
     /// The number of lines with pieces since the last blank line.
     lines_since_blank: usize,
     /// Whether the next square joins the last group of the stack.
     are_squares_open: bool,
 }
 
-pub(super) fn read(text: &str, reader: Reader) -> Result<Reading> {
-    let (found, mut leftovers) = (Found::new(reader), Leftovers::default());
-    let mut stacker = Stacker {
-        reader,
-        stack: Stack::Empty,
-        found,
-        lines_since_blank: 0,
-        are_squares_open: false,
-    };
-    for (line, text) in logical_lines(text) {
-        match read_line(text, reader.form.is_some()) {
-            Line::Blank => stacker.add_blank_line()?,
-            Line::Frame => {}
-            Line::Rule => stacker.end_stack()?,
+pub(super) fn read<'a>(text: &'a str, found: &mut Found) -> Result<Leftovers<'a>> {
+    let mut leftovers = Leftovers::default();
+    let form = found.reader.form;
+    let mut stacker =
+        Stacker { stack: Stack::Empty, found, lines_since_blank: 0, are_squares_open: false };
+    let mut later = text;
+    let mut next_line = 1;
+    while let Some(text) = first_line(later) {
+        let line = next_line;
+        next_line += text.matches('\n').count();
+        later = &later[text.len()..];
+        let text = text.trim_end_matches('\n');
+        if stacker.is_heading(text, later) {
+            stacker.end_stack()?;
+            continue;
+        }
+        match (read_line(text, form.is_some()), form) {
+            (Line::Blank, _) => stacker.add_blank_line()?,
+            (Line::Frame, _) => {}
+            (Line::Rule, _) => stacker.end_stack()?,
+            (Line::Comment, _) => leftovers.skipped_lines += 1,
+            (Line::Remark, _) => leftovers.add(Leftover::remark(line, text), stacker.found)?,
+            // This is how `Board` writes a torus.
             _ if text.trim() == "torus" => stacker.found.is_torus = true,
-            Line::Prose(stray) if reader.form.is_some() => {
-                return Err(not_of_form(line, stray, reader));
-            }
-            Line::Prose(stray) => {
+            (Line::Prose(_), Some(form)) => return Err(not_of_form(line, text.trim(), form)),
+            (Line::Prose(stray), None) => {
+                let prose = Leftover::prose(line, text, stray);
+                prose.refuse_if_broken(stacker.found)?;
                 stacker.end_stack().map_err(|error| cut_short_by(error, line, stray))?;
-                stacker.found.note_stated_size(line, text);
-                leftovers.add_prose(line, text, stray);
+                leftovers.add(prose, stacker.found)?;
             }
-            Line::Comment => {
-                stacker.found.note_stated_size(line, text);
-                leftovers.add_comment(line, text);
-            }
-            Line::Pieces { label, pieces, comment } => {
-                stacker.found.note_stated_size(line, label);
-                leftovers.add_beside_board(line, label, comment);
+            (Line::Pieces { label, pieces, comment }, _) => {
+                // A size in a label is about the board behind it, so those above must be added first.
+                if !figures(label).sizes.is_empty() {
+                    stacker.end_stack()?;
+                }
+                let beside = Leftover { line, words: label, comment, stray: None };
+                leftovers.add(beside, stacker.found)?;
                 stacker.add_line(line, text, pieces)?;
             }
         }
     }
     stacker.end_stack()?;
-    stacker.found.finish(leftovers)
+    Ok(leftovers)
 }
 
-/// The lines with their numbers. A list that is wrapped over several lines counts as one.
-fn logical_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let (mut rest, mut next_number) = (text, 1);
-    std::iter::from_fn(move || {
-        let mut lines = rest.split_inclusive('\n');
-        let len_of = |lines| rest.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
-        let wrapped = 1 + continuation(lines.next()?, lines);
-        let is_list = || matches!(read_line(&rest[..len_of(wrapped)], false), Line::Pieces { .. });
-        let lines_taken = if wrapped > 1 && is_list() { wrapped } else { 1 };
-        let len = len_of(lines_taken);
-        let (line, number) = (rest[..len].trim_end_matches('\n'), next_number);
-        (rest, next_number) = (&rest[len..], next_number + lines_taken);
-        Some((number, line))
-    })
-}
+impl<'a> Stacker<'a, '_> {
+    /// Whether a line numbers the columns of a grid that lies just below it, or just above.
+    fn is_heading(&self, text: &str, later: &str) -> bool {
+        let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+        let counts_from =
+            |first: usize| (first..).zip(numbers()).all(|(due, it)| it.parse() == Ok(due));
+        if !counts_from(0) && !counts_from(1) || numbers().nth(2).is_none() || has_word(text) {
+            return false;
+        }
+        let width = numbers().count();
+        let width_of_row = |line: &str| match read_line(line, false) {
+            Line::Pieces { .. } if line.trim().chars().all(|c| c == '-') => None,
+            Line::Pieces { pieces, .. } => Some(match &pieces[0] {
+                Piece::Row(row) => row.width,
+                Piece::List(numbers, _) if lists::is_binary(numbers) => numbers.len(),
+                _ => 0,
+            }),
+            other => matches!(other, Line::Prose(_)).then_some(0),
+        };
+        matches!(&self.stack, Stack::Rows(rows) if rows.len() == width && rows[0].piece.width == width)
+            || later.lines().find_map(width_of_row) == Some(width)
+    }
 
-impl<'a> Stacker<'a> {
     fn add_line(&mut self, line: usize, text: &'a str, pieces: Vec<Piece<'a>>) -> Result<()> {
         self.are_squares_open = false;
         let has_several = pieces.len() > 1;
         for piece in pieces {
             // Two numbers are a square, unless they can only be meant as a row, or a board of size 2.
-            let is_in_matrix =
-                matches!(&self.stack, Stack::Lists(rows) if rows[rows.len() - 1].piece.is_binary());
-            let may_be_pair = self.reader.size != Some(2)
+            let is_in_matrix = matches!(&self.stack, Stack::Lists(rows) if lists::is_binary(&rows[rows.len() - 1].piece));
+            let may_be_pair = self.found.reader.size != Some(2)
                 && !is_in_matrix
-                && self.reader.form.is_none_or(|it| it == Form::Squares);
+                && self.found.reader.form.is_none_or(|it| it == Form::Squares);
             match piece {
                 Piece::List(numbers, is_in_brackets) if numbers.len() == 2 && may_be_pair => {
                     self.add(line, text, Piece::Square(Name::Pair([numbers[0], numbers[1]])))?;
@@ -114,29 +117,31 @@ impl<'a> Stacker<'a> {
             }
         }
         self.lines_since_blank += 1;
+        self.found.lines_with_boards += 1;
         Ok(())
     }
 
     fn add(&mut self, line: usize, text: &'a str, piece: Piece<'a>) -> Result<()> {
-        let is_allowed = match (self.reader.form, &piece) {
-            (None, _) | (_, Piece::EndOfSquares) => true,
-            (Some(form), Piece::Number(_) | Piece::List(..)) => {
-                matches!(form, Form::Columns | Form::Matrix)
-            }
-            (Some(form), Piece::Row(_)) => form == Form::Grid,
-            (Some(form), Piece::Grid(_, its_form)) => form == *its_form,
-            (Some(form), Piece::Square(_)) => form == Form::Squares,
-        };
-        if !is_allowed {
-            return Err(not_of_form(line, text.trim(), self.reader));
-        }
         match (&mut self.stack, piece) {
             (_, Piece::EndOfSquares) => self.are_squares_open = false,
-            (Stack::Numbers(all), Piece::Number(piece)) => all.push(Placed { line, text, piece }),
+            (_, Piece::Number(digits)) => {
+                let last = self.found.boards.last().map_or(0, |(_, board)| board.size());
+                let last =
+                    if let Stack::Lists(lists) = &self.stack { lists[0].piece.len() } else { last };
+                match (lists::in_digits(digits, last, self.found.reader), self.found.reader.form) {
+                    (Some(list), _) => self.add(line, text, Piece::List(list, true))?,
+                    (None, Some(form)) => return Err(not_of_form(line, digits, form)),
+                    (None, None) => {
+                        self.end_stack()?;
+                        let value = digits.parse().unwrap_or(usize::MAX);
+                        self.found.lone_numbers.push(self.found.stated(line, value));
+                    }
+                }
+            }
             (Stack::Rows(all), Piece::Row(piece)) => all.push(Placed { line, text, piece }),
-            (Stack::Lists(all), Piece::List(numbers, is_in_brackets)) => {
+            (Stack::Lists(all), Piece::List(piece, _)) => {
                 self.found.make_room(all.len(), 0)?;
-                all.push(Placed { line, text, piece: lists::List { numbers, is_in_brackets } });
+                all.push(Placed { line, text, piece });
             }
             (Stack::Squares(all), Piece::Square(name)) => {
                 match all.last_mut().filter(|_| self.are_squares_open) {
@@ -146,21 +151,16 @@ impl<'a> Stacker<'a> {
                 self.are_squares_open = true;
             }
             (Stack::Empty, Piece::Grid(rows, form)) => {
-                let rows =
-                    Vec::from_iter(rows.into_iter().map(|piece| Placed { line, text, piece }));
-                grid::add_grids(vec![grid::square(rows.iter().collect())?], form, &mut self.found)?;
+                let rows = rows.into_iter().map(|piece| Placed { line, text, piece });
+                grid::add_grid(&Vec::from_iter(rows).iter().collect::<Vec<_>>(), form, self.found)?;
             }
             (_, piece) => {
-                if let (Stack::Lists(above), Piece::Row(row)) = (&self.stack, &piece) {
-                    lists::refuse_heading(&above[above.len() - 1], row.width)?;
-                }
                 self.end_stack()?;
                 self.stack = match piece {
-                    Piece::Number(_) => Stack::Numbers(Vec::new()),
                     Piece::List(..) => Stack::Lists(Vec::new()),
                     Piece::Row(_) => Stack::Rows(Vec::new()),
                     Piece::Square(_) => Stack::Squares(Vec::new()),
-                    Piece::Grid(..) | Piece::EndOfSquares => Stack::Empty,
+                    _ => Stack::Empty,
                 };
                 self.add(line, text, piece)?;
             }
@@ -174,9 +174,9 @@ impl<'a> Stacker<'a> {
             Stack::Rows(rows) => rows.len() < rows[0].piece.width && !grid::may_be_rule(&rows[0]),
             Stack::Lists(rows) => {
                 let last = &rows[rows.len() - 1].piece;
-                rows.len() < last.numbers.len()
-                    && last.is_binary()
-                    && self.reader.form != Some(Form::Columns)
+                rows.len() < last.len()
+                    && lists::is_binary(last)
+                    && self.found.reader.form != Some(Form::Columns)
             }
             _ => false,
         };
@@ -189,49 +189,15 @@ impl<'a> Stacker<'a> {
     fn end_stack(&mut self) -> Result<()> {
         match std::mem::take(&mut self.stack) {
             Stack::Empty => Ok(()),
-            Stack::Numbers(numbers) => lists::add_numbers(&numbers, &mut self.found),
-            Stack::Lists(all) => lists::add_lists(all, &mut self.found),
-            Stack::Rows(rows) => grid::add_rows(rows, &mut self.found),
-            Stack::Squares(groups) => squares::add_groups(groups, &mut self.found),
+            Stack::Lists(all) => lists::add_lists(all, self.found),
+            Stack::Rows(rows) => grid::add_rows(rows, Form::Grid, self.found),
+            Stack::Squares(groups) => squares::add_groups(groups, self.found),
         }
-    }
-}
-
-/// Says why a stray is not understood.
-pub(super) fn complaint(stray: &str) -> String {
-    match stray {
-        "" => "a field is empty".into(),
-        "[]" => "an empty list is no board".into(),
-        _ if stray.contains('\u{FFFD}') => {
-            "the text is not in UTF-8 or UTF-16; save it in one of these encodings".into()
-        }
-        _ if stray.contains(['X', 'x']) && is_signs(&stray.replace(['X', 'x'], "")) => {
-            "X is a queen to some and a blocked square to others; write Q or *".into()
-        }
-        _ if is_signs(stray) || number(stray).is_some() => {
-            format!("{} is out of place", excerpt(stray))
-        }
-        _ if stray.len() > 4 && stray.chars().all(char::is_alphabetic) => {
-            format!("{} is no number and no square (put a colon after a label)", excerpt(stray))
-        }
-        _ => format!("{} is no number and no square", excerpt(stray)),
-    }
-}
-
-fn not_of_form(line: usize, stray: &str, reader: Reader) -> Error {
-    let form = reader.form.unwrap_or(Form::Columns);
-    match stray {
-        "" => error_at(line, complaint(stray)),
-        _ => error_at(line, format!("{} is not of the form {form}", excerpt(stray))),
     }
 }
 
 /// A board that ends too early has most likely lost the line that ends it.
 fn cut_short_by(error: Error, line: usize, stray: &str) -> Error {
-    match error {
-        Error::Invalid(cause) => {
-            Error::Invalid(format!("{cause}; it ends before line {line}: {}", complaint(stray)))
-        }
-        other => other,
-    }
+    let Error::Invalid(cause) = error else { return error };
+    Error::Invalid(format!("{cause}; it ends before line {line}: {}", complaint(stray)))
 }

@@ -10,11 +10,13 @@
 
 use std::iter::Peekable;
 
-use super::found::{Draft, Found};
-use super::leftovers::Leftovers;
+use lazy_regex::{regex, regex_is_match};
+
+use super::found::{Found, Written};
+use super::leftovers::{Leftover, Leftovers};
 use super::line::{Line, read_line};
-use super::tokens::{index_range_len, is_digits};
-use super::{Form, Reader, Reading, error_at};
+use super::tokens::is_digits;
+use super::{Form, error_at};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 use crate::machine::memory::Room;
@@ -26,35 +28,25 @@ const HARMLESS_KEYS: &str =
 
 /// Whether some line gives a size or squares in the words of one of the three languages.
 pub(super) fn is_instance(text: &str) -> bool {
-    let is_statement = |line: &str| {
-        let mut words = words(line).map(|(_, word)| word).skip_while(|&word| word == "{");
-        match [(); 5].map(|()| words.next().unwrap_or_default()) {
-            ["letting", "n", ..] | ["board", "(", _, ")", "."] => true,
-            [name, "=", "[", ..] => ["blocks", "init", "diags"].contains(&name),
-            [first, ":", ..] => {
-                first.starts_with('"') && ["\"n\":", "\"n\" :"].iter().any(|key| line.contains(key))
-            }
-            _ => false,
-        }
-    };
-    text.lines().any(|line| {
-        line.trim_start().starts_with(['l', 'b', 'i', 'd', '{', '"']) && is_statement(line)
-    })
+    regex_is_match!(
+        r#"(?mx-u) ^ [\ \t]* (?: letting \ + n \b | board \ * \( \ * \w+ \ * \) \ * \.
+        | (?:blocks|init|diags) \ * = \ * \[ | (?: [{"] (?u:.)* )? "n" \ ? : )"#,
+        text
+    )
 }
 
-pub(super) fn read(text: &str, reader: Reader) -> Result<Reading> {
+pub(super) fn read<'a>(text: &'a str, found: &mut Found) -> Result<Leftovers<'a>> {
     let mut leftovers = Leftovers::default();
     // Titles may stand above the first statement, if nothing in them could be one.
     let mut start = 0;
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        let is_title = !line.contains(['(', '[', '{', '=', '"'])
-            && !line.trim_end().ends_with('.')
-            && !line.contains("letting ");
+        let is_title = !regex_is_match!(r#"[(\[{="]|\.\s*$|letting "#, line);
         match read_line(line, false) {
             Line::Blank => {}
-            Line::Comment => leftovers.add_comment(number, line),
+            Line::Comment => leftovers.skipped_lines += 1,
+            Line::Remark => leftovers.add(Leftover::remark(number, line), found)?,
             Line::Prose(stray) if is_title && line.trim() != "torus" => {
-                leftovers.add_prose(number, line, stray)
+                leftovers.add(Leftover::prose(number, line, stray), found)?
             }
             _ => break,
         }
@@ -62,42 +54,21 @@ pub(super) fn read(text: &str, reader: Reader) -> Result<Reading> {
     }
     let first_line = text[..start].lines().count();
     let words = words(&text[start..]).map(|(line, word)| (first_line + line, word)).peekable();
-    let mut parser = Parser {
-        words,
-        line: first_line + 1,
-        found: Found::new(reader),
-        instance: Instance::default(),
-    };
+    let mut parser = Parser { words, line: first_line + 1, found, instance: Instance::default() };
     while let Some(word) = parser.next() {
         parser.statement(word)?;
     }
     parser.end_instance()?;
-    parser.found.finish(leftovers)
+    Ok(leftovers)
 }
 
 /// Splits a text into words, numbers, strings and single signs, each with its line. Comments and
 /// lines that only name the language are left out.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let has_statements =
-        |(_, line): &(usize, &str)| !line.starts_with("language ") && !line.starts_with("```");
-    (1..).zip(text.lines()).filter(has_statements).flat_map(|(number, mut rest)| {
-        std::iter::from_fn(move || {
-            rest = rest.trim_start();
-            rest = rest[index_range_len(rest).unwrap_or(0)..].trim_start();
-            let is_comment =
-                rest.starts_with(['$', '%']) || rest.starts_with("# ") || rest.starts_with("//");
-            let first = rest.chars().next().filter(|_| !is_comment)?;
-            let len = match first {
-                '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
-                _ if first.is_alphanumeric() => {
-                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
-                }
-                _ => first.len_utf8(),
-            };
-            let word;
-            (word, rest) = rest.split_at(len);
-            Some((number, word))
-        })
+    let word =
+        regex!(r#"^language .*|^```.*|(?:[$%]|# |//).*|; *int\(\d*\.\.\d*\)|("[^"]*"?|\w+|\S)"#);
+    (1..).zip(text.lines()).flat_map(move |(number, line)| {
+        word.captures_iter(line).filter_map(move |found| Some((number, found.get(1)?.as_str())))
     })
 }
 
@@ -122,7 +93,7 @@ struct Instance {
 struct Parser<'a, I: Iterator<Item = (usize, &'a str)>> {
     words: Peekable<I>,
     line: usize,
-    found: Found,
+    found: &'a mut Found,
     instance: Instance,
 }
 
@@ -139,13 +110,12 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
 
     /// Takes the next word, which must pass a test. `what` names the words that would.
     fn expect(&mut self, what: &str, is_it: impl Fn(&str) -> bool) -> Result<&'a str> {
-        match self.next() {
-            Some(word) if is_it(word) => Ok(word),
-            Some(word) => {
-                Err(error_at(self.line, format!("{} stands where {what} should", excerpt(word))))
-            }
-            None => Err(error_at(self.line, format!("the file ends where {what} should stand"))),
-        }
+        let cause = match self.next() {
+            Some(word) if is_it(word) => return Ok(word),
+            Some(word) => format!("{} stands where {what} should", excerpt(word)),
+            None => format!("the file ends where {what} should stand"),
+        };
+        Err(error_at(self.line, cause))
     }
 
     fn sign(&mut self, sign: &str) -> Result<()> {
@@ -158,18 +128,14 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
 
     fn statement(&mut self, first: &'a str) -> Result<()> {
         let name = if first == "letting" { self.expect("a name", |_| true)? } else { first };
+        let is_fact = ["board", "block", "queen"].contains(&name);
+        let ends_line = self.words.peek().is_none_or(|next| next.0 > self.line);
         match name {
             "{" => return self.object(),
-            "torus"
-                if self.skip(".") || self.words.peek().is_none_or(|next| next.0 > self.line) =>
-            {
-                self.found.is_torus = true;
-                return Ok(());
-            }
-            "board" | "block" | "queen" => self.sign("(")?,
-            "n" | "numdiags" | "blocks" | "init" | "diags" => {
-                self.expect("`=`", |it| it == "=" || it == "be").map(|_| ())?
-            }
+            "torus" if ends_line || self.skip(".") => self.found.is_torus = true,
+            _ if is_fact => self.sign("(")?,
+            "n" | "numdiags" | "blocks" | "init" | "diags" if self.skip("be") => {}
+            "n" | "numdiags" | "blocks" | "init" | "diags" => self.sign("=")?,
             _ => return Err(self.unknown("statement", name)),
         }
         match name {
@@ -179,11 +145,12 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
             "init" => self.pairs(Listed::Queens(0))?,
             "diags" => self.pairs(Listed::Diagonals)?,
             "block" => self.pair(Listed::Blocked(1))?,
-            _ => self.pair(Listed::Queens(1))?,
+            "queen" => self.pair(Listed::Queens(1))?,
+            _ => {}
         }
-        if ["board", "block", "queen"].contains(&name) {
+        if is_fact {
             self.sign(")")?;
-            return self.sign(".");
+            self.sign(".")?;
         }
         self.skip(";");
         Ok(())
@@ -250,45 +217,42 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
     fn end_instance(&mut self) -> Result<()> {
         let Instance { size, diagonals, pairs } = std::mem::take(&mut self.instance);
         let Some((first_line, n)) = size else {
-            return pairs
-                .first()
-                .map_or(Ok(()), |it| Err(error_at(it.0, "these squares have no size `n`")));
+            let error = pairs.first().map(|it| error_at(it.0, "these squares have no size `n`"));
+            return error.map_or(Ok(()), Err);
         };
         let board = Board::new(n)?;
-        let excluded = || pairs.iter().filter(|(_, listed, _)| *listed == Listed::Diagonals);
-        if let Some((line, stated)) = diagonals.filter(|&(_, stated)| stated != excluded().count())
-        {
-            let cause = format!("numdiags is {stated}, but diags has {}", excluded().count());
-            return Err(error_at(line, cause));
+        let excluded = pairs.iter().filter(|(_, listed, _)| *listed == Listed::Diagonals);
+        let listed = excluded.clone().count();
+        if let Some((line, stated)) = diagonals.filter(|&(_, stated)| stated != listed) {
+            return Err(error_at(line, format!("numdiags is {stated}, but diags has {listed}")));
         }
         // A few words can name very many squares, so those are counted before they are listed.
         let length = |diagonal: usize| n.saturating_sub(diagonal.abs_diff(n.saturating_sub(1)));
-        let on_diagonals =
-            excluded().map(|(.., [diagonal, _])| length(*diagonal)).fold(0, usize::saturating_add);
+        let lengths = excluded.map(|(.., [diagonal, _])| length(*diagonal));
+        let on_diagonals = lengths.fold(0, usize::saturating_add);
         self.found.make_room(1, on_diagonals.saturating_add(pairs.len()))?;
         Room::now().require((on_diagonals * size_of::<Square>()) as u64)?;
-        let (mut queens, mut blocked) = (Vec::new(), Vec::with_capacity(on_diagonals));
+        let mut queens = Vec::new();
+        let mut blocked = Vec::with_capacity(on_diagonals);
         for &(line, listed, [a, b]) in &pairs {
             let off = || error_at(line, format!("[{a},{b}] is off the board of size {n}"));
-            let square = |first: usize| {
-                let on_board =
-                    |line: usize| line.checked_sub(first).filter(|&line| line < n).ok_or_else(off);
-                Result::Ok(Square::new(on_board(a)?, on_board(b)?))
+            let square = |first: usize| match [a, b].map(|it| it.wrapping_sub(first)) {
+                [row, column] if row < n && column < n => Ok(Square::new(row, column)),
+                _ => Err(off()),
             };
+            let column = |row: usize| if b == 1 { a - row } else { row + n - 1 - a };
             match listed {
                 Listed::Queens(first) => queens.push(square(first)?),
                 Listed::Blocked(first) => blocked.push(square(first)?),
                 Listed::Diagonals if b > 1 || length(a) == 0 => return Err(off()),
                 Listed::Diagonals => {
                     let rows = a.saturating_sub(n - 1)..n.min(a + 1);
-                    blocked.extend(rows.map(|row| {
-                        Square::new(row, if b == 1 { a - row } else { row + n - 1 - a })
-                    }));
+                    blocked.extend(rows.map(|row| Square::new(row, column(row))));
                 }
             }
         }
         let board = board.with_queens(queens).and_then(|board| board.with_blocked(blocked));
         let board = board.map_err(|cause| error_at(self.line, cause))?;
-        self.found.add(first_line, Form::Instance, Draft::Board(board))
+        self.found.add(first_line, Form::Instance, Written::Board(board))
     }
 }

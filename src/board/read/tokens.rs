@@ -1,6 +1,6 @@
 //! Splits a line into brackets, separators, and the fields between them.
 
-use std::borrow::Cow;
+use lazy_regex::{regex_captures, regex_find};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -17,19 +17,12 @@ const OPENING: [char; 4] = ['(', '[', '{', '<'];
 const CLOSING: [char; 4] = [')', ']', '}', '>'];
 const QUOTES: [char; 2] = ['"', '\''];
 
-fn separator(c: char) -> Option<char> {
-    match c {
-        ',' | ';' | '\t' | '|' => Some(c),
-        '│' | '┃' | '║' => Some('|'),
-        _ => None,
-    }
-}
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
-fn ends_field(c: char) -> bool {
-    !c.is_ascii_alphanumeric()
-        && (c.is_whitespace()
-            || separator(c).is_some()
-            || [&OPENING[..], &CLOSING, &QUOTES, &['\\']].iter().any(|signs| signs.contains(&c)))
+pub(super) fn ends_field(c: char) -> bool {
+    let signs = [&OPENING[..], &CLOSING, &QUOTES, &SEPARATORS, &BARS, &['\\']];
+    !c.is_ascii_alphanumeric() && (c.is_whitespace() || signs.iter().any(|it| it.contains(&c)))
 }
 
 pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> {
@@ -42,7 +35,7 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> {
                 _ if OPENING.contains(&first) => (Some(Token::Open), 1),
                 _ if CLOSING.contains(&first) => (Some(Token::Close), 1),
                 // Essence ends a list with the range of its indices.
-                ';' if index_range_len(rest).is_some() => (None, index_range_len(rest)?),
+                ';' if index_range(rest).is_some() => (None, index_range(rest)?.len()),
                 // A string that a program printed may have its line ends escaped.
                 '\\' if rest.starts_with("\\n") => (Some(Token::Separator(';')), 2),
                 '\\' => (Some(Token::Field("\\")), 1),
@@ -53,13 +46,12 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> {
                         (Some(if is_quoted { Token::Open } else { Token::Close }), 1)
                     }
                 },
-                _ => match separator(first) {
-                    Some(kind) => (Some(Token::Separator(kind)), first.len_utf8()),
-                    None => {
-                        let len = rest.find(ends_field).unwrap_or(rest.len());
-                        (Some(Token::Field(&rest[..len])), len)
-                    }
-                },
+                _ if SEPARATORS.contains(&first) => (Some(Token::Separator(first)), 1),
+                _ if BARS.contains(&first) => (Some(Token::Separator('|')), first.len_utf8()),
+                _ => {
+                    let len = rest.find(ends_field).unwrap_or(rest.len());
+                    (Some(Token::Field(&rest[..len])), len)
+                }
             };
             rest = &rest[len..];
             if token.is_some() {
@@ -71,34 +63,13 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// Quotes around one field, or around none, mean nothing. Returns that field, and the length of all.
 fn quoted_field(text: &str) -> Option<(&str, usize)> {
-    let (quote, inside) = text.split_at(1);
-    let inside = inside.trim_start_matches(' ');
-    let (field, after) = inside.split_at(inside.find(ends_field)?);
-    let after = after.trim_start_matches(' ').strip_prefix(quote)?;
-    Some((field, text.len() - after.len()))
+    let (all, field) = regex_captures!(r#"^["'] *([^\s,;|│┃║(\[{<)\]}>"'\\]*) *["']"#, text)?;
+    Some((field, all.len()))
 }
 
-/// The length of a `; int(1..8)` at the start of a text.
-pub(super) fn index_range_len(text: &str) -> Option<usize> {
-    let range = text.strip_prefix(';')?.trim_start_matches(' ').strip_prefix("int(")?;
-    let is_digit = |c: char| c.is_ascii_digit();
-    let after = range.trim_start_matches(is_digit).strip_prefix("..")?.trim_start_matches(is_digit);
-    Some(text.len() - after.strip_prefix(')')?.len())
-}
-
-/// Takes out the escape sequences by which a terminal colours its text.
-pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
-    if !text.contains("\x1B[") {
-        return text.into();
-    }
-    let mut parts = text.split("\x1B[");
-    let start = parts.next().unwrap_or_default();
-    let plain = parts.map(|part| {
-        part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
-            .strip_prefix('m')
-            .unwrap_or(part)
-    });
-    std::iter::once(start).chain(plain).collect()
+/// A `; int(1..8)` at the start of a text.
+fn index_range(text: &str) -> Option<&str> {
+    regex_find!(r"^; *int\([0-9]*\.\.[0-9]*\)", text)
 }
 
 /// The value of a whole number, which NumPy may write as `3.` or `3.0`. One that is too large for

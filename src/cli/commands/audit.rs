@@ -1,5 +1,6 @@
 //! `queens audit`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,8 +9,9 @@ use serde::Serialize;
 
 use crate::cli::options::values::{self, Chunks};
 use crate::cli::options::{Hardware, Report, Seed, with_size_option};
-use crate::cli::output::human::{grouped, plural, time};
-use crate::cli::output::results::{Results, Text};
+use crate::cli::output::human::{grouped, plural, time, verdict};
+use crate::cli::output::results::{Format, Results, Text};
+use crate::cli::output::streams::print_line;
 use crate::cli::process::Exit;
 use crate::cli::session::{Session, rough_seconds};
 
@@ -84,9 +86,14 @@ pub fn run(args: &Args) -> Result<Exit> {
         grouped(records as u128),
         share(fraction)
     );
-    match wrong {
-        0 => session.say(format_args!("no difference in {covered}")),
-        _ => session.warn(format_args!("error: {wrong} recounted differently, in {covered}")),
+    let text = match wrong {
+        0 => format!("passed: no difference in {covered}"),
+        _ => format!("failed: {wrong} recounted differently, in {covered}"),
+    };
+    match args.report.format {
+        Format::Text => print_line(verdict(wrong == 0, text, std::io::stdout().is_terminal())),
+        _ if wrong == 0 => session.say(text),
+        _ => session.warn(text),
     }
     Ok(Exit::done_if(wrong == 0))
 }
@@ -127,8 +134,6 @@ impl Args {
         let (file, matches) = (&self.files[file].to_string_lossy(), recorded == recounted);
         let named = if self.files.len() > 1 { format!("{file}, ") } else { String::new() };
         let place = chunk.map(|chunk| format!("chunk {chunk}, ")).unwrap_or_default();
-        let verdict =
-            if matches { "ok".into() } else { format!("MISMATCH, recounted as {recounted}") };
         let fields = Fields {
             line,
             chunk,
@@ -141,11 +146,13 @@ impl Args {
             damaged_lines: audit.damaged_lines,
             counted: audit.problem.kind(),
         };
-        results.print(
-            format_args!(
-                "{named}line {line}: {place}positions {positions:?}, sum {recorded}: {verdict}"
+        // Only a difference is worth a line of text.
+        let text = match matches {
+            true => String::new(),
+            false => format!(
+                "{named}line {line}: {place}positions {positions:?}, sum {recorded}: MISMATCH, recounted as {recounted}"
             ),
-            &fields,
-        );
+        };
+        results.print(text, &fields);
     }
 }

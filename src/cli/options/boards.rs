@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use queens::{Board, Fault, Form, Reader, Reading, Result, Square};
 
-use super::{Quiet, in_terms_of_options};
+use super::{Quiet, in_terms_of_options, values};
 use crate::cli::output::files::{input_name, read_bytes};
 use crate::cli::output::human::plural;
 use crate::cli::process::refuse;
@@ -14,9 +14,13 @@ pub struct BoardOptions {
     /// Read boards from a file (- for standard input): grids, lists, FEN, instance files and more
     #[arg(long, value_name = "FILE")]
     pub board: Option<PathBuf>,
-    /// Guess nothing: every line of the file that is not blank must be of this form
+    /// Guess nothing: every line that is no comment must be of this form. With N, columns and squares
+    /// are taken as they come, whatever the layout
     #[arg(long, value_enum)]
     form: Option<Form>,
+    /// The signs of a queen and of a free square in the file's grids, such as XO
+    #[arg(long, value_name = "QF", value_parser = values::signs, allow_hyphen_values = true)]
+    signs: Option<[char; 2]>,
     /// Queens that must stay: chess names (b4,d5; rank 1 at the bottom) or row:column (5:2,4:4)
     #[arg(long, value_name = "SQUARES")]
     queens: Vec<String>,
@@ -37,20 +41,27 @@ impl BoardOptions {
     }
 
     pub fn reader(&self, size: Option<usize>) -> Reader {
-        let reader = self.from.into_iter().fold(Reader::new().size(size), Reader::first_number);
-        self.form.into_iter().fold(reader, Reader::form)
+        let mut reader = Reader::new().size(size).torus(self.torus);
+        if let Some(first) = self.from {
+            reader = reader.first_number(first);
+        }
+        if let Some(form) = self.form {
+            reader = reader.form(form);
+        }
+        if let Some([queen, free]) = self.signs {
+            reader = reader.signs(queen, free);
+        }
+        reader
     }
 
     /// Returns one board or more, of size `n` if that is given.
     pub fn boards(&self, n: Option<usize>) -> Result<Boards> {
         let read = match (&self.board, n) {
             (Some(path), _) => Boards::read(path, self.reader(n))?,
-            (None, _) if self.form.is_some() => {
-                return refuse("--form applies to the file of --board");
+            (None, _) if self.form.is_some() || self.signs.is_some() => {
+                return refuse("--form and --signs apply to the file of --board");
             }
-            (None, Some(n)) => {
-                Boards { boards: vec![Board::new(n)?], source: String::new(), first_number: 1 }
-            }
+            (None, Some(n)) => Boards::of(vec![Board::new(n)?]),
             (None, None) => return refuse("give the size N, such as 8, or --board FILE"),
         };
         let boards = read.boards.into_iter().map(|board| self.apply_to(board));
@@ -95,9 +106,22 @@ pub struct Boards {
     pub source: String,
     /// The number that the file gives the first column.
     pub first_number: usize,
+    /// As in [`Reading`].
+    pub flaws: Vec<(usize, String)>,
+    pub totals: Vec<(usize, usize)>,
 }
 
 impl Boards {
+    /// Boards that come from no file.
+    pub fn of(boards: Vec<Board>) -> Boards {
+        Boards {
+            boards,
+            source: String::new(),
+            first_number: 1,
+            flaws: Vec::new(),
+            totals: Vec::new(),
+        }
+    }
     pub fn read(path: &Path, reader: Reader) -> Result<Boards> {
         Boards::parse(
             &read_bytes(path, Reader::MAX_BYTES)?,
@@ -109,8 +133,8 @@ impl Boards {
     /// `origin` is put before the message of an error.
     pub fn parse(bytes: &[u8], origin: &str, reader: Reader) -> Result<Boards> {
         let explain =
-            |error| refuse(format!("{origin}{}", in_terms_of_options(&error, "beside --board")));
-        let Reading { boards, forms, skipped_lines, first_number, .. } =
+            |error| refuse(format!("{origin}{}", in_terms_of_options(&error, "before the file")));
+        let Reading { boards, flaws, totals, forms, skipped_lines, first_number, .. } =
             reader.read(bytes).or_else(explain)?;
         let sizes = || boards.iter().map(Board::size);
         let size = match (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0)) {
@@ -124,6 +148,6 @@ impl Boards {
             if first_number == 0 { ", numbered from 0" } else { "" },
             plural(skipped_lines, "line")
         );
-        Ok(Boards { boards, source, first_number: first_number.into() })
+        Ok(Boards { boards, source, first_number: first_number.into(), flaws, totals })
     }
 }

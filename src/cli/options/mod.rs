@@ -8,6 +8,7 @@ use std::fmt::Display;
 
 use queens::{Error, Kernel, Remedy};
 
+use super::output::human::printable;
 use super::output::results::Format;
 use super::output::streams::{CLOSED, note};
 
@@ -75,7 +76,15 @@ pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
         Remedy::GiveSize => format!("give N {to_give_size}"),
         Remedy::NumberFromZero => "add --from 0".into(),
         Remedy::NumberFromOne => "add --from 1".into(),
-        Remedy::GiveForm => "name the form of every line with --form".into(),
+        Remedy::GiveForm { form, size } => format!("give N = {size} and add --form {form}"),
+        Remedy::DropWords { form, size } => format!(
+            "drop the lines with words (grep -v '[a-zA-Z]\\{{3\\}}'), give N = {size} and add --form {form}"
+        ),
+        Remedy::GiveSigns(signs) => {
+            let signs = printable(&String::from_iter(signs));
+            format!("add --signs={}", shlex::try_quote(&signs).unwrap_or_default())
+        }
+        Remedy::Torus => "add --torus".into(),
         #[allow(unreachable_patterns)]
         other => other.to_string(),
     };

@@ -68,11 +68,7 @@ pub fn boards_of_sizes(options: &BoardOptions, sizes: Option<&Sizes>) -> Result<
         }
         Some(Sizes::Range(range)) => {
             let boards = range.clone().map(|n| Ok(options.boards(Some(n))?.boards.remove(0)));
-            Ok(Boards {
-                boards: boards.collect::<Result<_>>()?,
-                source: String::new(),
-                first_number: 1,
-            })
+            Ok(Boards::of(boards.collect::<Result<_>>()?))
         }
     }
 }

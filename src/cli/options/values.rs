@@ -55,6 +55,19 @@ pub fn percent(text: &str) -> Result<f64, String> {
     share.ok_or("it must be a percentage above 0 and up to 100".into())
 }
 
+/// A queen's sign and a free square's.
+pub fn signs(text: &str) -> Result<[char; 2], String> {
+    let is_sign = |c: char| !c.is_whitespace() && !"()[]{}<>,;|\"'\\".contains(c);
+    match text.chars().collect::<Vec<_>>()[..] {
+        [queen, free] if queen != free && is_sign(queen) && (is_sign(free) || free == ' ') => {
+            Ok([queen, free])
+        }
+        _ => Err("it must be two different signs, such as XO: a queen's and a free square's. \
+                  Brackets, quotes and separators cannot be signs"
+            .into()),
+    }
+}
+
 /// The ends of `4..6` or `4-6`.
 fn ends(text: &str) -> Option<(&str, &str)> {
     ["..=", "..", "-"].into_iter().find_map(|dash| text.split_once(dash))

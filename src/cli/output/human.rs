@@ -1,5 +1,6 @@
 //! Numbers, times and file names as people read them.
 
+use std::fmt::Display;
 use std::path::Path;
 
 pub fn grouped(number: u128) -> String {
@@ -65,6 +66,13 @@ pub fn ranges(numbers: &[usize]) -> String {
 /// A text from a file, with the characters blanked that could steer a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// A yes in green or a no in red, if it goes to a terminal that has colours and `NO_COLOR` is not set.
+pub fn verdict(is_yes: bool, text: impl Display, is_for_terminal: bool) -> String {
+    let has_colours = console::colors_enabled() || console::colors_enabled_stderr();
+    let styled = console::style(text).force_styling(is_for_terminal && has_colours);
+    if is_yes { styled.green() } else { styled.red() }.to_string()
 }
 
 /// A path as one word of a shell command.

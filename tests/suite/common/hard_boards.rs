@@ -36,7 +36,7 @@ fn lone_among_near_misses(rng: &mut fastrand::Rng) -> Board {
 /// The queens of a solution are given, but for those of 14 to 21 rows.
 fn few_open_rows(rng: &mut fastrand::Rng) -> Board {
     let open_rows = rng.usize(14..=21);
-    let n = rng.usize(open_rows + 12..=60);
+    let n = rng.usize(2 * open_rows + 8..=60);
     let mut queens = random_solution(n, rng);
     rng.shuffle(&mut queens);
     Board::new(n).unwrap().with_queens(queens.split_off(open_rows)).unwrap()

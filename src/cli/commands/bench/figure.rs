@@ -91,7 +91,7 @@ impl Figure {
     }
 
     /// The rate that the whole interval of another must exceed.
-    pub fn to_beat(&self) -> f64 {
+    pub fn to_beat(self) -> f64 {
         self.value() * (1.0 + self.margin())
     }
 

@@ -1,13 +1,16 @@
 //! `queens check`.
 
-mod complete_list;
+mod grading;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::io::IsTerminal;
 use std::path::Path;
 
 use queens::{Board, Reader, Result, Sheet, Square};
 use serde::Serialize;
+
+use grading::{Grade, Tally};
 
 use crate::cli::options::boards::{BoardOptions, Boards};
 use crate::cli::options::{Hardware, Quiet, values};
@@ -15,7 +18,7 @@ use crate::cli::output::files::{input_name, read_bytes};
 use crate::cli::output::human::grouped;
 use crate::cli::output::results::{Format, Results};
 use crate::cli::output::solutions::require_room_on_sheet;
-use crate::cli::output::streams::print;
+use crate::cli::output::streams::{print, print_line};
 use crate::cli::process::{Exit, refuse};
 use crate::cli::session::Session;
 
@@ -60,9 +63,8 @@ struct Verdict {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (size, Boards { boards, source, first_number }) = args.placements()?;
-    let with_torus = |board: Board| if args.board.torus { board.with_torus(true) } else { board };
-    let boards: Vec<Board> = boards.into_iter().map(with_torus).collect();
+    let (size, read) = args.placements()?;
+    let Boards { boards, source, first_number, flaws, totals } = read;
     // `--queens` and `--blocked` are conditions to meet. One that is off a board is refused at once.
     let mut conditions = HashMap::new();
     for n in boards.iter().map(Board::size).chain(size) {
@@ -70,40 +72,49 @@ pub fn run(args: &Args) -> Result<Exit> {
             of_size.insert(args.board.apply_to(Board::new(n)?)?);
         }
     }
-    let puzzle = args.all.then(|| complete_list::puzzle(&boards, &conditions)).transpose()?;
+    let puzzle = args.all.then(|| grading::puzzle(&boards, &conditions)).transpose()?;
     let mut results = match args.format {
         CheckFormat::Text => Some(Results::in_blocks(Format::Text)),
         CheckFormat::Json => Some(Results::in_blocks(Format::Json)),
         CheckFormat::Csv => Some(Results::in_blocks(Format::Csv)),
         CheckFormat::Svg => draw(&boards, first_number).map(|()| None)?,
     };
-    let (mut first_with, mut repeats) = (HashMap::new(), Vec::new());
-    for (number, board) in (1..).zip(&boards) {
-        let mut verdict = judge(number, board, &conditions[&board.size()], first_number);
-        if verdict.solution {
-            let first = *first_with.entry(board.queens()).or_insert(number);
-            verdict.repeats = (first < number).then_some(first);
-            repeats.extend(verdict.repeats.map(|first| (number, first)));
+    let mut flaws = flaws.into_iter().peekable();
+    let mut tally = Tally::default();
+    for (index, board) in boards.iter().enumerate() {
+        let flaw = flaws.next_if(|(of_board, _)| *of_board == index).map(|(_, flaw)| flaw);
+        let mut verdict = judge(index + 1, board, flaw, &conditions[&board.size()], first_number);
+        verdict.repeats = tally.add(verdict.solution.then_some(board.queens()));
+        let is_told = !args.all || !verdict.solution;
+        if let Some(results) = &mut results {
+            let text =
+                if is_told { verdict.text(args.all || boards.len() > 1) } else { String::new() };
+            results.print(text, &verdict);
         }
-        results.iter_mut().for_each(|results| results.print(verdict.text(boards.len()), &verdict));
     }
     drop(results);
-    let (session, distinct) = (Session::new(Hardware::default(), args.quiet), first_with.len());
-    let solutions = distinct + repeats.len();
-    session.say(match (solutions, boards.len()) {
-        (0, 1) => format!("not a solution{source}"),
-        (1, 1) => format!("a solution{source}"),
+    let session = Session::new(Hardware::default(), args.quiet);
+    let solutions = boards.len() - tally.illegal;
+    let summary = match (solutions, boards.len()) {
+        (0, 1) => "not a solution".into(),
+        (1, 1) => "a solution".into(),
         (_, all) => {
-            format!("{solutions} of {all} boards are solutions, {distinct} distinct{source}")
+            format!("{solutions} of {all} boards are solutions, {} distinct", tally.distinct())
         }
-    });
-    let is_complete = match puzzle {
-        Some(puzzle) => {
-            complete_list::grade(&puzzle, &first_with, &repeats, first_number, &session)?
-        }
-        None => true,
     };
-    Ok(Exit::done_if(solutions == boards.len() && is_complete))
+    let Some(puzzle) = puzzle else {
+        session.say_verdict(tally.illegal == 0, format_args!("{summary}{source}"));
+        return Ok(Exit::done_if(tally.illegal == 0));
+    };
+    session.say(format_args!("{summary}{source}"));
+    let grade = Grade::of(&puzzle, &tally, &totals, first_number, &session)?;
+    match args.format {
+        CheckFormat::Text => print_line(grade.text(std::io::stdout().is_terminal())),
+        CheckFormat::Json => Results::new(Format::Json).print("", &grade),
+        // A table or a picture has no place for it.
+        CheckFormat::Csv | CheckFormat::Svg => session.warn(grade.text(false)),
+    }
+    Ok(Exit::done_if(grade.passed))
 }
 
 impl Args {
@@ -154,9 +165,8 @@ impl Args {
         // A solver that prints nothing is right about a board without solutions.
         if self.all && size.is_some() && bytes.trim_ascii().is_empty() {
             return Ok(Boards {
-                boards: Vec::new(),
-                source: String::new(),
                 first_number: self.board.first_number(),
+                ..Boards::of(Vec::new())
             });
         }
         Boards::parse(&bytes, &format!("{}: ", input_name(path)), reader)
@@ -171,8 +181,15 @@ fn draw(boards: &[Board], first_number: usize) -> Result<()> {
     Ok(())
 }
 
-/// The placement must have the queens of `conditions`, and none on its blocked squares.
-fn judge(number: usize, board: &Board, conditions: &Board, first_number: usize) -> Verdict {
+/// The placement must have the queens of `conditions`, and none on its blocked squares. `flaw` says
+/// why it does not fit its size, if it does not.
+fn judge(
+    number: usize,
+    board: &Board,
+    flaw: Option<String>,
+    conditions: &Board,
+    first_number: usize,
+) -> Verdict {
     let has_queen = |square: &&Square| board.queens().binary_search(square).is_ok();
     let absent = conditions.queens().iter().filter(|square| !has_queen(square));
     let absent = absent
@@ -189,13 +206,16 @@ fn judge(number: usize, board: &Board, conditions: &Board, first_number: usize) 
         board.fault_count() as u64 - MOST_FAULTS as u64
     };
     faults.extend(absent.chain(misplaced));
+    if let Some(flaw) = flaw {
+        faults.insert(0, flaw);
+    }
     let fault_count = faults.len() as u64 + unlisted;
     faults.truncate(MOST_FAULTS);
     Verdict { board: number, solution: faults.is_empty(), faults, fault_count, repeats: None }
 }
 
 impl Verdict {
-    fn text(&self, boards: usize) -> String {
+    fn text(&self, is_numbered: bool) -> String {
         let more = match self.fault_count > self.faults.len() as u64 {
             true => format!(
                 " (the first {} of {} faults)",
@@ -204,8 +224,8 @@ impl Verdict {
             ),
             false => String::new(),
         };
-        match boards {
-            1 => self.faults.join("\n") + &more,
+        match is_numbered {
+            false => self.faults.join("\n") + &more,
             _ if self.solution => format!("board {}: a solution", self.board),
             _ => format!("board {}: {}{more}", self.board, self.faults.join("; ")),
         }
