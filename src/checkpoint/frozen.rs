@@ -156,6 +156,7 @@ fn sample(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> 
 fn cost(term: &Term, position: u64) -> f64 {
     match &term.algorithm {
         Algorithm::Search(search) => f64::from(search.is_reachable(position)),
+        Algorithm::Rings(_) => 1.0,
         Algorithm::Colour(split) => split.task_size(position).map_or(0.0, task_cost),
     }
 }

@@ -30,7 +30,9 @@ pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;
 pub(crate) use stop::{Stop, Stoppable, Stopped};
 pub(crate) use unit_log::{Bookmark, Recorder, UnitLog, Work};
-pub(crate) use units::{Interval, Steps, Sums, Units, Wave, Worker, cut, width};
+pub(crate) use units::{
+    Interval, Steps, Sums, Units, Wave, Worker, cut, end_with_the_shortest, width,
+};
 
 use crate::error::Result;
 use crate::notice::Notice;

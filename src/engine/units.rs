@@ -1,5 +1,6 @@
 //! What the engine is given: waves of units to work.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::stop::Stop;
@@ -67,6 +68,23 @@ impl Wave<'_> {
         }
         sums
     }
+}
+
+/// Sorts the last few units for each thread by falling effort, so that the threads end together. An item
+/// stands for some equal units; `units` tells the effort of each, and their number.
+pub(crate) fn end_with_the_shortest<T>(
+    items: &mut [T],
+    threads: usize,
+    units: impl Fn(&T) -> (f64, u64),
+) {
+    let longest = items.iter().map(|item| units(item).0).fold(0.0, f64::max);
+    let mut left = 2.0 * longest * (threads - 1) as f64;
+    let first = items.iter().rposition(|item| {
+        let (effort, count) = units(item);
+        left -= effort * count as f64;
+        left < 0.0
+    });
+    items[first.unwrap_or(0)..].sort_by_cached_key(|item| Reverse(units(item).0 as u64));
 }
 
 pub(super) fn shifted(interval: &Interval, by: u64) -> Interval {

@@ -1,11 +1,14 @@
-//! The ways to count. No two of them share counting code, so any one can check another.
+//! The ways to count.
 //!
-//! All but one walk a search tree, and [`tree_search`] turns any such walk into work for the
-//! engine. The exception is [`colour`], the fastest, which visits no solution.
+//! The two fastest, [`colour`] and [`rings`], visit no solution; both are built on [`split`]. The others
+//! walk a search tree, and [`tree_search`] turns any such walk into work for the engine. A search shares
+//! no counting code with the split, so it can check those two.
 
 pub(crate) mod colour;
 mod depth_first;
+pub(crate) mod rings;
 pub(crate) mod rows;
+mod split;
 pub(crate) mod symmetric;
 pub(crate) mod teaching;
 pub(crate) mod tightest;
@@ -29,6 +32,8 @@ pub enum Method {
     /// Black and white squares counted apart: far faster, for flat boards up to N = 32.
     #[cfg_attr(feature = "cli", value(alias = "color"))]
     Colour,
+    /// The same with a quarter of the joins: the fastest for large empty boards of even N.
+    Rings,
     /// The search that fills the row or column with the fewest free squares first.
     Tightest,
     /// For symmetric solutions only: places each queen together with her images under the turn.
@@ -41,9 +46,10 @@ pub enum Method {
 
 impl Method {
     /// Every method but `Auto`.
-    pub(crate) const ALL: [Method; 6] = [
+    pub(crate) const ALL: [Method; 7] = [
         Method::Rows,
         Method::Colour,
+        Method::Rings,
         Method::Tightest,
         Method::Images,
         Method::Array,
@@ -58,6 +64,7 @@ impl fmt::Display for Method {
             Method::Auto => "auto",
             Method::Rows => "rows",
             Method::Colour => "colour",
+            Method::Rings => "rings",
             Method::Tightest => "tightest",
             Method::Images => "images",
             Method::Array => "array",

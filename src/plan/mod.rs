@@ -83,7 +83,7 @@ impl Plan {
     fn without_terms(problem: &Problem, method: Method, kernel: Kernel) -> Result<Plan> {
         check_method(problem, method)?;
         let best = Isa::select(kernel)?.kernel();
-        let has_vectors = matches!(method, Method::Colour | Method::Rows)
+        let has_vectors = matches!(method, Method::Colour | Method::Rings | Method::Rows)
             && !matches!(problem, Problem::Symmetric(..));
         let kernel = if has_vectors { best } else { Kernel::Scalar };
         Ok(Plan { problem: problem.clone(), method, kernel, terms: Vec::new() })

@@ -4,6 +4,7 @@ use crate::board::Board;
 use crate::engine::{Interval, Units, spread_over, width};
 use crate::error::Result;
 use crate::methods::colour::ColourSplit;
+use crate::methods::rings::Rings;
 use crate::methods::rows::RowSearch;
 use crate::methods::symmetric::{DistanceSearch, ImageSearch};
 use crate::methods::teaching::{ArraySearch, PermutationSearch};
@@ -16,6 +17,7 @@ use crate::simd::Isa;
 /// A method, set up for one board.
 pub(crate) enum Algorithm {
     Colour(Box<ColourSplit>),
+    Rings(Box<Rings>),
     Search(Box<dyn TreeSearch>),
 }
 
@@ -29,7 +31,11 @@ impl Algorithm {
             (&Problem::Symmetric(n, turn), _) => Box::new(DistanceSearch::new(n, turn)),
             (Problem::Nodes(_), Method::Array) => Box::new(ArraySearch::new(board)?.of_nodes()),
             (Problem::Nodes(_), _) => Box::new(RowSearch::nodes(board, isa)),
-            (_, Method::Colour) => {
+            (_, Method::Rings) if board.is_empty() => {
+                return Ok(Algorithm::Rings(Rings::new(board.size(), isa).into()));
+            }
+            // Beside the empty board, a count by rings may have terms with given queens.
+            (_, Method::Colour | Method::Rings) => {
                 return Ok(Algorithm::Colour(ColourSplit::new(board, isa).into()));
             }
             (_, Method::Tightest) => Box::new(TightestSearch::new(board)?),
@@ -42,6 +48,7 @@ impl Algorithm {
     fn layout(&self) -> Layout {
         match self {
             Algorithm::Colour(split) => split.layout(),
+            Algorithm::Rings(rings) => rings.layout(),
             Algorithm::Search(search) => search.layout(),
         }
     }
@@ -78,13 +85,14 @@ impl Term {
         match &self.algorithm {
             _ if own.is_empty() => Vec::new(),
             Algorithm::Colour(split) => split.waves(&own),
-            Algorithm::Search(_) => vec![own],
+            Algorithm::Rings(_) | Algorithm::Search(_) => vec![own],
         }
     }
 
     pub(super) fn units(&self, wave: &[Interval], threads: usize) -> Box<dyn Units + '_> {
         match &self.algorithm {
             Algorithm::Colour(split) => split.units(wave, threads),
+            Algorithm::Rings(rings) => rings.units(wave, threads),
             Algorithm::Search(search) => Box::new(Subtrees::new(&**search, wave, threads)),
         }
     }
@@ -92,6 +100,7 @@ impl Term {
     pub(super) fn memory(&self, threads: usize) -> u64 {
         match &self.algorithm {
             Algorithm::Colour(split) => split.memory(threads),
+            Algorithm::Rings(rings) => rings.memory(threads),
             Algorithm::Search(search) => threads as u64 * search.thread_bytes(),
         }
     }
@@ -100,6 +109,7 @@ impl Term {
     pub(super) fn effort(&self, intervals: &[Interval], samples: u64) -> f64 {
         let at = |position: u64| match &self.algorithm {
             Algorithm::Colour(split) => split.effort(position),
+            Algorithm::Rings(rings) => rings.effort(position),
             Algorithm::Search(search) => f64::from(search.is_reachable(position)),
         };
         // The sample is drawn from the intervals as if each began where the one before it ends.

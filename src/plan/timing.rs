@@ -50,7 +50,7 @@ impl Plan {
                     let share = if own < whole { own / whole } else { 1.0 };
                     gather(engine, term.memory(1), time_of_term, || diver(&**search, share))?
                 }
-                Algorithm::Colour(_) => {
+                Algorithm::Colour(_) | Algorithm::Rings(_) => {
                     let (sample, effort) = UnitSample::of_costliest_wave(term, intervals, threads);
                     // The largest board of which the time buys enough units.
                     let largest = if time.as_secs() < 2 { 21 } else { 23 };

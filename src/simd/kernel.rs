@@ -123,10 +123,17 @@ impl Isa {
         })
     }
 
-    /// The bytes of a vector, and whether one instruction counts the ones in each.
-    pub(crate) fn vectors(self) -> (usize, bool) {
-        fn of<S: super::Bytes>(_: S) -> (usize, bool) {
-            (S::BYTES, S::COUNTS_ONES)
+    pub(crate) fn vector_bytes(self) -> usize {
+        fn of<S: super::Bytes>(_: S) -> usize {
+            S::BYTES
+        }
+        dispatch!(self, simd => of(simd))
+    }
+
+    /// Whether one instruction counts the ones in each byte of a vector.
+    pub(crate) fn counts_ones(self) -> bool {
+        fn of<S: super::Bytes>(_: S) -> bool {
+            S::COUNTS_ONES
         }
         dispatch_counting_ones!(self, simd => of(simd))
     }

@@ -25,6 +25,27 @@ pub(crate) const MAX_BYTES: usize = 4 * MAX_LANES;
 /// Byte shuffles work within blocks of so many bytes.
 pub(crate) const BLOCK: usize = 16;
 
+/// Room for any vector, aligned so that loading it touches one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct CacheLine(pub(crate) [u8; MAX_BYTES]);
+
+impl CacheLine {
+    pub(crate) const ZERO: CacheLine = CacheLine([0; _]);
+}
+
+#[inline(always)]
+pub(crate) fn as_bytes(lines: &[CacheLine]) -> &[u8] {
+    // SAFETY: a cache line is nothing but bytes.
+    unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), size_of_val(lines)) }
+}
+
+#[inline(always)]
+pub(crate) fn as_bytes_mut(lines: &mut [CacheLine]) -> &mut [u8] {
+    // SAFETY: a cache line is nothing but bytes.
+    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), size_of_val(lines)) }
+}
+
 /// The target features that a kernel's code needs. Other targets have no choice of them.
 #[cfg(target_arch = "x86_64")]
 pub(crate) enum Features {
@@ -185,8 +206,8 @@ pub(crate) trait Bytes: Lanes {
     fn shuffle_bytes(self, a: Self::Vector, numbers: Self::Vector) -> Self::Vector;
     /// Within each block: `a0 b0 a1 b1 … a7 b7`, and `a8 b8 … a15 b15`.
     fn interleave_bytes(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
-    /// Multiplies byte by byte, and adds the products four by four into the lanes. All the bytes
-    /// are below 128.
+    /// Multiplies byte by byte, and adds up the four products within each lane. All the bytes are
+    /// below 128.
     fn products(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// A vector whose i-th block is read from `block(i)`.

@@ -141,7 +141,8 @@ impl Bytes for Neon {
     fn products(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
         unsafe {
             let (a, b) = (vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b));
-            vpaddlq_u16(vmlal_high_u8(vmull_u8(vget_low_u8(a), vget_low_u8(b)), a, b))
+            let low = vmull_u8(vget_low_u8(a), vget_low_u8(b));
+            vpaddlq_u16(vpaddq_u16(low, vmull_high_u8(a, b)))
         }
     }
 

@@ -129,7 +129,7 @@ impl Bytes for Scalar {
     #[inline(always)]
     fn products(self, a: Words, b: Words) -> Words {
         let (a, b) = (bytes(a), bytes(b));
-        from_fn(|lane| (lane..16).step_by(4).map(|i| u32::from(a[i]) * u32::from(b[i])).sum())
+        from_fn(|lane| (4 * lane..4 * lane + 4).map(|i| u32::from(a[i]) * u32::from(b[i])).sum())
     }
 
     #[inline(always)]

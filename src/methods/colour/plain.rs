@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 /// For each set of the `columns`, the placements on squares of one colour that fill the `rows`.
-pub(super) fn cells(colour: u32, rows: u32, columns: u32) -> HashMap<u32, u128> {
+pub(crate) fn cells(colour: u32, rows: u32, columns: u32) -> HashMap<u32, u128> {
     fn place(rows: &[(u32, u32)], used: u32, diagonals: [u64; 2], found: &mut HashMap<u32, u128>) {
         let Some((&(row, columns), below)) = rows.split_first() else {
             return *found.entry(used).or_default() += 1;

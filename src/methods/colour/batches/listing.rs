@@ -7,8 +7,8 @@
 use std::cmp::Reverse;
 
 use crate::engine::{Interval, width};
-use crate::methods::colour::lines::{LineSet, Lines, ODD_LINES, squeeze};
 use crate::methods::colour::tasks::Tasks;
+use crate::methods::split::lines::{LineSet, Lines, ODD_LINES, squeeze};
 
 pub(super) struct Task {
     /// Black's rows.

@@ -2,15 +2,18 @@
 //!
 //! The tasks are first listed by layer (`listing.rs`). A layer's share of the work is a **stage**, and
 //! all the batches of a stage are worked with the same settings and share their tables (`stage.rs`).
-//! `sum.rs` works one batch.
+//! `sum.rs` works one batch. It leaves multiplying the cells to `products.rs`, and weighing them to
+//! `weights.rs`.
 
 mod listing;
+mod products;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod stage;
 mod sum;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::cmp::Reverse;
 use std::iter::zip;
@@ -18,13 +21,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use listing::Task;
 use stage::{Stage, Unit};
-use sum::{Batch, Scratch};
+use sum::{Batch, Scratch, TableOf};
 
-use super::tables::Cache;
 use super::tasks::Tasks;
-use super::tuning::{BRIEF_CYCLES, Forecast, most_cycles};
-use crate::engine::{Interval, Stop, Sums, UnitLog, Units, Worker, cut, width};
+use super::tuning::{BATCHES_PER_THREAD, Forecast};
+use crate::engine::{
+    Interval, Stop, Sums, UnitLog, Units, Worker, cut, end_with_the_shortest, width,
+};
 use crate::error::{Error, Result};
+use crate::methods::split::tables::Cache;
+use crate::methods::split::tuning::limits::{BRIEF_CYCLES, most_cycles};
 
 pub(crate) struct Batches<'a> {
     /// The intervals without any task. They are unit 0.
@@ -35,7 +41,7 @@ pub(crate) struct Batches<'a> {
     units: Vec<(usize, Unit)>,
     /// The number of each stage's units that have ended, and the number that it has.
     ended: Vec<(AtomicUsize, usize)>,
-    cache: Cache,
+    cache: Cache<TableOf>,
 }
 
 impl<'a> Batches<'a> {
@@ -48,7 +54,8 @@ impl<'a> Batches<'a> {
         let (lists, idle) = listing::list(tasks, todo);
         let cycles =
             Vec::from_iter(lists.iter().map(|list| stage::forecast_cycles(tasks, forecast, list)));
-        let (most_cycles, mut groups) = (most_cycles(cycles.iter().sum(), threads), 0);
+        let most_cycles = most_cycles(cycles.iter().sum(), threads, BATCHES_PER_THREAD);
+        let mut groups = 0;
         let stages = zip(lists, cycles).map(|(list, cycles)| {
             let most_tasks = (most_cycles * list.tasks.len() as f64 / cycles) as usize;
             let stage = Stage::new(tasks, list, forecast.isa, most_tasks.max(1), groups);
@@ -64,7 +71,7 @@ impl<'a> Batches<'a> {
             ended.push((0.into(), of_stage.len()));
             units.extend(of_stage.into_iter().map(|unit| (number, unit)));
         }
-        end_with_the_shortest(&mut units, threads);
+        end_with_the_shortest(&mut units, threads, |(_, unit)| (unit.cycles, 1));
         let cache = Cache::new(groups, forecast.table_bytes(tasks, threads));
         Batches { idle, chunk_width: tasks.chunk_width(), stages, units, ended, cache }
     }
@@ -106,17 +113,6 @@ impl<'a> Batches<'a> {
         };
         zip(batch.tasks, sums).map(weighted).collect()
     }
-}
-
-/// Sorts the last few units for each thread by falling length, so that the threads end together.
-fn end_with_the_shortest(units: &mut [(usize, Unit)], threads: usize) {
-    let longest = units.iter().map(|(_, unit)| unit.cycles).fold(0.0, f64::max);
-    let mut left = 2.0 * longest * (threads - 1) as f64;
-    let first = units.iter().rposition(|(_, unit)| {
-        left -= unit.cycles;
-        left < 0.0
-    });
-    units[first.unwrap_or(0)..].sort_by_cached_key(|(_, unit)| Reverse(unit.cycles as u64));
 }
 
 impl Units for Batches<'_> {

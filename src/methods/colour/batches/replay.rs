@@ -8,11 +8,11 @@ use super::Batches;
 use super::sum::Scratch;
 use crate::engine::{Interval, Stop, UnitLog};
 use crate::error::{Result, add};
-use crate::methods::colour::lines::Colour;
-use crate::methods::colour::open::Open;
-use crate::methods::colour::tables::Cache;
 use crate::methods::colour::tasks::Tasks;
 use crate::methods::colour::tuning::Forecast;
+use crate::methods::split::lines::Colour;
+use crate::methods::split::open::Open;
+use crate::methods::split::tables::Cache;
 use crate::simd::{Isa, Kernel};
 
 /// All times are in seconds.

@@ -9,11 +9,12 @@ use std::sync::OnceLock;
 use super::listing::{LayerTasks, Task};
 use crate::engine::spread_over;
 use crate::machine;
-use crate::methods::colour::lines::{Colour, LineSet};
-use crate::methods::colour::open::Open;
-use crate::methods::colour::tables::code::Code;
 use crate::methods::colour::tasks::{Layer, Tasks};
-use crate::methods::colour::tuning::{self, BatchSize, Forecast, MOST_CYCLES, Settings};
+use crate::methods::colour::tuning::{self, BatchSize, Circumstances, Forecast, Settings};
+use crate::methods::split::lines::{Colour, LineSet};
+use crate::methods::split::open::Open;
+use crate::methods::split::tables::code::Code;
+use crate::methods::split::tuning::limits::MOST_CYCLES;
 use crate::simd::Isa;
 
 /// So many tasks, and about so many families, are looked at to choose the settings.
@@ -47,6 +48,52 @@ pub(super) fn forecast_cycles(all: &Tasks, forecast: &Forecast, list: &LayerTask
     list.families().map(|it| it.len() as f64 * forecast.cycles(all, it[0].rows)).sum()
 }
 
+/// The tasks of a family, and the numbers of even and of odd column sets that are live for them.
+struct Family<'a> {
+    tasks: &'a [Task],
+    live: [usize; 2],
+}
+
+impl<'a> Family<'a> {
+    fn new(tasks: &'a [Task], layer: &Layer) -> Self {
+        Family { tasks, live: layer.live(tasks[0].rows) }
+    }
+
+    /// The share of work that is added if whole groups of so many tasks are joined. The stage has
+    /// `row_sets` sets of even rows.
+    fn waste(&self, per_table: usize, row_sets: usize) -> f64 {
+        let group = |task: &Task| usize::from(task.place) / per_table;
+        let mut joined = 0;
+        for of_group in self.tasks.chunk_by(|a, b| group(a) == group(b)) {
+            joined += per_table.min(row_sets - group(&of_group[0]) * per_table);
+        }
+        joined as f64 / self.tasks.len() as f64 - 1.0
+    }
+}
+
+/// The mean of a value over some families, in which each counts by its number of cells.
+fn mean<'a>(
+    families: impl IntoIterator<Item = &'a Family<'a>>,
+    value: impl Fn(&Family) -> f64,
+) -> f64 {
+    let mut weights = 0.0;
+    let mut sum = 0.0;
+    for family in families {
+        let weight = (family.tasks.len() * family.live[0] * family.live[1] + 1) as f64;
+        weights += weight;
+        sum += weight * value(family);
+    }
+    sum / weights
+}
+
+fn usual_batch(families: &[Family], most_tasks: usize) -> BatchSize {
+    // Each batch pays for its keys however few tasks it has, so a few large ones must not hide
+    // many small ones.
+    let batches_per_task = mean(families, |it| 1.0 / it.tasks.len().min(most_tasks) as f64);
+    let live = [0, 1].map(|parity| mean(families, |it| it.live[parity] as f64).round() as usize);
+    BatchSize { tasks: batches_per_task.recip().round() as usize, live }
+}
+
 impl<'a> Stage<'a> {
     /// To keep the threads busy, batches are expected to have no more than `most_tasks`.
     pub(super) fn new(
@@ -56,52 +103,27 @@ impl<'a> Stage<'a> {
         most_tasks: usize,
         first_group: usize,
     ) -> Self {
-        let LayerTasks { tasks, even_rows } = &list;
-        let (open, layer) = (&all.open, all.layer(tasks[0].rows));
-        let families = Vec::from_iter(list.families().map(|it| (it, layer.live(it[0].rows))));
-        let live =
-            [0, 1].map(|parity| families.iter().map(|(_, live)| live[parity]).max().unwrap_or(0));
-        // In these means, each family counts by its number of cells.
-        let mean = |step: usize, of: &dyn Fn(&[Task], [usize; 2]) -> f64| {
-            let weighted = families.iter().skip(step / 2).step_by(step).map(|&(family, live)| {
-                ((family.len() * live[0] * live[1] + 1) as f64, of(family, live))
-            });
-            let (weights, sum) = weighted
-                .fold((0.0, 0.0), |sums, (weight, it)| (sums.0 + weight, sums.1 + weight * it));
-            sum / weights
-        };
-        // Each batch pays for its keys however few tasks it has, so a few large ones must not hide
-        // many small ones.
-        let batches_per_task = mean(1, &|family, _| 1.0 / family.len().min(most_tasks) as f64);
-        let usual = BatchSize {
-            tasks: batches_per_task.recip().round() as usize,
-            live: [0, 1].map(|parity| mean(1, &|_, live| live[parity] as f64).round() as usize),
-        };
-        let sample = Vec::from_iter(
-            spread_over(0..tasks.len() as u64, SAMPLE).map(|(at, _)| tasks[at as usize].rows),
-        );
-        let settings = Settings::new(
-            (open, layer.number),
-            (isa, machine::second_cache_bytes()),
-            usual,
-            live,
-            &sample,
-        );
+        let open = &all.open;
+        let layer = all.layer(list.tasks[0].rows);
+        let families: Vec<Family> = list.families().map(|it| Family::new(it, layer)).collect();
+        let most_live = |parity: usize| families.iter().map(|it| it.live[parity]).max();
+        let live = [0, 1].map(|parity| most_live(parity).unwrap_or(0));
 
+        let usual = usual_batch(&families, most_tasks);
+        let drawn = spread_over(0..list.tasks.len() as u64, SAMPLE);
+        let sample: Vec<LineSet> = drawn.map(|(at, _)| list.tasks[at as usize].rows).collect();
+        let cache_bytes = machine::second_cache_bytes();
+        let circumstances =
+            Circumstances { isa, cache_bytes, usual, widest: live, sample: &sample };
+        let settings = Settings::new(open, layer.number, circumstances);
+
+        let step = families.len().div_ceil(SAMPLE as usize);
         let waste = |per_table: usize| {
-            mean(families.len().div_ceil(SAMPLE as usize), &|family, _| {
-                let group = |task: &Task| usize::from(task.place) / per_table;
-                let len = |of_group: &[Task]| {
-                    per_table.min(even_rows.len() - group(&of_group[0]) * per_table)
-                };
-                let joined: usize = family.chunk_by(|a, b| group(a) == group(b)).map(len).sum();
-                joined as f64 / family.len() as f64 - 1.0
-            })
+            let some = families.iter().skip(step / 2).step_by(step);
+            mean(some, |family| family.waste(per_table, list.even_rows.len()))
         };
-        let tasks_per_table = settings.tasks_per_table(
-            BatchSize { tasks: usual.tasks.min(settings.most_tasks(live)), ..usual },
-            waste,
-        );
+        let cut = BatchSize { tasks: usual.tasks.min(settings.most_tasks(live)), ..usual };
+        let tasks_per_table = settings.tasks_per_table(cut, waste);
         let codes = Default::default();
         Stage { isa, open, layer, settings, list, live, tasks_per_table, first_group, codes }
     }

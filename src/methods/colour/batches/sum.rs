@@ -4,11 +4,21 @@ use std::ops::Range;
 
 use super::listing::Task;
 use super::stage::Stage;
+use super::weights::Weights;
 use crate::engine::{Interval, Stop, Stoppable, UnitLog, width};
 use crate::error::{Result, add};
-use crate::methods::colour::join::{Joiner, Members, Weights};
-use crate::methods::colour::lines::{Colour, LineSet, Rank};
-use crate::methods::colour::tables::{Cache, Finder, Placements, Quadrant, Table, TableName};
+use crate::methods::colour::tasks::Rank;
+use crate::methods::split::join::{Cells, Joiner, Members};
+use crate::methods::split::lines::{Colour, LineSet};
+use crate::methods::split::tables::{Cache, Finder, Placements, Quadrant, Table, TableName};
+
+/// Tells apart the tables of one group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TableOf {
+    colour: Colour,
+    /// The first column set of its tile.
+    first_set: usize,
+}
 
 /// One thread's space for batches.
 #[derive(Default)]
@@ -16,6 +26,8 @@ pub(super) struct Scratch {
     /// For each colour, one for members and one for partners, since each remembers its column sets.
     finders: [[Finder; 2]; 2],
     joiner: Joiner,
+    /// Black's cells and white's.
+    cells: [Cells; 2],
     /// The members of each task of a table that is being built.
     members: Vec<Placements>,
     partners: Placements,
@@ -29,7 +41,7 @@ pub(super) struct Batch<'a> {
     groups: Vec<usize>,
     /// For each task, its number among all the tasks of those groups, and its rank.
     numbered: Vec<(usize, Rank)>,
-    cache: &'a Cache,
+    cache: &'a Cache<TableOf>,
     stop: &'a Stop,
 }
 
@@ -37,7 +49,7 @@ impl<'a> Batch<'a> {
     pub(super) fn new(
         stage: &'a Stage,
         tasks: &'a [Task],
-        cache: &'a Cache,
+        cache: &'a Cache<TableOf>,
         stop: &'a Stop,
     ) -> Self {
         let (mut groups, mut numbered) = (Vec::new(), Vec::new());
@@ -109,7 +121,7 @@ impl<'a> Batch<'a> {
             let mut firsts = [outer_tile.start; 2];
             firsts[inner as usize] = inner_tile.start;
             let weights = Weights { layer: self.stage.layer, firsts, tasks: &self.numbered };
-            scratch.joiner.add_products(self.stage.isa, &weights, sums);
+            weights.add_products(self.stage.isa, &scratch.cells, sums);
         }
         Ok(())
     }
@@ -126,32 +138,39 @@ impl<'a> Batch<'a> {
         Ok(Members::new(self.stage.code(colour), tables, self.stage.tasks_per_table, tile.len()))
     }
 
-    pub(super) fn table_names(&self, colour: Colour, tile: &Range<usize>) -> Vec<TableName> {
+    pub(super) fn table_names(
+        &self,
+        colour: Colour,
+        tile: &Range<usize>,
+    ) -> Vec<TableName<TableOf>> {
         self.groups
             .iter()
-            .map(|&group| TableName { group, colour, first_set: tile.start })
+            .map(|&group| TableName { group, which: TableOf { colour, first_set: tile.start } })
             .collect()
     }
 
-    pub(super) fn build(&self, name: TableName, scratch: &mut Scratch) -> Stoppable<Table> {
-        let (&Stage { open, isa, .. }, TableName { group, colour, first_set }) = (self.stage, name);
-        let (code, column_sets) =
-            (self.stage.code(colour), &self.whole_tile(colour, colour as usize, first_set));
-        // Other batches may need more of the tile than this one does.
-        let wanted = column_sets.len();
-        let (rows, lists) = (self.stage.rows_of_group(group), &mut scratch.members);
-        lists.resize_with(lists.len().max(rows.len()), Placements::default);
-        for (&rows, list) in rows.iter().zip(&mut *lists) {
-            let quadrant = Quadrant {
-                code,
-                open: &open.squares,
-                rows: open.rows(colour, rows, 0),
-                column_sets,
-                wanted,
-            };
-            scratch.finders[colour as usize][0].find(isa, &quadrant, list, self.stop)?;
-        }
-        Ok(Table::new(isa, code, &lists[..rows.len()], self.stage.tasks_per_table))
+    pub(super) fn build(
+        &self,
+        name: TableName<TableOf>,
+        scratch: &mut Scratch,
+    ) -> Stoppable<Table> {
+        let &Stage { open, isa, tasks_per_table, .. } = self.stage;
+        let TableName { group, which: TableOf { colour, first_set } } = name;
+        let code = self.stage.code(colour);
+        let column_sets = &self.whole_tile(colour, colour as usize, first_set);
+        let quadrant = |&rows: &LineSet| Quadrant {
+            code,
+            open: &open.squares,
+            rows: open.rows(colour, rows, 0),
+            column_sets,
+            // Other batches may need more of the tile than this one does.
+            wanted: column_sets.len(),
+        };
+        let quadrants: Vec<Quadrant> =
+            self.stage.rows_of_group(group).iter().map(quadrant).collect();
+        let finder = &mut scratch.finders[colour as usize][0];
+        let lists = finder.find_each(isa, &quadrants, &mut scratch.members, self.stop)?;
+        Ok(Table::new(isa, code, lists, tasks_per_table))
     }
 
     /// Joins a colour's members with its partners on one tile.
@@ -176,7 +195,8 @@ impl<'a> Batch<'a> {
             self.stop,
         )?;
         let style = self.stage.settings.tactics[colour as usize].style;
-        scratch.joiner.join(self.stage.isa, colour, (members, &scratch.partners), style, self.stop)
+        let cells = &mut scratch.cells[colour as usize];
+        scratch.joiner.join(self.stage.isa, members, &scratch.partners, style, cells, self.stop)
     }
 
     /// The column sets of a tile that are live in any batch, as a colour has them.

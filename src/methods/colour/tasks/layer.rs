@@ -4,8 +4,9 @@
 //! falling rank. The cells that count for a task are then those of the first so many even sets with the
 //! first so many odd sets, which are the live ones.
 
-use crate::methods::colour::lines::{LineSet, Lines, Rank};
-use crate::methods::colour::open::Open;
+use super::orbits::Rank;
+use crate::methods::split::lines::{LineSet, Lines};
+use crate::methods::split::open::Open;
 
 /// Black's column sets of one parity. White has the other columns.
 pub(crate) struct ColumnSets {

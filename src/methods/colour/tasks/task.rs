@@ -9,8 +9,9 @@ use std::sync::OnceLock;
 
 use super::layer::Layer;
 use crate::engine::{Interval, cut};
-use crate::methods::colour::lines::{LineSet, Lines, spread};
-use crate::methods::colour::open::Open;
+use crate::methods::split::lines::{LineSet, Lines};
+use crate::methods::split::open::Open;
+use crate::methods::split::room::RoomForQueens;
 
 const LOW_POSITIONS: u32 = 256;
 
@@ -19,8 +20,7 @@ pub(crate) struct Tasks {
     pub(crate) open: Open,
     /// A bit for each layer that has row sets and column sets.
     open_layers: u32,
-    /// The least spread of rows, for each number of queens of one colour.
-    least_spread: Vec<u32>,
+    room: RoomForQueens,
     layers: Vec<OnceLock<Layer>>,
     /// The positions below [`LOW_POSITIONS`], each with its balance, in the order of those.
     low_positions: Vec<(i32, u32)>,
@@ -42,7 +42,7 @@ impl Tasks {
             open_layers: (0..=lines.even.count_ones())
                 .map(|it| u32::from(open.has_layer(it)) << it)
                 .sum(),
-            least_spread: (0..=lines.n).map(|k| lines.least_row_spread(k)).collect(),
+            room: RoomForQueens::new(lines),
             layers: (0..=lines.even.count_ones()).map(|_| OnceLock::new()).collect(),
         }
     }
@@ -73,13 +73,11 @@ impl Tasks {
     /// The layers in which some rows are spread widely enough for each colour's queens.
     pub(crate) fn possible_layers(&self) -> impl Iterator<Item = u32> {
         let Lines { n, .. } = self.lines;
-        let has_room =
-            |queens: u32| self.lines.widest_spread(queens) >= self.least_spread[queens as usize];
         // The row set that is worked gives black the greater half, if the orbit has both.
         let first = if self.lines.swaps_halves() { n.div_ceil(4) } else { 0 };
         (first..self.layers() as u32)
             .filter(|layer| self.open_layers >> layer & 1 == 1)
-            .filter(move |layer| has_room(2 * layer - n % 2) && has_room(n + n % 2 - 2 * layer))
+            .filter(move |layer| self.room.is_on_some_rows(2 * layer - n % 2))
     }
 
     /// The tasks in an interval, each with its position, ascending. Few positions have the right
@@ -121,9 +119,7 @@ impl Tasks {
         {
             return None;
         }
-        let has_room =
-            |rows: LineSet| spread(rows) >= self.least_spread[rows.count_ones() as usize];
-        if !has_room(set) || !has_room(lines.all ^ set) {
+        if !self.room.is_on(set) {
             return None;
         }
         // Where the rank leaves a choice, black is to have the most rows.

@@ -3,23 +3,17 @@
 
 use std::sync::OnceLock;
 
-use super::settings::{BatchSize, Settings};
-use crate::methods::colour::lines::{LineSet, choose};
-use crate::methods::colour::open::LineChoice;
+use super::settings::{BatchSize, Circumstances, Settings};
 use crate::methods::colour::tasks::Tasks;
+use crate::methods::split::lines::{LineSet, choose};
+use crate::methods::split::open::LineChoice;
+use crate::methods::split::tuning::limits::{BYTES_PER_MEMBER, FORECAST_CACHE_BYTES};
 use crate::simd::Isa;
 
 const MIB: f64 = (1 << 20) as f64;
 
 /// The tasks, idle intervals and units of a wave take about so many bytes for each position.
 const BYTES_PER_POSITION: u64 = 5;
-
-/// A member takes eight bytes of its table. The rest is an allowance for the table's list of keys.
-const BYTES_PER_MEMBER: f64 = 10.0;
-
-/// The forecast helps to choose a method, so it must be the same on every CPU. It assumes a second
-/// cache of this size, which allows the largest batches.
-const CACHE_BYTES: usize = 2 << 20;
 
 pub(crate) struct Forecast {
     pub(crate) isa: Isa,
@@ -54,8 +48,14 @@ impl Forecast {
             // Where cells stand for their transposes, an average batch has three in four sets live.
             let live = |sets: usize| if lines.transposes() { (3 * sets).div_ceil(4) } else { sets };
             let usual = BatchSize { live: widest.live.map(live), ..widest };
-            let settings =
-                Settings::new((open, layer), (self.isa, CACHE_BYTES), usual, widest.live, &[]);
+            let circumstances = Circumstances {
+                isa: self.isa,
+                cache_bytes: FORECAST_CACHE_BYTES,
+                usual,
+                widest: widest.live,
+                sample: &[],
+            };
+            let settings = Settings::new(open, layer, circumstances);
             let usual =
                 BatchSize { tasks: usual.tasks.min(settings.most_tasks(usual.live)), ..usual };
             let cells = (usual.tasks * usual.live[0] * usual.live[1]) as f64;

@@ -2,52 +2,21 @@
 
 use std::iter::zip;
 
-use super::cycles::{self, PER_BATCH, PER_CELL, PER_NEW_MEMBER};
-use super::expected::Expected;
-use super::tactic::{JoinSize, Tactic};
-use crate::methods::colour::lines::{Colour, LineSet};
-use crate::methods::colour::open::Open;
+use crate::methods::split::lines::{Colour, LineSet};
+use crate::methods::split::open::Open;
+use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
+use crate::methods::split::tuning::limits::{
+    self, FULLEST, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
+};
+use crate::methods::split::tuning::{Expected, JoinSize, Tactic};
 use crate::simd::{Isa, MAX_BYTES};
 
-/// A batch is saved when it ends, so it is to take a minute or two at most. A single task that takes
-/// longer, as some do from about N = 30 on, saves drafts.
-pub(crate) const MOST_CYCLES: f64 = 2e11;
+/// The cycles that any batch takes, and those for clearing a black and a white cell and multiplying them.
+const PER_BATCH: f64 = 85e3;
+const PER_CELL: f64 = 0.41;
 
-/// Work of so many cycles takes a few hundredths of a second.
-pub(crate) const BRIEF_CYCLES: f64 = 1e8;
-
-/// With several threads, batches are cut so small that each thread gets so many, but no smaller than
-/// is worth starting a thread for.
-const BATCHES_PER_THREAD: f64 = 5.0;
-const LEAST_CYCLES: f64 = 1e6;
-
-/// The strips of a band are to fit the second cache, within these limits. Where a column set has many
-/// members, the longer keys that more strips allow are worth more than the cache.
-const FEWEST_STRIPS: usize = 5_000;
-const MOST_STRIPS: usize = 12_000;
-const MANY_MEMBERS: f64 = 50.0;
-
-/// The most column sets in a tile. A wide one gives enough members for long keys even with few tasks.
-const WIDEST_TILE: usize = 1023;
-
-/// The most placements of one task on one tile, and the most members of a batch. They bound the memory.
-const MOST_IN_TILE: f64 = 4e6;
-const MOST_MEMBERS: f64 = 12e6;
-
-/// A table need not have more members for each key than this. A larger one is no quicker to walk
-/// through, and each thread that builds it needs more memory.
-const MEMBERS_PER_KEY: f64 = 600.0;
-
-/// A tile of widely spread columns has up to so many times the usual placements.
-const FULLEST: f64 = 1.3;
-
-/// The longest that a batch may take, in a wave of so many cycles.
-pub(crate) fn most_cycles(of_wave: f64, threads: usize) -> f64 {
-    match threads {
-        1 => MOST_CYCLES,
-        _ => (of_wave / (BATCHES_PER_THREAD * threads as f64)).clamp(LEAST_CYCLES, MOST_CYCLES),
-    }
-}
+/// With several threads, batches are cut so small that each thread gets so many.
+pub(crate) const BATCHES_PER_THREAD: f64 = 5.0;
 
 /// Batches take turns if their even row sets lie within so many places of each other. Many threads
 /// would otherwise all wait for the same few tables, and the cache has room for more.
@@ -75,37 +44,36 @@ pub(crate) struct Settings {
     most_strips: usize,
 }
 
-impl Settings {
-    /// `usual` describes a typical batch before it is cut to size, and `widest` is the most live sets
-    /// that any batch has. `sample` has black's rows in some of the tasks. `cache_bytes` is the size
-    /// of the CPU's second cache.
-    pub(crate) fn new(
-        (open, layer): (&Open, u32),
-        (isa, cache_bytes): (Isa, usize),
-        usual: BatchSize,
-        widest: [usize; 2],
-        sample: &[LineSet],
-    ) -> Settings {
-        let expected = Colour::BOTH.map(|colour| Expected::new(open, layer, colour, sample));
-        let (fullest, (vector_bytes, _)) =
-            (expected.iter().flat_map(|it| it.per_set).fold(1.0, f64::max), isa.vectors());
-        let cached_bytes = cache_bytes + cache_bytes / 4;
-        let most_strips = match fullest < MANY_MEMBERS {
-            true => (cached_bytes / (2 * vector_bytes)).clamp(FEWEST_STRIPS, MOST_STRIPS),
-            false => MOST_STRIPS,
-        };
-        let most = WIDEST_TILE.min((MOST_IN_TILE / fullest) as usize);
-        // The tiles are equal, and are whole vectors wide if they can be.
-        let step = if most >= MAX_BYTES { MAX_BYTES } else { 1 };
-        let most = (most / step * step).max(1);
-        let tile = widest
-            .map(|sets| sets.div_ceil(sets.div_ceil(most).max(1)).next_multiple_of(step).max(1));
-        let most_tasks = (MOST_MEMBERS / (fullest * sets_in_tile(tile, widest) as f64)) as usize;
+/// What the settings of a layer are chosen for.
+pub(crate) struct Circumstances<'a> {
+    pub(crate) isa: Isa,
+    /// The size of the CPU's second cache.
+    pub(crate) cache_bytes: usize,
+    /// A typical batch, before it is cut to size.
+    pub(crate) usual: BatchSize,
+    /// The most live sets that any batch has.
+    pub(crate) widest: [usize; 2],
+    /// Black's rows in some of the tasks.
+    pub(crate) sample: &'a [LineSet],
+}
 
-        let most = (most_strips / sets_in_tile(tile, usual.live)).min(most_tasks).max(1);
-        let cut = BatchSize { tasks: usual.tasks.div_ceil(usual.tasks.div_ceil(most)), ..usual };
-        let tactics = Colour::BOTH.map(|it| {
-            Tactic::new(&expected[it as usize], isa, join_size(it, tile, cut), cached_bytes as f64)
+impl Settings {
+    pub(crate) fn new(open: &Open, layer: u32, circumstances: Circumstances) -> Settings {
+        let Circumstances { isa, cache_bytes, usual, widest, sample } = circumstances;
+        let expected = Colour::BOTH.map(|colour| Expected::new(open, layer, colour, sample));
+        let fullest_set = limits::fullest_set(&expected);
+        let vector_bytes = isa.vector_bytes();
+        let most_strips = limits::most_strips(&expected, cache_bytes, vector_bytes);
+        let tile = widest.map(|sets| tile_for(sets, fullest_set));
+        let members_per_task = fullest_set * sets_in_tile(tile, widest) as f64;
+        let most_tasks = (MOST_MEMBERS / members_per_task) as usize;
+
+        let fitting_tasks = (most_strips / sets_in_tile(tile, usual.live)).min(most_tasks).max(1);
+        let cut = BatchSize { tasks: equal_part(usual.tasks, fitting_tasks), ..usual };
+        let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
+        let tactics = Colour::BOTH.map(|colour| {
+            let size = join_size(colour, tile, cut);
+            Tactic::new(&expected[colour as usize], isa, size, cached_bytes)
         });
         Settings { tactics, tile, expected, vector_bytes, most_tasks, most_strips }
     }
@@ -180,6 +148,19 @@ impl Settings {
         }
         [tables, scratch]
     }
+}
+
+/// The size of the parts, if `all` is cut into as few equal ones as can be, of at most `most` each.
+fn equal_part(all: usize, most: usize) -> usize {
+    all.div_ceil(all.div_ceil(most).max(1))
+}
+
+/// The width of the tiles for so many column sets. They are equal, and whole vectors wide if they can be.
+fn tile_for(sets: usize, fullest_set: f64) -> usize {
+    let most = WIDEST_TILE.min((MOST_IN_TILE / fullest_set) as usize);
+    let step = if most >= MAX_BYTES { MAX_BYTES } else { 1 };
+    let most = (most / step * step).max(1);
+    equal_part(sets, most).next_multiple_of(step).max(1)
 }
 
 /// The column sets in the wider of a batch's two tiles.

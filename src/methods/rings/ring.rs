@@ -1,0 +1,173 @@
+//! Flips, rings, walks and weights.
+//!
+//! The numbers of the rings decide what the positions of a checkpoint mean, and the order of a walk decides
+//! what its drafts mean. So nothing here may ever change what it computes.
+
+use std::cmp::Reverse;
+
+use crate::methods::split::lines::{LineSet, Lines, squeeze, subsets};
+
+/// The line that the flip of a parity keeps: line 0 for the even flip, and line N − 1 for the odd one.
+pub(super) fn edge(lines: Lines, parity: usize) -> LineSet {
+    match parity {
+        0 => lines.all & 1,
+        _ => lines.all ^ (lines.all >> 1),
+    }
+}
+
+/// What the flip of a parity makes of some lines.
+pub(super) fn flipped(lines: Lines, parity: usize, set: LineSet) -> LineSet {
+    let kept = set & edge(lines, parity);
+    let reversed = lines.reverse(set ^ kept);
+    match parity {
+        0 => kept | reversed << 1,
+        _ => kept | reversed >> 1,
+    }
+}
+
+/// One step of a walk.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) set: LineSet,
+    /// The parity of the flip that made it of the set before. It is `None` where a walk begins.
+    pub(super) flip: Option<usize>,
+}
+
+/// The sets that flips make of each other, like the beads of a necklace that is turned and mirrored.
+///
+/// The left-right mirror gives black the lines that white had. Where both colours have equally many, which
+/// is in the middle layer, a ring therefore has the complement of each of its sets too.
+pub(super) struct Ring {
+    /// The sets of even lines, ascending. Those of odd lines are the same, one line further on.
+    pub(super) sets: Vec<LineSet>,
+}
+
+/// The rings of the sets of so many lines of one parity.
+pub(super) struct Layer {
+    pub(super) lines: Lines,
+    pub(super) number: u32,
+    /// The largest come first. A ring with a high number is walked most and joined least, and a small
+    /// ring there leaves the fewest ties.
+    pub(super) rings: Vec<Ring>,
+    /// For each ring, the number of the sets in it and in those before it.
+    live_sets: Vec<usize>,
+}
+
+impl Layer {
+    /// The middle layer and those above it. The others are their mirror images.
+    pub(super) fn all(lines: Lines) -> Vec<Layer> {
+        let numbers = lines.n.div_ceil(4)..=lines.n / 2;
+        numbers.map(|number| Layer::new(lines, number)).collect()
+    }
+
+    fn new(lines: Lines, number: u32) -> Layer {
+        let mut layer = Layer { lines, number, rings: Vec::new(), live_sets: Vec::new() };
+        let mut is_listed = vec![false; squeeze(lines.even) + 1];
+        for set in subsets(lines.even).filter(|set| set.count_ones() == number) {
+            if !is_listed[squeeze(set)] {
+                let ring = layer.ring_of(set);
+                ring.sets.iter().for_each(|&set| is_listed[squeeze(set)] = true);
+                layer.rings.push(ring);
+            }
+        }
+        layer.rings.sort_by_key(|ring| Reverse((ring.sets.len(), ring.sets[0])));
+        let mut sets = 0;
+        for ring in &layer.rings {
+            sets += ring.sets.len();
+            layer.live_sets.push(sets);
+        }
+        layer
+    }
+
+    /// The column sets of either parity that are live on the walk of a ring of odd rows.
+    pub(super) fn live_sets(&self, odd_ring: usize) -> usize {
+        self.live_sets[odd_ring]
+    }
+
+    /// The number of steps of that walk.
+    pub(super) fn steps(&self, odd_ring: usize) -> usize {
+        let sets = self.rings[odd_ring].sets.len();
+        if self.is_middle() { sets.div_ceil(2) } else { sets }
+    }
+
+    fn is_middle(&self) -> bool {
+        4 * self.number == self.lines.n
+    }
+
+    /// N flips in turn bring any set back, and pass through all that flips can make of it.
+    fn ring_of(&self, mut set: LineSet) -> Ring {
+        let mut sets = vec![set];
+        for flip in 0..self.lines.n as usize {
+            set = flipped(self.lines, flip % 2, set);
+            sets.push(set);
+            if self.is_middle() {
+                sets.push(set ^ self.lines.even);
+            }
+        }
+        sets.sort_unstable();
+        sets.dedup();
+        Ring { sets }
+    }
+
+    /// The walk of black's odd rows through a ring. In the middle layer, it visits only one of a set and
+    /// its complement.
+    pub(super) fn walk_of_rows(&self, ring: usize) -> Vec<Step> {
+        let sets: Vec<LineSet> = self.rings[ring].sets.iter().map(|set| set << 1).collect();
+        let complement = if self.is_middle() { self.lines.odd } else { 0 };
+        walks(self.lines, 1, &sets, |set| set.min(set ^ complement))
+    }
+
+    /// Walks through the columns of a ring that a colour's members have. Those of black are even, and
+    /// those of white are the odd ones that black leaves.
+    pub(super) fn walks_of_columns(&self, ring: usize, parity: usize) -> Vec<Step> {
+        let own = |&set: &LineSet| if parity == 0 { set } else { self.lines.odd ^ set << 1 };
+        let sets: Vec<LineSet> = self.rings[ring].sets.iter().map(own).collect();
+        walks(self.lines, parity, &sets, |set| set)
+    }
+
+    /// How often a cell on the walk of the odd rows counts. It **ties** with those rows in each of its other
+    /// three half sets that is of the same ring.
+    ///
+    /// The half turn and the two transpositions give a cell four images, and each of its four half sets is
+    /// the odd rows of one of them. The images whose odd rows have the highest ring share the weight 4. If
+    /// there are three, the one whose even rows do not tie gets all of it. The left-right mirror then
+    /// doubles everything, but on the board of size 0.
+    pub(super) fn weight(&self, do_even_rows_tie: bool, tied_column_sets: usize) -> u128 {
+        let of_four = match (do_even_rows_tie, tied_column_sets) {
+            (false, 0 | 2) => 4,
+            (false, _) | (true, 0) => 2,
+            (true, 1) => 0,
+            (true, _) => 1,
+        };
+        if self.lines.n == 0 { of_four } else { 2 * of_four }
+    }
+}
+
+/// Walks through some sets of lines of one parity, and visits one set of each `name`.
+///
+/// A walk comes back to where it began, unless the ring is its own mirror image. Then it has two ends,
+/// which a flip keeps, and it must begin at one of them. Otherwise it begins as if the flip of its own
+/// parity had just given it the edge, since those cells would have to be joined anyway.
+fn walks(
+    lines: Lines,
+    parity: usize,
+    sets: &[LineSet],
+    name: impl Fn(LineSet) -> LineSet,
+) -> Vec<Step> {
+    let keeping_flip = |set: LineSet| (0..2).find(|&it| name(flipped(lines, it, set)) == name(set));
+    let mut starts = sets.to_vec();
+    starts.sort_by_cached_key(|&set| {
+        (keeping_flip(set).is_none(), set & edge(lines, parity) == 0, set)
+    });
+    let mut steps = Vec::<Step>::new();
+    for start in starts {
+        let mut step = Step { set: start, flip: None };
+        let mut last_flip = keeping_flip(start).unwrap_or(parity);
+        while steps.iter().all(|earlier| name(earlier.set) != name(step.set)) {
+            steps.push(step);
+            last_flip = 1 - last_flip;
+            step = Step { set: flipped(lines, last_flip, step.set), flip: Some(last_flip) };
+        }
+    }
+    steps
+}

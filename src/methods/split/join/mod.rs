@@ -1,0 +1,108 @@
+//! Counts the pairs of a member and a partner that fit. This is where the time goes.
+//!
+//! Members come sorted by key. For each key, we first drop the partners that use one of its
+//! diagonals; those that are left are the **survivors**. Each survivor then gets one bit of a vector,
+//! its **slot**. For each subset of each tail, an entry has the slots whose survivors avoid that
+//! subset. So the AND of a member's four or six entries marks all the survivors that it fits,
+//! hundreds at a time. What remains is to add those marks to the right cells, for which there are
+//! two **tallies**.
+//!
+//! ```text
+//! for each band, which is a few dozen column sets of the partners      cells.rs
+//!   for each key                                                       passes.rs
+//!     survivors = the band's partners that avoid the key               survivors.rs
+//!     give each survivor a slot, and make the entries                  entries.rs
+//!     for each member with this key
+//!       fits = the AND of its entries
+//!       add the fits to its strip of cells                             by_strips.rs or singly.rs
+//! ```
+
+mod by_strips;
+mod cells;
+mod entries;
+mod members;
+mod passes;
+mod singly;
+mod spill;
+mod survivors;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+
+use super::tables::Placements;
+use crate::engine::{Stop, Stoppable};
+use crate::simd::{Isa, dispatch, dispatch_counting_ones};
+use by_strips::{ByStrips, pair_off};
+pub(crate) use cells::Cells;
+#[cfg(test)]
+pub(crate) use cells::Strips;
+pub(crate) use entries::USUAL_VECTORS;
+pub(crate) use members::Members;
+use passes::Passes;
+use singly::Singly;
+
+/// Which tally is used. All styles give the same cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Whole strips at once. Each column set of the partners has one byte of a vector.
+    Bytes,
+    /// The same, but two column sets share each byte. That leaves fewer slots empty.
+    Pairs,
+    /// Fit by fit, for so many bands at a time.
+    Singly { bands: usize },
+}
+
+/// One thread's space for joins.
+#[derive(Default)]
+pub(crate) struct Joiner {
+    passes: Passes,
+    singly: Singly,
+}
+
+impl Joiner {
+    /// Fills the cells of one colour.
+    pub(crate) fn join(
+        &mut self,
+        isa: Isa,
+        members: &Members,
+        partners: &Placements,
+        style: Style,
+        cells: &mut Cells,
+        stop: &Stop,
+    ) -> Stoppable<()> {
+        let passes = &mut self.passes;
+        // The fullest column set of a band decides how many vectors it takes, so sets with about
+        // equally many partners go together.
+        let mut sets: Vec<usize> = (0..partners.sets()).collect();
+        sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
+        let bytes = isa.vector_bytes();
+        let (width, bands_at_once) = match style {
+            Style::Bytes => (bytes, 1),
+            Style::Pairs => (2 * bytes, 1),
+            Style::Singly { bands } => (bytes, bands),
+        };
+        cells.reset(members.strips, width, sets.len());
+        let bands = sets.len().div_ceil(width);
+        for sets in sets.chunks_mut(width * bands.div_ceil(bands.div_ceil(bands_at_once))) {
+            let is_paired = style == Style::Pairs && sets.len() > bytes;
+            let order = match is_paired {
+                true => pair_off(sets, bytes),
+                false => sets.iter().copied().map(Some).collect(),
+            };
+            passes.survivors.restart(partners, &order);
+            let band = cells.add_bands(sets);
+            match style {
+                Style::Singly { .. } => {
+                    self.singly.aim(cells, band);
+                    dispatch!(isa, simd => passes.run(simd, members, &mut self.singly, cells, stop))
+                }
+                _ => dispatch_counting_ones!(isa, simd => match is_paired {
+                    true => passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop),
+                    false => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
+                }),
+            }?;
+        }
+        Ok(())
+    }
+}

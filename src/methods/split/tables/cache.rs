@@ -1,0 +1,99 @@
+//! Lets the threads share their tables. The first thread that needs a table builds it, and those that
+//! have not been used for longest are dropped when the room runs out.
+//!
+//! Each table has a lock of its own, which is held while it is built, so a thread waits only for the
+//! very table that it needs. We do not use a cache crate: those split their memory among shards, and
+//! one of our tables can be larger than a shard.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use super::table::Table;
+use crate::engine::{Stoppable, lock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TableName<W> {
+    /// The number of the group of even row sets whose members it holds.
+    pub(crate) group: usize,
+    /// Which of that group's tables it is. Each method has its own way to say so.
+    pub(crate) which: W,
+}
+
+#[derive(Default)]
+struct Place {
+    table: Mutex<Option<Arc<Table>>>,
+    /// In microseconds from the making of the cache.
+    last_use: AtomicU64,
+}
+
+pub(crate) struct Cache<W> {
+    /// Each group has a map of its own, so that threads seldom want the same lock.
+    groups: Vec<Mutex<HashMap<TableName<W>, Arc<Place>>>>,
+    start: Instant,
+    bytes: AtomicUsize,
+    most_bytes: usize,
+}
+
+impl<W: Copy + Eq + Hash> Cache<W> {
+    pub(crate) fn new(groups: usize, most_bytes: usize) -> Self {
+        let groups = (0..groups).map(|_| Mutex::default()).collect();
+        Cache { groups, start: Instant::now(), bytes: 0.into(), most_bytes }
+    }
+
+    /// Returns the tables of these names. Threads that want the same ones share the building: each
+    /// first builds those that nobody has begun, and only then waits for the others.
+    pub(crate) fn get(
+        &self,
+        names: &[TableName<W>],
+        build: &mut dyn FnMut(TableName<W>) -> Stoppable<Table>,
+    ) -> Stoppable<Vec<Arc<Table>>> {
+        let now = self.start.elapsed().as_micros() as u64;
+        let place = |&name: &TableName<W>| {
+            let place = Arc::clone(lock(&self.groups[name.group]).entry(name).or_default());
+            place.last_use.store(now, Relaxed);
+            (name, place)
+        };
+        let places: Vec<_> = names.iter().map(place).collect();
+        let mut fill = |name: TableName<W>, table: &mut Option<Arc<Table>>| match table {
+            Some(table) => Ok(Arc::clone(table)),
+            None => {
+                let built = build(name)?;
+                self.bytes.fetch_add(built.bytes(), Relaxed);
+                Ok(Arc::clone(table.insert(built.into())))
+            }
+        };
+        for (name, place) in &places {
+            if let Ok(mut table) = place.table.try_lock() {
+                fill(*name, &mut table)?;
+            }
+        }
+        let tables =
+            places.iter().map(|(name, place)| fill(*name, &mut lock(&place.table))).collect();
+        if self.bytes.load(Relaxed) > self.most_bytes {
+            // Going through all the groups takes time, so it makes room for more than one table.
+            self.drop_oldest(0..self.groups.len(), self.most_bytes / 8 * 7);
+        }
+        tables
+    }
+
+    /// Drops tables of some groups until the whole cache holds no more than so many bytes. A table
+    /// that has been dropped lives on while a join uses it.
+    pub(crate) fn drop_oldest(&self, groups: Range<usize>, most_bytes: usize) {
+        let mut places = Vec::new();
+        for group in &self.groups[groups] {
+            let mut group = lock(group);
+            group.retain(|_, place| Arc::strong_count(place) > 1 || lock(&place.table).is_some());
+            places.extend(group.values().cloned());
+        }
+        places.sort_by_cached_key(|place| place.last_use.load(Relaxed));
+        for place in places.iter().take_while(|_| self.bytes.load(Relaxed) > most_bytes) {
+            if let Some(table) = place.table.try_lock().ok().and_then(|mut table| table.take()) {
+                self.bytes.fetch_sub(table.bytes(), Relaxed);
+            }
+        }
+    }
+}

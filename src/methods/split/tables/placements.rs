@@ -1,0 +1,263 @@
+//! Lists the ways to put a queen in each of some rows, column set by column set.
+//!
+//! It goes row by row. The placements of j queens on a set of j columns come from those of j − 1
+//! queens on each subset that lacks one column. So the column sets of a tile share the work for all
+//! the subsets that they have in common.
+
+use std::ops::Range;
+
+use super::code::Code;
+use crate::engine::{Stop, Stoppable};
+use crate::methods::split::lines::{LineSet, lines_of, squeeze};
+use crate::simd::{Isa, Lanes, MAX_LANES, dispatch, vectorized};
+
+/// Vector code reads and overwrites up to so many words past the end of a list.
+pub(crate) const SLACK: usize = 4 * MAX_LANES;
+
+/// The words of some placements, in the order of their column sets.
+pub(crate) struct Placements {
+    /// The lower halves of the words, and the upper halves. Each is at least [`SLACK`] longer than
+    /// the list.
+    halves: [Vec<u32>; 2],
+    /// Where each column set begins, and where the last ends.
+    pub(crate) starts: Vec<u32>,
+}
+
+impl Default for Placements {
+    fn default() -> Self {
+        // A small count has dozens of lists, and would spend a twentieth of its time on growing them.
+        let zeros = |len: usize, room: usize| {
+            let mut list = Vec::with_capacity(room);
+            list.resize(len, 0);
+            list
+        };
+        Placements {
+            halves: [(); 2].map(|()| zeros(SLACK, 8 * SLACK)),
+            starts: zeros(1, 2 * SLACK),
+        }
+    }
+}
+
+impl Placements {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.starts[self.sets()] as usize
+    }
+
+    /// The number of column sets.
+    #[inline(always)]
+    pub(crate) fn sets(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_set(&self, set: usize) -> Range<usize> {
+        self.starts[set] as usize..self.starts[set + 1] as usize
+    }
+
+    /// The lower and the upper halves of some words. The range may reach into the slack.
+    #[inline(always)]
+    pub(crate) fn halves(&self, words: Range<usize>) -> [&[u32]; 2] {
+        [&self.halves[0][words.clone()], &self.halves[1][words]]
+    }
+
+    /// Returns room for both halves of so many words and the slack. What is there is kept.
+    #[inline(always)]
+    pub(crate) fn room_for(&mut self, len: usize) -> [&mut [u32]; 2] {
+        if self.halves[0].len() < len + SLACK {
+            self.grow(len);
+        }
+        let [low, high] = &mut self.halves;
+        [&mut low[..len + SLACK], &mut high[..len + SLACK]]
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        // Starts are kept in 32 bits. A tile is cut so that it has a few million placements at most.
+        assert!(len < 1 << 31);
+        self.halves.iter_mut().for_each(|half| half.resize(len + len / 8 + SLACK, 0));
+    }
+
+    /// Becomes the placements of some column sets of another list. `None` is a set without any.
+    pub(crate) fn gather(&mut self, from: &Placements, sets: &[Option<usize>]) {
+        self.starts.truncate(1);
+        for words in sets.iter().map(|set| set.map_or(0..0, |set| from.of_set(set))) {
+            let (start, end) = (self.len(), self.len() + words.len());
+            let (source, target) =
+                (from.halves(words.start..words.end + SLACK), self.room_for(end));
+            // Sets are short, and a copy of a fixed length is much the quicker.
+            for at in (0..words.len()).step_by(MAX_LANES) {
+                for half in 0..2 {
+                    target[half][start + at..][..MAX_LANES]
+                        .copy_from_slice(&source[half][at..][..MAX_LANES]);
+                }
+            }
+            self.starts.push(end as u32);
+        }
+    }
+}
+
+/// Where queens are to be placed: on one colour's squares of some even rows, or of some odd rows.
+pub(crate) struct Quadrant<'a> {
+    pub(crate) code: &'a Code,
+    /// The open squares of each row.
+    pub(crate) open: &'a [LineSet; 32],
+    pub(crate) rows: LineSet,
+    /// They are all of one parity, and each has as many columns as there are rows.
+    pub(crate) column_sets: &'a [LineSet],
+    /// Only the first so many of those are wanted.
+    pub(crate) wanted: usize,
+}
+
+/// One thread's space for the search.
+#[derive(Default)]
+pub(crate) struct Finder {
+    /// For each size, the subsets of the column sets that were last asked for.
+    subsets: Vec<Subsets>,
+    /// While those are listed: for each squeezed subset, one more than its place among them, or 0.
+    places: Vec<u16>,
+    spare: Placements,
+}
+
+#[derive(Clone, Default)]
+struct Subsets {
+    sets: Vec<LineSet>,
+    /// For each set in turn, each of its columns, with the place of the subset that lacks it.
+    without: Vec<(u16, u16)>,
+    /// For the first 0, 1, 2 and more sets, how many of the smaller subsets they have.
+    needed: Vec<u16>,
+}
+
+impl Finder {
+    pub(crate) fn find(
+        &mut self,
+        isa: Isa,
+        quadrant: &Quadrant,
+        found: &mut Placements,
+        stop: &Stop,
+    ) -> Stoppable<()> {
+        let queens = quadrant.rows.count_ones() as usize;
+        if self.subsets.len() != queens + 1 || self.subsets[queens].sets != quadrant.column_sets {
+            self.list_subsets(quadrant.column_sets, queens);
+        }
+        // The two lists swap at each row, and the last row is to land in `found`.
+        let (mut from, mut to) = (found, &mut self.spare);
+        if queens % 2 == 1 {
+            (from, to) = (to, from);
+        }
+        from.room_for(1).into_iter().for_each(|half| half[0] = 0);
+        from.starts.splice(1.., [1]);
+        // Subsets are listed as they are met, so the first few sets need only the first few subsets.
+        let mut wanted = [quadrant.wanted; 1 + LineSet::BITS as usize / 2];
+        for size in (1..=queens).rev() {
+            wanted[size - 1] = self.subsets[size].needed[wanted[size]].into();
+        }
+        for (size, row) in (1..).zip(lines_of(quadrant.rows)) {
+            let sets = self.subsets[size].without[..wanted[size] * size].chunks(size);
+            dispatch!(isa, simd => add_row(simd, quadrant, row, sets, from, to, stop))?;
+            (from, to) = (to, from);
+        }
+        Ok(())
+    }
+
+    /// Finds the placements of each quadrant, and returns their lists, which are the first of `lists`.
+    pub(crate) fn find_each<'a>(
+        &mut self,
+        isa: Isa,
+        quadrants: &[Quadrant],
+        lists: &'a mut Vec<Placements>,
+        stop: &Stop,
+    ) -> Stoppable<&'a [Placements]> {
+        lists.resize_with(lists.len().max(quadrants.len()), Placements::default);
+        for (quadrant, list) in quadrants.iter().zip(&mut *lists) {
+            self.find(isa, quadrant, list, stop)?;
+        }
+        Ok(&lists[..quadrants.len()])
+    }
+
+    fn list_subsets(&mut self, sets: &[LineSet], queens: usize) {
+        let largest = squeeze(sets.iter().fold(0, |all, set| all | set));
+        self.places.resize(self.places.len().max(largest + 1), 0);
+        self.subsets.resize(queens + 1, Subsets::default());
+        self.subsets[queens].sets.splice(.., sets.iter().copied());
+        for size in (1..=queens).rev() {
+            let [.., smaller, larger] = &mut self.subsets[..=size] else {
+                unreachable!("two sizes")
+            };
+            smaller.sets.clear();
+            larger.without.clear();
+            larger.needed.splice(.., [0]);
+            larger.without.reserve(size * larger.sets.len());
+            for &set in &larger.sets {
+                let squeezed = squeeze(set);
+                for column in lines_of(set) {
+                    let place = &mut self.places[squeezed ^ 1 << (column / 2)];
+                    if *place == 0 {
+                        smaller.sets.push(set ^ 1 << column);
+                        // Sixteen columns have at most 12,870 subsets of one size.
+                        *place = smaller.sets.len() as u16;
+                    }
+                    larger.without.push((column as u16, *place - 1));
+                }
+                larger.needed.push(smaller.sets.len() as u16);
+            }
+            smaller.sets.iter().for_each(|&set| self.places[squeeze(set)] = 0);
+        }
+    }
+}
+
+/// From the placements on the rows above, makes those with a queen in one more row.
+fn add_row<S: Lanes>(
+    simd: S,
+    quadrant: &Quadrant,
+    row: u32,
+    sets: std::slice::Chunks<(u16, u16)>,
+    from: &Placements,
+    to: &mut Placements,
+    stop: &Stop,
+) -> Stoppable<()> {
+    to.starts.truncate(1);
+    let (open, squares) = (quadrant.open[row as usize], quadrant.code.row(row));
+    vectorized!(simd as S, {
+        let (all, starts, mut len) = (from.halves(0..from.len() + SLACK), &from.starts[..], 0);
+        let count = |ends: &[u32]| ends[1].wrapping_sub(ends[0]);
+        let longest = starts.windows(2).map(count).fold(0, u32::max) as usize;
+        for set in sets {
+            stop.check()?;
+            let target = to.room_for(len + set.len() * longest);
+            for &(column, subset) in set.iter().filter(|(column, _)| open >> column & 1 == 1) {
+                let ends = &starts[subset.into()..][..2];
+                let (start, count) = (ends[0] as usize, count(ends) as usize);
+                let source = [0, 1].map(|half| &all[half][start..start + count + SLACK]);
+                let square = &squares[usize::from(column) % 32];
+                let (queen, mut at) = ([simd.splat(square[0]), simd.splat(square[1])], 0);
+                // Most lists take one vector, so an empty one gets a turn too, and spares a branch.
+                loop {
+                    // SAFETY: `at` is at most `count`, and the source has its slack after that.
+                    let words = unsafe {
+                        [
+                            simd.load(source[0].as_ptr().add(at)),
+                            simd.load(source[1].as_ptr().add(at)),
+                        ]
+                    };
+                    let clashes =
+                        simd.or(simd.and(words[0], queen[0]), simd.and(words[1], queen[1]));
+                    let keep = simd.zero_lanes(clashes) & simd.first_lanes(count - at);
+                    let packing = simd.packing(keep);
+                    for half in 0..2 {
+                        let kept = simd.pack(simd.or(words[half], queen[half]), packing);
+                        // SAFETY: the target has room for the longest list from each column, and its slack.
+                        unsafe { simd.store(target[half].as_mut_ptr().add(len), kept) };
+                    }
+                    len += keep.count_ones() as usize;
+                    at += S::LANES;
+                    if at >= count {
+                        break;
+                    }
+                }
+            }
+            to.starts.push(len as u32);
+        }
+        Ok(())
+    })
+}
