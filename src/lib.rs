@@ -90,7 +90,7 @@ pub use list::Solutions;
 pub use machine::{MAX_THREADS, cpu_name};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
-pub use methods::colour::replay;
+pub mod replay;
 pub use methods::symmetric::is_first_of_class;
 pub use methods::teaching::Step;
 pub use methods::{MAX_COUNT_SIZE, Method};

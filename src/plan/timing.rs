@@ -52,13 +52,12 @@ impl Plan {
                 }
                 Algorithm::Colour(_) | Algorithm::Rings(_) => {
                     let (sample, effort) = UnitSample::of_costliest_wave(term, intervals, threads);
-                    // The largest board of which the time buys enough units.
-                    let largest = if time.as_secs() < 2 { 21 } else { 23 };
-                    if term.layout().positions() <= 1 << largest {
+                    let largest = largest_timed(&term.algorithm, time);
+                    if self.problem.size() <= largest || term.layout().positions() <= 1 << largest && matches!(term.algorithm, Algorithm::Colour(_)) {
                         gather(engine, term.memory(1), time_of_term, || sample.guesser(effort))?
                     } else {
                         all.size = largest;
-                        let plan = Plan::by(&plain_problem(largest)?, Method::Colour, self.kernel)?;
+                        let plan = Plan::by(&plain_problem(largest)?, if matches!(term.algorithm, Algorithm::Colour(_)) { Method::Colour } else { Method::Rings }, self.kernel)?;
                         let (sample, _) =
                             UnitSample::of_costliest_wave(&plan.terms[0], &[plan.whole()], 1);
                         gather(engine, plan.memory(1), time_of_term, || sample.guesser(effort))?
@@ -72,6 +71,19 @@ impl Plan {
             all.variance += squares / (len - 1.0) / len;
         }
         Ok(all)
+    }
+}
+
+/// The largest empty board of which so much time buys enough units.
+fn largest_timed(algorithm: &Algorithm, time: Duration) -> usize {
+    match (algorithm, time.as_secs()) {
+        (Algorithm::Rings(_), ..15) => 20,
+        (Algorithm::Rings(_), ..30) => 22,
+        (Algorithm::Rings(_), ..120) => 24,
+        (Algorithm::Rings(_), ..600) => 26,
+        (Algorithm::Rings(_), _) => 32,
+        (_, ..2) => 21,
+        _ => 23,
     }
 }
 

@@ -31,6 +31,4 @@ mod positions;
 mod tasks;
 mod tuning;
 
-#[cfg(feature = "replay")]
-pub use batches::replay;
 pub(crate) use positions::{ColourSplit, TaskSize};

@@ -17,6 +17,10 @@ use std::ops::Range;
 use super::ring::{Layer, Step, edge, flipped};
 use crate::methods::split::lines::{Colour, LineSet, Lines, squeeze};
 
+/// The numbers of the rectangle that has only the partners' sets with the edge, and of the one that has all.
+pub(super) const WITH_EDGE: usize = 0;
+pub(super) const WITH_ALL: usize = 1;
+
 /// The column sets of one parity in some rings that follow each other.
 pub(super) struct Tile {
     pub(super) rings: Range<usize>,
@@ -66,14 +70,16 @@ impl Tile {
         for (place, &Step { set, flip }) in steps.iter().enumerate() {
             let has_edge = set & edge(lines, parity) != 0;
             let meets_all = flip.is_none() || flip == Some(parity) && has_edge;
-            if meets_all || flip != Some(parity) {
-                members[0].push(set, place);
-            }
             if meets_all {
-                members[1].push(set, place);
+                members[WITH_ALL].push(set, place);
+            } else if flip != Some(parity) {
+                members[WITH_EDGE].push(set, place);
             }
-            // The other colour has the edge just where this one lacks it.
-            partners[usize::from(has_edge)].push(set ^ lines.of_parity(parity), place);
+            let of_other_colour = set ^ lines.of_parity(parity);
+            partners[WITH_ALL].push(of_other_colour, place);
+            if !has_edge {
+                partners[WITH_EDGE].push(of_other_colour, place);
+            }
         }
         let flipped = places_when_flipped(lines, &steps);
         Tile { rings, steps, ring_starts, flipped, members, partners }

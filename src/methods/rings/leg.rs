@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::columns::{Lookup, Side, Tile};
 use super::ring::{Step, edge, flipped};
 use super::stage::Stage;
-use super::store::{PLACES_PER_SUM, Store, Target, add_products};
+use super::store::{self, PLACES_PER_SUM, Store, Target, add_products};
 use crate::engine::{Stop, Stoppable};
 use crate::methods::split::join::{Cells, Joiner, Members};
 use crate::methods::split::lines::{Colour, LineSet, squeeze};
@@ -29,8 +29,8 @@ pub(super) struct TableOf {
 #[derive(Default)]
 pub(super) struct Scratch {
     lookup: Lookup,
-    /// Black's cells and white's.
-    stores: [Store; 2],
+    /// For black and for white, a store for each vector of places.
+    stores: [Vec<Store>; 2],
     joins: JoinScratch,
 }
 
@@ -117,8 +117,12 @@ impl<'a> Leg<'a> {
         }
         let places = places.next_multiple_of(stage.isa.vector_bytes());
         scratch.lookup.fill([0, 1].map(|parity| route.tile(parity)), odd_ring);
-        for colour in Colour::BOTH {
-            scratch.stores[colour as usize].reset(scratch.lookup.cells(colour), places);
+        let vectors = places / stage.isa.vector_bytes();
+        for (stores, colour) in scratch.stores.iter_mut().zip(Colour::BOTH) {
+            stores.resize_with(stores.len().max(vectors), Store::default);
+            for store in &mut stores[..vectors] {
+                store.reset(stage.isa, scratch.lookup.cells(colour));
+            }
         }
         let task_with = vec![0; squeeze(stage.layer.lines.even) + 1];
         let groups = Colour::BOTH.map(|colour| route.groups(colour));
@@ -128,6 +132,7 @@ impl<'a> Leg<'a> {
     /// Takes the next step of the odd rows, and adds its weighted products to the sum of each ring of the
     /// block. A sum counts distinct solutions at most eight times each, and 8 · 32! is below 2^121.
     pub(super) fn step(&mut self, step: Step, sums: &mut [u128]) -> Stoppable<()> {
+        if super::tuning::knob("SHOW", 0.0) > 0.0 { eprintln!("step {:?}", cpu_time::ThreadTime::now().as_duration()); } // SHOW
         self.flip(step);
         let mut has_room = vec![false; self.places];
         for task in &self.tasks {
@@ -139,7 +144,14 @@ impl<'a> Leg<'a> {
         let Route { stage, odd_ring, block, .. } = self.route;
         for (ties, pairs) in self.scratch.lookup.pairs.iter().enumerate() {
             let mut products = vec![0; self.places / PLACES_PER_SUM];
-            add_products(stage.isa, &self.scratch.stores, pairs, &has_room, &mut products);
+            let bytes = stage.isa.vector_bytes();
+            let vectors = has_room.chunks(bytes).zip(products.chunks_mut(bytes / PLACES_PER_SUM));
+            let [black, white] = &self.scratch.stores;
+            for ((black, white), (has_room, products)) in black.iter().zip(white).zip(vectors) {
+                if has_room.contains(&true) {
+                    add_products(stage.isa, [black, white], pairs, has_room, products);
+                }
+            }
             for ((sum, &ring), places) in sums.iter_mut().zip(block).zip(&self.places_of_rings) {
                 let of_ring = &products[places.start / PLACES_PER_SUM..places.end / PLACES_PER_SUM];
                 *sum += stage.layer.weight(ring == odd_ring, ties) * of_ring.iter().sum::<u128>();
@@ -181,11 +193,11 @@ impl<'a> Leg<'a> {
         let per_table = settings.tasks_per_table[colour as usize];
         for (rectangle, live) in scratch.lookup.rectangles[colour as usize].into_iter().enumerate()
         {
-            for partners in stretches(live.partner_sets, settings.most_sets) {
+            for partners in stretches(live.partner_sets, settings.sizes.most_sets) {
                 route.find_partners(colour, rectangle, &partners, odd_rows, &mut scratch.joins)?;
-                for members in stretches(live.member_sets, settings.most_sets) {
+                for members in stretches(live.member_sets, settings.sizes.most_sets) {
                     let strips = groups.len() * per_table * members.len();
-                    let joins = strips.div_ceil(settings.most_strips[colour as usize]);
+                    let joins = strips.div_ceil(settings.sizes.most_strips[colour as usize]);
                     for groups in groups.chunks(groups.len().div_ceil(joins)) {
                         let part = Part {
                             colour,
@@ -204,16 +216,8 @@ impl<'a> Leg<'a> {
                         let first_cell = live.first_cell
                             + part.members.start * live.partner_sets
                             + part.partners.start;
-                        let target = Target {
-                            tasks: &in_join,
-                            first_cell,
-                            cells_per_member_set: live.partner_sets,
-                        };
-                        scratch.stores[colour as usize].take(
-                            route.stage.isa,
-                            &scratch.joins.cells,
-                            target,
-                        );
+                        let target = Target { tasks: &in_join, first_cell, cells_per_member_set: live.partner_sets };
+                        store::take(route.stage.isa, &mut scratch.stores[colour as usize], &mut scratch.joins.cells, target);
                     }
                 }
             }
@@ -246,7 +250,7 @@ impl<'a> Route<'a> {
 
     /// The stretch of a side that begins at a set, with those of its sets that are not live on this walk.
     fn whole_stretch<'b>(&self, side: &'b Side, first: usize) -> &'b [LineSet] {
-        &side.sets[first..side.sets.len().min(first + self.stage.settings.most_sets)]
+        &side.sets[first..side.sets.len().min(first + self.stage.settings.sizes.most_sets)]
     }
 
     fn find_partners(

@@ -19,7 +19,7 @@
 //! That spares half the joins along the rows, and half of the rest along the columns.
 //!
 //! ```text
-//! for each ring of odd rows, and each block of a few rings of even rows     schedule.rs
+//! for each ring of odd rows, and each block of a few rings of even rows     walks.rs
 //!   for each pair of tiles
 //!     for each step of the odd rows, with which the even rows flip too      leg.rs
 //!       join the cells that have changed and that copy no other column's    columns.rs
@@ -34,16 +34,20 @@
 //! | file | its job |
 //! |---|---|
 //! | `ring.rs` | flips, rings, walks and weights |
+//! | `numbering.rs` | says what each position is |
 //! | `columns.rs` | says which cells are joined, and which of them each other cell copies |
 //! | `store.rs` | keeps the joined cells from step to step, and multiplies them |
-//! | `tuning.rs` | chooses sizes, and guesses time and memory; nothing in it can change a count |
-//! | `stage.rs` | what all the walks of one layer share |
+//! | `tuning.rs`, `forecast.rs` | choose sizes, and guess time and memory; neither can change a count |
+//! | `stage.rs` | has what all the walks of one layer share |
 //! | `leg.rs` | works some steps of a walk |
-//! | `numbering.rs` | says what each position is |
-//! | `schedule.rs` | cuts positions into units of work |
+//! | `drafts.rs` | saves the steps of a long walk |
+//! | `walks.rs`, `stretches.rs` | cut positions into walks, and walks into legs |
+//! | `schedule.rs` | offers those to the engine |
 //! | `positions.rs` | offers the method to the rest of the library |
 
 mod columns;
+mod drafts;
+mod forecast;
 mod leg;
 mod numbering;
 mod positions;
@@ -51,8 +55,10 @@ mod ring;
 mod schedule;
 mod stage;
 mod store;
+mod stretches;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod walks;
 
-pub(crate) use positions::Rings;
+pub(crate) use positions::{PositionSize, Rings};

@@ -6,10 +6,15 @@
 
 use super::ring::Layer;
 use crate::methods::Layout;
+use crate::engine::{Interval, Sums};
 use crate::methods::split::lines::Lines;
+use crate::methods::split::room::RoomForQueens;
 
 pub(super) struct Numbering {
     pub(super) layers: Vec<Layer>,
+    pub(super) room: RoomForQueens,
+    /// In the layers after so many, black has no room for its queens on any rows.
+    layers_with_room: usize,
     /// The first part of each layer, and the part after the last.
     first_parts: Vec<u64>,
     part_width: u64,
@@ -34,20 +39,47 @@ impl Numbering {
             first_parts.push(first_parts[first_parts.len() - 1] + rings);
             part_width = rings.next_power_of_two().max(part_width);
         }
-        Numbering { layers, first_parts, part_width }
+        let room = RoomForQueens::new(lines);
+        let layers_with_room = layers.partition_point(|it| room.is_on_some_rows(2 * it.number));
+        Numbering { layers, room, layers_with_room, first_parts, part_width }
+    }
+
+    pub(super) fn layers_with_room(&self) -> impl Iterator<Item = &Layer> {
+        self.layers[..self.layers_with_room].iter()
     }
 
     pub(super) fn layout(&self) -> Layout {
         Layout { parts: self.first_parts[self.layers.len()], part_width: self.part_width, radix: 2 }
     }
 
-    /// Returns `None` if its ring of even rows is not live.
+    /// Returns `None` for a position that has no work.
     pub(super) fn at(&self, position: u64) -> Option<RingPair> {
         let part = position / self.part_width;
         let layer = self.first_parts.partition_point(|&first| first <= part) - 1;
         let odd_ring = (part - self.first_parts[layer]) as usize;
         let even_ring = (position % self.part_width) as usize;
-        (even_ring <= odd_ring).then_some(RingPair { layer, odd_ring, even_ring })
+        let has_work = layer < self.layers_with_room && even_ring <= odd_ring;
+        let only = super::tuning::knob("LAYER", 0.0) as u32; let every = super::tuning::knob("EVERY", 1.0) as usize; // KNOB
+        let has_work = has_work && (only == 0 || only == self.layers[layer].number) && odd_ring % every == every / 2; // KNOB
+        has_work.then_some(RingPair { layer, odd_ring, even_ring })
+    }
+
+    /// Returns the positions of some intervals that have work, ascending, and records for all the others.
+    pub(super) fn list(&self, intervals: &[Interval]) -> (Vec<RingPair>, Sums) {
+        let mut pairs = Vec::new();
+        let mut idle = Sums::new();
+        for interval in intervals {
+            for position in interval.clone() {
+                // No record spans two parts, or two of the intervals.
+                let may_extend = position > interval.start && !position.is_multiple_of(self.part_width);
+                match (self.at(position), idle.last_mut()) {
+                    (Some(pair), _) => pairs.push(pair),
+                    (None, Some((last, _))) if may_extend && last.end == position => last.end += 1,
+                    (None, _) => idle.push((position..position + 1, 0)),
+                }
+            }
+        }
+        (pairs, idle)
     }
 
     pub(super) fn position(&self, pair: RingPair) -> u64 {

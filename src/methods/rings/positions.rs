@@ -1,80 +1,62 @@
 //! The method as the rest of the library sees it.
 
-use std::sync::OnceLock;
-
 use super::numbering::{Numbering, RingPair};
 use super::schedule::Schedule;
-use super::tuning::{Settings, WalkSize};
+use super::forecast::Forecast;
 use crate::engine::{Interval, Units};
 use crate::methods::Layout;
 use crate::methods::split::lines::Lines;
-use crate::methods::split::room::RoomForQueens;
-use crate::methods::split::tuning::limits::FORECAST_CACHE_BYTES;
 use crate::simd::Isa;
 
 pub(crate) struct Rings {
-    pub(super) numbering: Numbering,
-    pub(super) room: RoomForQueens,
-    pub(super) isa: Isa,
-    forecasts: Vec<OnceLock<f64>>,
+    numbering: Numbering,
+    forecast: Forecast,
+}
+
+/// The facts about a position by which shards are dealt. They must never change.
+pub(crate) struct PositionSize {
+    /// The size of the board.
+    pub(crate) n: u32,
+    /// The number of black's even rows, which is that of its odd rows too.
+    pub(crate) layer: u32,
+    /// The number of row sets that are worked.
+    pub(crate) tasks: usize,
+    /// The number of live column sets of either parity.
+    pub(crate) column_sets: usize,
 }
 
 impl Rings {
     /// The size is even, and at most 32.
     pub(crate) fn new(n: usize, isa: Isa) -> Rings {
-        let lines = Lines::new(n as u32);
-        let numbering = Numbering::new(lines);
-        let forecasts = numbering.layers.iter().map(|_| OnceLock::new()).collect();
-        Rings { numbering, room: RoomForQueens::new(lines), isa, forecasts }
+        let numbering = Numbering::new(Lines::new(n as u32));
+        Rings { forecast: Forecast::new(&numbering, isa), numbering }
     }
 
     pub(crate) fn layout(&self) -> Layout {
         self.numbering.layout()
     }
 
-    /// The rings of a position, unless its sum is surely 0.
-    pub(super) fn work_at(&self, position: u64) -> Option<RingPair> {
-        let has_room = |pair: &RingPair| {
-            self.room.is_on_some_rows(2 * self.numbering.layers[pair.layer].number)
-        };
-        let only = super::tuning::knob("LAYER", 0.0) as u32;
-        self.numbering
-            .at(position)
-            .filter(has_room)
-            .filter(|it| only == 0 || self.numbering.layers[it.layer].number == only)
-    }
-
-    pub(super) fn cycles(&self, pair: RingPair) -> f64 {
-        let layer = &self.numbering.layers[pair.layer];
-        let per_cell = self.forecasts[pair.layer].get_or_init(|| {
-            let settings = Settings::new(layer, self.isa, FORECAST_CACHE_BYTES, usize::MAX);
-            let live = (layer.live_sets(layer.rings.len() - 1) * 4).div_ceil(5);
-            let size = WalkSize {
-                tasks: settings.most_tasks(live).min(live).max(layer.rings[0].sets.len()),
-                live,
-                steps: layer.steps(0),
-            };
-            settings.cycles(size, 0.0) / (size.tasks * live * live * size.steps) as f64
-        });
-        let live = layer.live_sets(pair.odd_ring);
-        per_cell
-            * (layer.rings[pair.even_ring].sets.len() * live * live * layer.steps(pair.odd_ring))
-                as f64
+    /// Returns `None` for a position that has no work.
+    pub(crate) fn size_of(&self, position: u64) -> Option<PositionSize> {
+        let RingPair { layer, odd_ring, even_ring } = self.numbering.at(position)?;
+        let layer = &self.numbering.layers[layer];
+        Some(PositionSize {
+            n: layer.lines.n,
+            layer: layer.number,
+            tasks: layer.rings[even_ring].sets.len() * layer.steps(odd_ring),
+            column_sets: layer.live_sets(odd_ring),
+        })
     }
 
     pub(crate) fn effort(&self, position: u64) -> f64 {
-        self.work_at(position).map_or(0.0, |pair| self.cycles(pair))
-    }
-
-    pub(super) fn table_bytes(&self, threads: usize) -> usize {
-        (super::tuning::knob("CACHE", 150.0) as usize) << 20
+        self.numbering.at(position).map_or(0.0, |pair| self.forecast.cycles(&self.numbering, pair))
     }
 
     pub(crate) fn memory(&self, threads: usize) -> u64 {
-        1 << 20
+        self.forecast.bytes(threads)
     }
 
     pub(crate) fn units(&self, todo: &[Interval], threads: usize) -> Box<dyn Units + '_> {
-        Box::new(Schedule::new(self, todo, threads))
+        Box::new(Schedule::new(&self.numbering, &self.forecast, todo, threads))
     }
 }

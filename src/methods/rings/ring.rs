@@ -33,6 +33,13 @@ pub(super) struct Step {
     pub(super) flip: Option<usize>,
 }
 
+impl Step {
+    /// Whether this step of black's odd rows changes the black cells of every task.
+    pub(super) fn changes_all_black_cells(self, lines: Lines) -> bool {
+        self.flip == Some(1) && self.set & edge(lines, 1) != 0
+    }
+}
+
 /// The sets that flips make of each other, like the beads of a necklace that is turned and mirrored.
 ///
 /// The left-right mirror gives black the lines that white had. Where both colours have equally many, which
@@ -84,7 +91,12 @@ impl Layer {
         self.live_sets[odd_ring]
     }
 
-    /// The number of steps of that walk.
+    /// The number of sets of either parity in all its rings.
+    pub(super) fn all_sets(&self) -> usize {
+        self.live_sets[self.rings.len() - 1]
+    }
+
+    /// The number of steps of the walk of a ring of odd rows.
     pub(super) fn steps(&self, odd_ring: usize) -> usize {
         let sets = self.rings[odd_ring].sets.len();
         if self.is_middle() { sets.div_ceil(2) } else { sets }

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::columns::Tile;
+use super::numbering::{Numbering, RingPair};
 use super::ring::Layer;
 use super::tuning::Settings;
 use crate::methods::split::lines::{Colour, LineSet};
@@ -32,16 +33,21 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
+    /// `pairs` are its positions, ascending, and `before` is the stage that comes before it.
     pub(super) fn new(
         isa: Isa,
-        layer: &'a Layer,
-        room: &'a RoomForQueens,
+        numbering: &'a Numbering,
+        pairs: &[RingPair],
         settings: Settings,
-        live_rings: usize,
-        first_in_cache: usize,
+        before: Option<&Stage>,
     ) -> Self {
+        let last = pairs[pairs.len() - 1];
+        let layer = &numbering.layers[last.layer];
+        let room = &numbering.room;
+        let live_rings = last.odd_ring + 1;
+        let first_in_cache = before.map_or(0, |before| before.in_cache().end);
         let open = Open::empty(layer.lines.n);
-        let tiles = live_rings.div_ceil(settings.rings_in_tile);
+        let tiles = live_rings.div_ceil(settings.sizes.rings_in_tile);
         let tiles = (0..tiles).map(|_| Default::default()).collect();
         let codes = Default::default();
         Stage { isa, layer, open, room, settings, live_rings, first_in_cache, tiles, codes }
@@ -54,12 +60,12 @@ impl<'a> Stage<'a> {
 
     /// The number of tiles of each parity that are live on the walk of a ring of odd rows.
     pub(super) fn live_tiles(&self, odd_ring: usize) -> usize {
-        odd_ring / self.settings.rings_in_tile + 1
+        odd_ring / self.settings.sizes.rings_in_tile + 1
     }
 
     pub(super) fn tile(&self, number: usize, parity: usize) -> &Tile {
-        let first = number * self.settings.rings_in_tile;
-        let end = self.live_rings.min(first + self.settings.rings_in_tile);
+        let first = number * self.settings.sizes.rings_in_tile;
+        let end = self.live_rings.min(first + self.settings.sizes.rings_in_tile);
         self.tiles[number][parity].get_or_init(|| Tile::new(self.layer, parity, first..end))
     }
 

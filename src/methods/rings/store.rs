@@ -5,12 +5,15 @@
 //! cell for as many places as it has bytes. Multiplying is then one load of each colour for all those tasks,
 //! whatever the cell is a copy of.
 //!
-//! A cell is written in base 128, and each of its digits goes to another **plane**. Small boards need one
-//! plane or two. Planes are added as they are needed, so no cell is too large.
+//! A cell is written in base 128, and each of its digits goes to another **plane**. Planes are added as they
+//! are needed, so no cell is too large. Up to N = 24 few cells have a second digit, so a vector is marked as
+//! **large** if any of its cells has, and the higher planes of the others are never looked at.
+
+use std::ops::Range;
 
 use crate::methods::split::join::Cells;
 use crate::simd::{
-    BLOCK, Bytes, CacheLine, Isa, MAX_BYTES, as_bytes, as_bytes_mut, dispatch, vectorized,
+    BLOCK, Bytes, CacheLine, Isa, MAX_BYTES, as_bytes, as_bytes_mut, dispatch, prefetch, vectorized,
 };
 
 const DIGIT_BITS: u32 = 7;
@@ -19,17 +22,21 @@ const LARGEST_DIGIT: u64 = (1 << DIGIT_BITS) - 1;
 /// The products of so many neighbouring places are added together.
 pub(super) const PLACES_PER_SUM: usize = 4;
 
-/// So many products of two digits, from each of those places, fit a sum of 32 bits.
-const PAIRS_AT_ONCE: usize = 1 << 16;
+/// Pairs of cells are multiplied in runs of so many. The products of a run fit sums of 32 bits.
+const PAIRS_AT_ONCE: usize = 1024;
 const _: () = assert!((PAIRS_AT_ONCE * PLACES_PER_SUM) as u64 * LARGEST_DIGIT.pow(2) < 1 << 32);
 
+/// A store is far larger than the caches, so cells are asked for so many pairs ahead of their turn.
+const PAIRS_AHEAD: usize = 48;
+
+/// The cells of one colour, for as many places as a vector has bytes.
 #[derive(Default)]
 pub(super) struct Store {
-    /// A plane has all the cells of the first vector of places, then all those of the second, and so on.
+    /// Each has a vector for each cell.
     planes: Vec<Vec<CacheLine>>,
     planes_in_use: usize,
-    cells: usize,
-    places: usize,
+    plane_bytes: usize,
+    is_large: Vec<bool>,
 }
 
 /// Where the cells of a join belong in a store.
@@ -44,16 +51,17 @@ pub(super) struct Target<'a> {
 }
 
 impl Store {
-    /// Makes room for so many cells of so many places, which must fill whole vectors. Until a place is given
-    /// its cells, they are any digits.
-    pub(super) fn reset(&mut self, cells: usize, places: usize) {
-        self.cells = cells;
-        self.places = places;
+    /// Makes room for so many cells. Until a place is given its cells, they are any digits.
+    pub(super) fn reset(&mut self, isa: Isa, cells: usize) {
+        self.plane_bytes = cells * isa.vector_bytes();
         self.planes_in_use = 0;
         self.add_plane();
+        self.is_large.clear();
+        self.is_large.resize(cells, false);
     }
 
     /// Every plane but the first begins as zeros.
+    #[cold]
     fn add_plane(&mut self) {
         if self.planes.len() == self.planes_in_use {
             self.planes.push(Vec::new());
@@ -62,26 +70,14 @@ impl Store {
         if self.planes_in_use > 0 {
             plane.clear();
         }
-        let lines = (self.cells * self.places).div_ceil(MAX_BYTES);
-        plane.resize(plane.len().max(lines), CacheLine::ZERO);
+        let lines = self.plane_bytes.div_ceil(MAX_BYTES).max(plane.len());
+        plane.reserve_exact(lines - plane.len());
+        plane.resize(lines, CacheLine::ZERO);
         self.planes_in_use += 1;
     }
 
-    /// Takes over the cells of a join. The other places keep theirs.
-    pub(super) fn take(&mut self, isa: Isa, cells: &Cells, target: Target) {
-        let bytes = isa.vector_bytes();
-        for (vector, tasks) in target.tasks.chunks(bytes).enumerate() {
-            if tasks.iter().all(Option::is_none) {
-                continue;
-            }
-            let first_cell = vector * self.cells + target.first_cell;
-            let target = Target { tasks, first_cell, ..target };
-            dispatch!(isa, simd => self.take_vector(simd, cells, target));
-        }
-    }
-
-    /// The same for one vector of places.
-    fn take_vector<S: Bytes>(&mut self, simd: S, cells: &Cells, target: Target) {
+    /// Takes over the cells of a join, whose bytes must hold their lowest digits. The other places keep theirs.
+    fn take<S: Bytes>(&mut self, simd: S, cells: &Cells, target: Target) {
         let mut starts = [0; MAX_BYTES];
         let mut kept = CacheLine([u8::MAX; _]);
         for (place, task) in target.tasks.iter().enumerate() {
@@ -90,56 +86,82 @@ impl Store {
                 kept.0[place] = 0;
             }
         }
-        let len = cells.partner_sets.len() * S::BYTES;
+        let partner_sets = cells.partner_sets.len();
         for member_set in 0..cells.strips.sets {
-            let first = (target.first_cell + member_set * target.cells_per_member_set) * S::BYTES;
-            let (lowest, higher) = self.planes[..self.planes_in_use].split_at_mut(1);
-            let vectors = &mut as_bytes_mut(&mut lowest[0])[first..][..len];
+            let first = target.first_cell + member_set * target.cells_per_member_set;
+            let vectors = &mut as_bytes_mut(&mut self.planes[0])[first * S::BYTES..];
             transpose(simd, cells, member_set, &starts, &kept, vectors);
-            for plane in higher {
-                keep_only(simd, &kept, &mut as_bytes_mut(plane)[first..][..len]);
+            if self.planes_in_use > 1 && self.is_large[first..][..partner_sets].contains(&true) {
+                self.clear_higher_digits(simd, first..first + partner_sets, &kept);
             }
-            if !cells.has_carried() {
-                continue;
-            }
-            for place in (0..S::BYTES).filter(|&place| kept.0[place] == 0) {
-                self.take_carried::<S>(cells, starts[place], member_set, first + place);
+            if cells.has_carried() {
+                for place in (0..S::BYTES).filter(|&place| kept.0[place] == 0) {
+                    let strip = starts[place] + cells.offset(member_set, 0);
+                    self.take_carried(simd, cells, strip, first * S::BYTES + place);
+                }
             }
         }
     }
 
-    /// Writes anew the cells of one task and one member set that did not fit their bytes. `first` is where
-    /// its cell with partner set 0 lies in a plane.
+    /// Clears the places that are not `kept`, in the higher planes of some cells.
+    fn clear_higher_digits<S: Bytes>(&mut self, simd: S, cells: Range<usize>, kept: &CacheLine) {
+        let planes = &mut self.planes[1..self.planes_in_use];
+        let marks = &mut self.is_large[cells.clone()];
+        vectorized!(simd as S, {
+            for (cell, is_large) in cells.zip(marks).filter(|(_, is_large)| **is_large) {
+                *is_large = false;
+                for plane in &mut *planes {
+                    let vector = as_bytes_mut(plane)[cell * S::BYTES..][..S::BYTES].as_mut_ptr();
+                    // SAFETY: the slice is a vector long, and no vector is longer than a cache line.
+                    unsafe {
+                        let left = simd.and(simd.load(vector), simd.load(kept));
+                        simd.store(vector, left);
+                        *is_large |= !simd.is_zero(left);
+                    }
+                }
+            }
+        })
+    }
+
+    /// Writes the higher digits of the cells of one task and one member set. The join has carried those out
+    /// of its bytes. `first` is where the cell with partner set 0 lies in a plane.
     #[inline(always)]
-    fn take_carried<S: Bytes>(
-        &mut self,
-        cells: &Cells,
-        start: usize,
-        member_set: usize,
-        first: usize,
-    ) {
+    fn take_carried<S: Bytes>(&mut self, simd: S, cells: &Cells, strip: usize, first: usize) {
         for (band, partner_sets) in cells.partner_sets.chunks(cells.width).enumerate() {
-            let strip = start + cells.offset(member_set, band * cells.width);
-            let bytes = &cells.bytes()[strip..][..cells.width];
-            for ((&carried, &byte), set) in cells.carried(strip).iter().zip(bytes).zip(partner_sets)
-            {
-                self.write_digits(first + set * S::BYTES, carried + u64::from(byte));
+            for (carried, partner_sets) in cells.carried(strip + cells.offset(0, band * cells.width)).chunks(64).zip(partner_sets.chunks(64)) {
+                // A bit for each cell that has some. A branch on each cell would often be mispredicted.
+                let mut large = vectorized!(simd as S, {
+                    (0..).zip(carried).fold(0u64, |large, (at, &it)| large | u64::from(it > 0) << at)
+                });
+                while large != 0 {
+                    let at = large.trailing_zeros() as usize;
+                    self.write_higher_digits::<S>(first + partner_sets[at] * S::BYTES, carried[at]);
+                    large &= large - 1;
+                }
             }
         }
     }
 
-    /// The higher digits must be zeros already.
+    /// The digits that a cell does not have must be zeros already.
     #[inline(always)]
-    fn write_digits(&mut self, at: usize, mut value: u64) {
-        for plane in 0.. {
-            if plane == self.planes_in_use {
+    fn write_higher_digits<S: Bytes>(&mut self, at: usize, cell: u64) {
+        self.is_large[at / S::BYTES] = true;
+        for plane in 1..=cell.ilog2() / DIGIT_BITS {
+            if plane as usize == self.planes_in_use {
                 self.add_plane();
             }
-            as_bytes_mut(&mut self.planes[plane])[at] = (value & LARGEST_DIGIT) as u8;
-            value >>= DIGIT_BITS;
-            if value == 0 {
-                break;
-            }
+            let digit = cell >> (plane * DIGIT_BITS) & LARGEST_DIGIT;
+            as_bytes_mut(&mut self.planes[plane as usize])[at] = digit as u8;
+        }
+    }
+}
+
+/// Gives the cells of a join to the stores of a colour, of which there is one for each vector of places.
+pub(super) fn take(isa: Isa, stores: &mut [Store], cells: &mut Cells, target: Target) {
+    dispatch!(isa, simd => cells.keep_low_bits_in_bytes(simd));
+    for (store, tasks) in stores.iter_mut().zip(target.tasks.chunks(isa.vector_bytes())) {
+        if tasks.iter().any(Option::is_some) {
+            dispatch!(isa, simd => store.take(simd, cells, Target { tasks, ..target }));
         }
     }
 }
@@ -158,9 +180,18 @@ fn transpose<S: Bytes>(
         let last_start = starts[..S::BYTES].iter().fold(0, |last, &start| start.max(last));
         // SAFETY: no vector is longer than a cache line.
         let kept = unsafe { simd.load(kept) };
+        let next_vectors = vectors.as_ptr().wrapping_add(cells.partner_sets.len() * S::BYTES);
         for (block, partner_sets) in cells.partner_sets.chunks(BLOCK).enumerate() {
-            let strips =
-                &cells.bytes()[cells.offset(member_set, block * BLOCK)..][..last_start + BLOCK];
+            // The next member set's strips and vectors have long left the nearer caches.
+            let next_strips = cells.bytes().as_ptr().wrapping_add(cells.offset(member_set + 1, block * BLOCK));
+            let share = S::BYTES / (cells.width / BLOCK);
+            for start in &starts[block * share % S::BYTES..][..share] {
+                prefetch(next_strips.wrapping_add(*start));
+            }
+            for byte in (0..BLOCK * S::BYTES).step_by(MAX_BYTES) {
+                prefetch(next_vectors.wrapping_add(block * BLOCK * S::BYTES + byte));
+            }
+            let strips = &cells.bytes()[cells.offset(member_set, block * BLOCK)..][..last_start + BLOCK];
             // SAFETY: the slice reaches to the end of the block that starts last.
             let new = unsafe { simd.load_transposed(|place| strips.as_ptr().add(starts[place])) };
             for (set, new) in partner_sets.iter().zip(new) {
@@ -175,64 +206,70 @@ fn transpose<S: Bytes>(
     })
 }
 
-/// Clears the places that are not `kept`, in each of some vectors.
-fn keep_only<S: Bytes>(simd: S, kept: &CacheLine, vectors: &mut [u8]) {
-    vectorized!(simd as S, {
-        for vector in vectors.chunks_exact_mut(S::BYTES).map(<[u8]>::as_mut_ptr) {
-            // SAFETY: the slice is a vector long, and no vector is longer than a cache line.
-            unsafe { simd.store(vector, simd.and(simd.load(vector), simd.load(kept))) };
-        }
-    })
-}
-
 /// Multiplies the black cell and the white cell of each of the `pairs`, and adds the products to `sums`,
 /// which has a number for every [`PLACES_PER_SUM`] places. Only the places that are `counted` take part.
 ///
 /// Each product counts distinct solutions, so a sum stays below 32!, and that is below 2^118.
 pub(super) fn add_products(
     isa: Isa,
-    [black, white]: &[Store; 2],
+    [black, white]: [&Store; 2],
     pairs: &[[u32; 2]],
     counted: &[bool],
     sums: &mut [u128],
 ) {
-    let bytes = isa.vector_bytes();
-    for (vector, (counted, sums)) in
-        counted.chunks(bytes).zip(sums.chunks_mut(bytes / PLACES_PER_SUM)).enumerate()
-    {
-        if !counted.contains(&true) {
+    let mut mask = CacheLine::ZERO;
+    for (byte, &is_counted) in mask.0.iter_mut().zip(counted) {
+        *byte = if is_counted { u8::MAX } else { 0 };
+    }
+    let mut add = |[i, j]: [usize; 2], pairs: &[[u32; 2]], len: usize| {
+        let digits = [as_bytes(&black.planes[i]), as_bytes(&white.planes[j])];
+        let products = dispatch!(isa, simd => products(simd, digits, pairs, len, &mask));
+        for (sum, product) in sums.iter_mut().zip(products).filter(|(_, product)| *product > 0) {
+            *sum += u128::from(product) << (DIGIT_BITS * (i + j) as u32);
+        }
+    };
+    let mut large = [[0; 2]; PAIRS_AT_ONCE];
+    for first in (0..pairs.len()).step_by(PAIRS_AT_ONCE) {
+        let len = PAIRS_AT_ONCE.min(pairs.len() - first);
+        add([0, 0], &pairs[first..], len);
+        if black.planes_in_use == 1 && white.planes_in_use == 1 {
             continue;
         }
-        let mask =
-            CacheLine(std::array::from_fn(|it| u8::MAX * u8::from(counted.get(it) == Some(&true))));
-        for (i, black) in black.planes_of(vector, bytes).enumerate() {
-            for (j, white) in white.planes_of(vector, bytes).enumerate() {
-                for pairs in pairs.chunks(PAIRS_AT_ONCE) {
-                    let products =
-                        dispatch!(isa, simd => products(simd, black, white, pairs, &mask));
-                    for (sum, product) in sums.iter_mut().zip(products).filter(|it| it.1 > 0) {
-                        *sum += u128::from(product) << (DIGIT_BITS * (i + j) as u32);
-                    }
-                }
+        let large = with_large_cell([black, white], &pairs[first..][..len], &mut large);
+        for i in 0..black.planes_in_use {
+            for j in (0..white.planes_in_use).filter(|&j| i + j > 0) {
+                add([i, j], large, large.len());
             }
         }
     }
 }
 
-impl Store {
-    /// The digits of all the cells for one vector of places, the lowest first.
-    fn planes_of(&self, vector: usize, bytes: usize) -> impl Iterator<Item = &[u8]> {
-        let len = self.cells * bytes;
-        self.planes[..self.planes_in_use].iter().map(move |it| &as_bytes(it)[vector * len..][..len])
+/// Copies to `room` the pairs in which either vector is large.
+#[inline(never)]
+fn with_large_cell<'a>([black, white]: [&Store; 2], pairs: &[[u32; 2]], room: &'a mut [[u32; 2]; PAIRS_AT_ONCE]) -> &'a [[u32; 2]] {
+    let mut len = 0;
+    for pairs in pairs.chunks(u64::BITS as usize) {
+        // A bit for each such pair. A branch on each pair would often be mispredicted.
+        let mut marks = 0u64;
+        for &[of_black, of_white] in pairs.iter().rev() {
+            let is_large = black.is_large[of_black as usize] | white.is_large[of_white as usize];
+            marks = 2 * marks + u64::from(is_large);
+        }
+        while marks != 0 {
+            room[len] = pairs[marks.trailing_zeros() as usize];
+            len += 1;
+            marks &= marks - 1;
+        }
     }
+    &room[..len]
 }
 
-/// The sums of the products of one black and one white digit, for the places in `mask`.
+/// The sums of the products of a black and a white digit, for the first `len` pairs and the places in `mask`.
 fn products<S: Bytes>(
     simd: S,
-    black: &[u8],
-    white: &[u8],
+    [black, white]: [&[u8]; 2],
     pairs: &[[u32; 2]],
+    len: usize,
     mask: &CacheLine,
 ) -> [u32; MAX_BYTES / PLACES_PER_SUM] {
     vectorized!(simd as S, {
@@ -244,7 +281,11 @@ fn products<S: Bytes>(
         // SAFETY: no vector is longer than a cache line.
         let mask = unsafe { simd.load(mask) };
         let mut total = simd.splat(0);
-        for &[of_black, of_white] in pairs {
+        for (at, &[of_black, of_white]) in pairs[..len].iter().enumerate() {
+            if let Some(later) = pairs.get(at + PAIRS_AHEAD) {
+                prefetch(black.as_ptr().wrapping_add(later[0] as usize * S::BYTES));
+                prefetch(white.as_ptr().wrapping_add(later[1] as usize * S::BYTES));
+            }
             let black = simd.and(cell(black, of_black), mask);
             total = simd.add(total, simd.products(black, cell(white, of_white)));
         }

@@ -1,12 +1,13 @@
 //! The numbers that size this method's tiles, tables and blocks, and its guess at time and memory. They were
 //! found by timing the alternatives. A poor one makes a count slower or an estimate worse, and never wrong.
 
-use super::ring::Layer;
-use crate::methods::split::lines::Colour;
+use super::ring::{Layer, Step};
+use crate::methods::split::join::Style;
+use crate::methods::split::lines::{Colour, Lines};
 use crate::methods::split::open::Open;
 use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
 use crate::methods::split::tuning::limits::{
-    self, BYTES_PER_MEMBER, FULLEST, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
+    self, BYTES_PER_MEMBER, FULLEST, MANY_MEMBERS, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
 };
 use crate::methods::split::tuning::{Expected, JoinSize, Tactic};
 use crate::simd::Isa;
@@ -18,176 +19,238 @@ pub(super) fn knob(name: &str, usual: f64) -> f64 {
 /// The number of a draft has five bits for the rings of a tile.
 pub(super) const MOST_RINGS_IN_TILE: usize = 32;
 
+/// The stores grow with the square of a tile, so it is kept this narrow while a block has several rings.
+/// From this size of board on, one ring takes so long that a block seldom has more.
+const NARROW_TILE: usize = 512;
+const WIDE_TILES_FROM: u32 = 26;
+
+/// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
+/// counted with many threads and little memory, so they give up a few per cent of their speed.
+fn most_table_bytes(layer: &Layer) -> f64 {
+    knob("MEM", 1.0) * match layer.lines.n {
+        ..=22 => 70e6,
+        23..=26 => 200e6,
+        _ => 300e6,
+    }
+}
+
+/// A block has so many times the strips of a join, since most joins take only some of its tasks and sets.
+const JOINS_PER_BLOCK: f64 = 3.0;
+
+/// The key is chosen for a join of this share of a block's tasks.
+const USUAL_SHARE_OF_TASKS: f64 = 0.55;
+
 /// The cycles that any join takes, and those for storing a black and a white cell and multiplying them.
 const PER_JOIN: f64 = 20e3;
 const PER_CELL: f64 = 0.6;
 
-/// How the walks of a layer are worked. Each pair is for black and for white.
-pub(super) struct Settings {
-    /// For each of the colour's two rectangles.
-    pub(super) tactics: [[Tactic; 2]; 2],
+/// Adding fits singly takes this much longer than the join's own guess says. The cells that are joined here
+/// have their queens at the edges, and so have more members and more fits than average ones.
+const FOR_SINGLE_FITS: f64 = 1.3;
+
+/// The time of each kind of step of one walk, on all its tiles.
+#[derive(Clone, Copy)]
+pub(super) struct StepCycles {
+    lines: Lines,
+    /// To join all the tasks of black, and of white. An odd flip changes one of the two.
+    of_colour: [f64; 2],
+    /// To join the tasks that an even flip changes.
+    of_even_flip: f64,
+    of_products: f64,
+}
+
+impl StepCycles {
+    /// The time of a leg, apart from building its tables.
+    pub(super) fn of_leg(&self, steps: &[Step]) -> f64 {
+        let [black, white] = self.of_colour;
+        let of_joins = |step: &Step| match step.flip {
+            Some(1) if step.changes_all_black_cells(self.lines) => black,
+            Some(1) => white,
+            _ => self.of_even_flip,
+        };
+        black + white + steps[1..].iter().map(of_joins).sum::<f64>() + self.of_products * steps.len() as f64
+    }
+}
+
+/// How large the tiles, the joins and the blocks of a layer are. Each pair is for black and for white.
+pub(super) struct Sizes {
     /// It is the same on every machine, or drafts would not be found again.
     pub(super) rings_in_tile: usize,
     /// The most column sets on one side of a join. Only in the outer layers of the largest boards is that
     /// less than a tile has.
     pub(super) most_sets: usize,
-    /// The most strips in one join.
     pub(super) most_strips: [usize; 2],
-    pub(super) tasks_per_table: [usize; 2],
     expected: [Expected; 2],
-    /// The share of its parity's lines that each colour has.
+    /// The share of the lines that each colour has, which is the chance that it owns an edge.
     shares: [f64; 2],
     /// The number of sets in the widest tile.
-    tile_sets: usize,
-    vector_bytes: usize,
+    pub(super) tile_sets: usize,
+    pub(super) most_table_bytes: f64,
 }
 
-/// How much work a walk has.
-#[derive(Clone, Copy)]
-pub(super) struct WalkSize {
-    pub(super) tasks: usize,
-    /// The live column sets of either parity.
-    pub(super) live: usize,
-    pub(super) steps: usize,
-}
-
-impl Settings {
-    /// A usual block has `usual_tasks`, unless that is more than fit.
-    pub(super) fn new(layer: &Layer, isa: Isa, cache_bytes: usize, usual_tasks: usize) -> Settings {
+impl Sizes {
+    pub(super) fn new(layer: &Layer, isa: Isa, cache_bytes: usize) -> Sizes {
         let open = Open::empty(layer.lines.n);
         let expected = Colour::BOTH.map(|colour| Expected::new(&open, layer.number, colour, &[]));
         let fullest_set = limits::fullest_set(&expected);
         let of_black = f64::from(2 * layer.number) / f64::from(layer.lines.n.max(1));
         let shares = [of_black, 1.0 - of_black];
 
+        let widest = if layer.lines.n < WIDE_TILES_FROM { NARROW_TILE } else { WIDEST_TILE };
         let largest_ring = layer.rings[0].sets.len();
-        let all_sets: usize = layer.rings.iter().map(|ring| ring.sets.len()).sum();
-        let most_in_tile =
-            WIDEST_TILE.min((MOST_MEMBERS / (fullest_set * largest_ring as f64)) as usize);
-        let most_rings = (most_in_tile * layer.rings.len() / all_sets).clamp(1, MOST_RINGS_IN_TILE);
-        let tiles = layer.rings.len().div_ceil(most_rings);
-        let rings_in_tile = layer.rings.len().div_ceil(tiles);
-        let tile_sets = layer.rings[..rings_in_tile].iter().map(|ring| ring.sets.len()).sum();
+        let bytes_per_set = largest_ring as f64 * BYTES_PER_MEMBER * members_per_set(&expected, shares);
+        let most_sets = widest.min((most_table_bytes(layer) / bytes_per_set) as usize);
+        let rings = layer.rings.len();
+        let most_rings = (most_sets * rings / layer.all_sets()).clamp(1, MOST_RINGS_IN_TILE);
+        let rings_in_tile = rings.div_ceil(rings.div_ceil(most_rings));
 
-        let vector_bytes = isa.vector_bytes();
-        let cached_strips =
-            knob("STRIPS", limits::most_strips(&expected, cache_bytes, vector_bytes) as f64)
-                as usize;
-        let most_strips = expected
-            .each_ref()
-            .map(|it| cached_strips.min((MOST_MEMBERS / it.per_set[0]) as usize));
-        let any_tactic = Tactic::new(
-            &expected[0],
-            isa,
-            JoinSize { tasks: 1.0, member_sets: 1.0, partner_sets: 1.0 },
-            0.0,
-        );
-        let mut settings = Settings {
-            tactics: [[any_tactic; 2]; 2],
+        // These joins have fewer partner sets than those of `colour`, so more strips pay.
+        let strips = limits::most_strips(&expected, cache_bytes, isa.vector_bytes());
+        let strips = if fullest_set < MANY_MEMBERS { strips } else { 2 * strips };
+        let strips = knob("STRIPS", strips as f64) as usize;
+        let most_strips = expected.each_ref().map(|it| strips.min((MOST_MEMBERS / it.per_set[0]) as usize));
+        Sizes {
             rings_in_tile,
             most_sets: ((MOST_IN_TILE / fullest_set) as usize).max(1),
             most_strips,
-            tasks_per_table: [1; 2],
             expected,
             shares,
-            tile_sets,
-            vector_bytes,
-        };
-        let live = (all_sets * 4).div_ceil(5);
-        let tasks = usual_tasks.min(live).min(settings.most_tasks(live));
-        let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
-        for colour in Colour::BOTH {
-            let c = colour as usize;
-            for rectangle in 0..2 {
-                let tasks = tasks as f64 * knob("SHARE", 0.75);
-                let (_, size) = settings.joins(colour, rectangle, tasks, live);
-                let size = JoinSize { tasks: size.tasks * knob(["KB", "KW"][c], 1.0), ..size };
-                settings.tactics[c][rectangle] =
-                    Tactic::new(&settings.expected[c], isa, size, cached_bytes);
-            }
-            let (_, size) = settings.joins(colour, 0, 1.0, live);
-            let keys = f64::from(1 << settings.tactics[c][0].shape.key_bits);
-            let per_key = size.member_sets * settings.expected[c].per_set[0] / keys;
-            let most = (knob("PERKEY", MEMBERS_PER_KEY) / per_key) as usize;
-            let with_edge = 2 * layer.number as usize;
-            settings.tasks_per_table[c] =
-                with_edge.div_ceil(with_edge.div_ceil(most.max(1)).max(1)).max(1);
+            tile_sets: layer.live_sets(rings_in_tile - 1),
+            most_table_bytes: most_table_bytes(layer),
         }
-        if knob("SHOW", 0.0) > 0.0 {
-            eprintln!(
-                "layer {} rings {} tile {} tasks {tasks} per table {:?} {:?} per_set {:?}",
-                layer.number,
-                layer.rings.len(),
-                rings_in_tile,
-                settings.tasks_per_table,
-                settings.tactics,
-                settings.expected.each_ref().map(|it| it.per_set[0])
-            );
-        }
-        settings
     }
 
-    /// The most tasks in a block with so many live sets. A block has at least one ring.
+    /// The most tasks in a block with so many live sets. But a block has at least one ring.
     pub(super) fn most_tasks(&self, live: usize) -> usize {
-        let sets = live.min(self.tile_sets).max(1) as f64;
-        let of_strips = knob("BLOCK", 2.0) * self.most_strips[0] as f64 / sets;
-        let of_memory = knob("MEM", 1.0) * MOST_MEMBERS
-            / (self.expected[0].per_set[0] + self.expected[1].per_set[0])
-            / sets;
-        of_strips.min(of_memory) as usize
+        let for_strips = knob("BLOCK", JOINS_PER_BLOCK) * self.most_strips[1] as f64 / live.min(self.tile_sets) as f64;
+        // A table has its whole tile, however few of those sets are live.
+        let for_memory = self.most_table_bytes / self.table_bytes(1, self.tile_sets);
+        for_strips.min(for_memory) as usize
+    }
+
+    /// The bytes of the tables of so many tasks on so many column sets.
+    pub(super) fn table_bytes(&self, tasks: usize, sets: usize) -> f64 {
+        BYTES_PER_MEMBER * (tasks * sets) as f64 * members_per_set(&self.expected, self.shares)
     }
 
     /// The number of joins that one rectangle takes on an average pair of tiles, and the size of each.
     fn joins(&self, colour: Colour, rectangle: usize, tasks: f64, live: usize) -> (f64, JoinSize) {
         let share = self.shares[colour as usize];
         let sets = live as f64 / live.div_ceil(self.tile_sets) as f64;
-        let member_sets = sets * [(1.0 + share) / 2.0, share / 2.0][rectangle];
-        let partner_sets = sets * [share, 1.0 - share][rectangle];
-        let parts = |all: f64, most: f64| (all / most).ceil().max(1.0);
-        let [of_members, of_partners] =
-            [member_sets, partner_sets].map(|it| parts(it, self.most_sets as f64));
-        let member_sets = member_sets / of_members;
-        let of_tasks = parts(tasks * member_sets, self.most_strips[colour as usize] as f64);
+        let member_sets = sets * [0.5, share / 2.0][rectangle];
+        let partner_sets = sets * [share, 1.0][rectangle];
+        let parts = |all: f64, most: usize| (all / most as f64).ceil().max(1.0);
+        let of_members = parts(member_sets, self.most_sets);
+        let of_partners = parts(partner_sets, self.most_sets);
+        let of_tasks = parts(tasks * member_sets / of_members, self.most_strips[colour as usize]);
         let size = JoinSize {
             tasks: tasks / of_tasks,
-            member_sets,
+            member_sets: member_sets / of_members,
             partner_sets: partner_sets / of_partners,
         };
         (of_members * of_partners * of_tasks, size)
     }
+}
 
-    /// The time of a walk on all its tiles, if this share of its tables has yet to be built.
-    pub(super) fn cycles(&self, walk: WalkSize, new_tables: f64) -> f64 {
-        let tasks = walk.tasks as f64;
-        let live = walk.live as f64;
-        let steps = walk.steps as f64;
-        let pairs_of_tiles = walk.live.div_ceil(self.tile_sets).pow(2) as f64;
-        let mut all = steps * tasks * live * live * PER_CELL;
-        for colour in Colour::BOTH {
-            let expected = &self.expected[colour as usize];
-            let share = self.shares[colour as usize];
-            for (rectangle, &tactic) in self.tactics[colour as usize].iter().enumerate() {
-                let of_tasks = |tasks: f64| {
-                    let (joins, size) = self.joins(colour, rectangle, tasks, walk.live);
-                    joins * (PER_JOIN + cycles::of_join(expected, tactic, size, self.vector_bytes))
-                };
-                // After an odd flip all the tasks are joined or none, and after an even one a share of them.
-                let odd_flips = steps / 2.0 * share + (1.0 - share);
-                all += pairs_of_tiles
-                    * (odd_flips * of_tasks(tasks) + steps / 2.0 * of_tasks(share * tasks));
-            }
-            all += PER_NEW_MEMBER * new_tables * tasks * live * (0.5 + share) * expected.per_set[0];
+/// The members that the tables of both colours have for one task, on average over the sets of a tile.
+fn members_per_set(expected: &[Expected; 2], shares: [f64; 2]) -> f64 {
+    (0..2).map(|colour| (1.0 + shares[colour]) / 2.0 * expected[colour].per_set[0]).sum()
+}
+
+/// How the walks of a layer are worked. Each pair is for black and for white.
+pub(super) struct Settings {
+    pub(super) sizes: Sizes,
+    /// For each of the colour's two rectangles.
+    pub(super) tactics: [[Tactic; 2]; 2],
+    pub(super) tasks_per_table: [usize; 2],
+    /// The tasks and the live sets of a typical walk.
+    pub(super) usual_tasks: usize,
+    pub(super) usual_live: usize,
+    lines: Lines,
+    vector_bytes: usize,
+}
+
+impl Settings {
+    /// A usual block has `tasks`, unless that is more than fit.
+    pub(super) fn new(layer: &Layer, isa: Isa, cache_bytes: usize, tasks: usize) -> Settings {
+        let sizes = Sizes::new(layer, isa, cache_bytes);
+        // The work of a walk grows with the cube of its live sets, so most of it has four in five of them.
+        let live = (4 * layer.all_sets()).div_ceil(5);
+        let tasks = tasks.min(live).min(sizes.most_tasks(live)).max(layer.rings[0].sets.len());
+        let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
+        let tactic = |colour: Colour, rectangle: usize| {
+            let (_, size) = sizes.joins(colour, rectangle, USUAL_SHARE_OF_TASKS * tasks as f64, live);
+            let size = JoinSize { tasks: size.tasks * knob(["KB", "KW"][colour as usize], 1.0), ..size };
+            Tactic::new(&sizes.expected[colour as usize], isa, size, cached_bytes)
+        };
+        let tactics = Colour::BOTH.map(|colour| [0, 1].map(|rectangle| tactic(colour, rectangle)));
+
+        // The sets of a ring that have the edge fill their tables equally.
+        let with_edge = (2 * layer.number as usize).max(1);
+        let tasks_per_table = Colour::BOTH.map(|colour| {
+            let (_, size) = sizes.joins(colour, 0, 1.0, live);
+            let members = size.member_sets * sizes.expected[colour as usize].per_set[0];
+            let keys = f64::from(1 << tactics[colour as usize][0].shape.key_bits);
+            let most = (knob("PERKEY", MEMBERS_PER_KEY) * keys / members).min(knob("INTILE", MOST_IN_TILE) / members) as usize;
+            with_edge.div_ceil(with_edge.div_ceil(most.max(1)))
+        });
+        if knob("SHOW", 0.0) > 0.0 {
+            eprintln!("layer {} rings {} tile {} tasks {tasks} per table {:?} {:?} per_set {:?}", layer.number, layer.rings.len(), sizes.rings_in_tile, tasks_per_table, tactics.map(|it| it.map(|it| (it.shape.key_bits, it.shape.tails, it.style))), sizes.expected.each_ref().map(|it| it.per_set[0]));
         }
-        all
+        let vector_bytes = isa.vector_bytes();
+        let lines = layer.lines;
+        Settings { sizes, tactics, tasks_per_table, usual_tasks: tasks, usual_live: live, lines, vector_bytes }
     }
 
-    /// The bytes of the tables of so many tasks on so many column sets.
-    pub(super) fn table_bytes(&self, tasks: usize, sets: usize) -> f64 {
-        let of_colour = |c: usize| (0.5 + self.shares[c]) * self.expected[c].per_set[0];
-        FULLEST * BYTES_PER_MEMBER * (tasks * sets) as f64 * (of_colour(0) + of_colour(1))
+    /// The bytes that a thread needs for a block of so many tasks, besides the tables.
+    pub(super) fn thread_bytes(&self, tasks: usize) -> f64 {
+        let Sizes { expected, tile_sets, most_sets, most_strips, .. } = &self.sizes;
+        let cells = (tile_sets * tile_sets) as f64;
+        let sets = (*tile_sets).min(*most_sets) as f64;
+        let mut of_stores = 0.0;
+        let mut of_join: f64 = 0.0;
+        for (colour, expected) in expected.iter().enumerate() {
+            // The largest cell is some ten times the average one, and it decides the number of planes.
+            let average = expected.per_set[0] * expected.per_set[1] * expected.fit;
+            let planes = (10.0 * average).log(128.0).ceil().max(1.0);
+            let places = (tasks + tasks / 8).next_multiple_of(self.vector_bytes) as f64;
+            of_stores += self.sizes.shares[colour] * cells * places * planes;
+            // A cell that is carried takes eight bytes more.
+            let strips = (most_strips[colour] as f64).min(tasks as f64 * sets / 2.0);
+            let of_cells = strips * (sets + 64.0) * if average > 16.0 { 9.0 } else { 1.5 };
+            // Placements pass through a few lists, and those of all the tasks of a table wait to be sorted.
+            let lists = 8.0 + self.tasks_per_table[colour] as f64 / 2.0;
+            of_join = of_join.max(of_cells + lists * sets * FULLEST * 8.0 * expected.per_set[0]);
+        }
+        1e6 + 16.0 * cells + of_stores + of_join
     }
 
-    pub(super) fn tile_sets(&self) -> usize {
-        self.tile_sets
+    /// For a block of so many tasks with so many live sets of either parity, if every task has room.
+    pub(super) fn step_cycles(&self, tasks: usize, live: usize) -> StepCycles {
+        let of_share = |colour: Colour, share: f64| self.join_cycles(colour, share * tasks as f64, live);
+        let with_edge = Colour::BOTH.map(|colour| of_share(colour, self.sizes.shares[colour as usize]));
+        StepCycles {
+            lines: self.lines,
+            of_colour: Colour::BOTH.map(|colour| of_share(colour, 1.0)),
+            of_even_flip: with_edge[0] + with_edge[1],
+            of_products: PER_CELL * (tasks * live * live) as f64,
+        }
+    }
+
+    /// The time to join both rectangles of a colour, on all the tiles.
+    fn join_cycles(&self, colour: Colour, tasks: f64, live: usize) -> f64 {
+        let expected = &self.sizes.expected[colour as usize];
+        let mut of_pair = 0.0;
+        for (rectangle, &tactic) in self.tactics[colour as usize].iter().enumerate() {
+            let (joins, size) = self.sizes.joins(colour, rectangle, tasks, live);
+            let factor = if let Style::Singly { .. } = tactic.style { FOR_SINGLE_FITS } else { 1.0 };
+            of_pair += joins * (PER_JOIN + factor * cycles::of_join(expected, tactic, size, self.vector_bytes));
+        }
+        of_pair * live.div_ceil(self.sizes.tile_sets).pow(2) as f64
+    }
+
+    /// The time to build the tables of so many tasks on so many sets.
+    pub(super) fn table_cycles(&self, tasks: usize, sets: usize) -> f64 {
+        PER_NEW_MEMBER * (tasks * sets) as f64 * members_per_set(&self.sizes.expected, self.sizes.shares)
     }
 }

@@ -7,8 +7,6 @@
 
 mod listing;
 mod products;
-#[cfg(feature = "replay")]
-pub mod replay;
 mod stage;
 mod sum;
 #[cfg(test)]
@@ -24,13 +22,13 @@ use stage::{Stage, Unit};
 use sum::{Batch, Scratch, TableOf};
 
 use super::tasks::Tasks;
-use super::tuning::{BATCHES_PER_THREAD, Forecast};
+use super::tuning::{Forecast, most_cycles};
 use crate::engine::{
     Interval, Stop, Sums, UnitLog, Units, Worker, cut, end_with_the_shortest, width,
 };
 use crate::error::{Error, Result};
 use crate::methods::split::tables::Cache;
-use crate::methods::split::tuning::limits::{BRIEF_CYCLES, most_cycles};
+use crate::methods::split::tuning::limits::BRIEF_CYCLES;
 
 pub(crate) struct Batches<'a> {
     /// The intervals without any task. They are unit 0.
@@ -54,7 +52,7 @@ impl<'a> Batches<'a> {
         let (lists, idle) = listing::list(tasks, todo);
         let cycles =
             Vec::from_iter(lists.iter().map(|list| stage::forecast_cycles(tasks, forecast, list)));
-        let most_cycles = most_cycles(cycles.iter().sum(), threads, BATCHES_PER_THREAD);
+        let most_cycles = most_cycles(cycles.iter().sum(), threads);
         let mut groups = 0;
         let stages = zip(lists, cycles).map(|(list, cycles)| {
             let most_tasks = (most_cycles * list.tasks.len() as f64 / cycles) as usize;

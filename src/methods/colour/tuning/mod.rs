@@ -7,5 +7,5 @@ mod settings;
 
 pub(super) use forecast::Forecast;
 pub(super) use settings::{
-    BATCHES_PER_THREAD, BatchSize, Circumstances, Settings, even_rows_at_once,
+    most_cycles, BatchSize, Circumstances, Settings, even_rows_at_once,
 };

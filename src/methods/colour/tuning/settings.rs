@@ -6,7 +6,7 @@ use crate::methods::split::lines::{Colour, LineSet};
 use crate::methods::split::open::Open;
 use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
 use crate::methods::split::tuning::limits::{
-    self, FULLEST, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
+    self, FULLEST, LEAST_CYCLES, MOST_CYCLES, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
 };
 use crate::methods::split::tuning::{Expected, JoinSize, Tactic};
 use crate::simd::{Isa, MAX_BYTES};
@@ -16,7 +16,15 @@ const PER_BATCH: f64 = 85e3;
 const PER_CELL: f64 = 0.41;
 
 /// With several threads, batches are cut so small that each thread gets so many.
-pub(crate) const BATCHES_PER_THREAD: f64 = 5.0;
+const BATCHES_PER_THREAD: f64 = 5.0;
+
+/// The longest that a batch may take, in a wave of so many cycles.
+pub(crate) fn most_cycles(of_wave: f64, threads: usize) -> f64 {
+    match threads {
+        1 => MOST_CYCLES,
+        _ => (of_wave / (BATCHES_PER_THREAD * threads as f64)).clamp(LEAST_CYCLES, MOST_CYCLES),
+    }
+}
 
 /// Batches take turns if their even row sets lie within so many places of each other. Many threads
 /// would otherwise all wait for the same few tables, and the cache has room for more.

@@ -127,6 +127,24 @@ impl Cells {
         })
     }
 
+    /// Moves the lowest seven bits of each cell back into its byte. What stays carried is then a multiple of
+    /// 128, and 0 for most cells.
+    pub(crate) fn keep_low_bits_in_bytes<S: Lanes>(&mut self, simd: S) {
+        let width = self.width;
+        let strips = as_bytes_mut(&mut self.memory).chunks_exact_mut(width).zip(&self.carried_strips);
+        let all_carried = &mut self.carried;
+        vectorized!(simd as S, {
+            for (bytes, &own) in strips.filter(|(_, own)| **own > 0) {
+                let carried = &mut all_carried[(own as usize - 1) * width..][..width];
+                for (carried, byte) in carried.iter_mut().zip(bytes) {
+                    let cell = *carried + u64::from(*byte);
+                    *byte = (cell % 128) as u8;
+                    *carried = cell - cell % 128;
+                }
+            }
+        })
+    }
+
     pub(crate) fn has_carried(&self) -> bool {
         !self.carried.is_empty()
     }

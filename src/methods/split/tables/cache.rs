@@ -59,9 +59,17 @@ impl<W: Copy + Eq + Hash> Cache<W> {
         };
         let places: Vec<_> = names.iter().map(place).collect();
         let mut fill = |name: TableName<W>, table: &mut Option<Arc<Table>>| match table {
-            Some(table) => Ok(Arc::clone(table)),
+            Some(table) => {
+                #[cfg(feature = "replay")]
+                crate::replay::note_table(name, None);
+                Ok(Arc::clone(table))
+            }
             None => {
+                #[cfg(feature = "replay")]
+                let start = Instant::now();
                 let built = build(name)?;
+                #[cfg(feature = "replay")]
+                crate::replay::note_table(name, Some(start));
                 self.bytes.fetch_add(built.bytes(), Relaxed);
                 Ok(Arc::clone(table.insert(built.into())))
             }

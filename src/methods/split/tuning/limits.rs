@@ -10,7 +10,7 @@ pub(crate) const MOST_CYCLES: f64 = 2e11;
 pub(crate) const BRIEF_CYCLES: f64 = 1e8;
 
 /// No unit is cut smaller than this, since it would not be worth starting a thread for.
-const LEAST_CYCLES: f64 = 1e6;
+pub(crate) const LEAST_CYCLES: f64 = 1e6;
 
 /// The most column sets in a tile. A wide one gives enough members for long keys even with few tasks.
 pub(crate) const WIDEST_TILE: usize = 1023;
@@ -37,15 +37,7 @@ pub(crate) const FORECAST_CACHE_BYTES: usize = 2 << 20;
 /// members, the longer keys that more strips allow are worth more than the cache.
 const FEWEST_STRIPS: usize = 5_000;
 const MOST_STRIPS: usize = 12_000;
-const MANY_MEMBERS: f64 = 50.0;
-
-/// The longest that a unit may take, if each thread is to get several of all the `cycles`.
-pub(crate) fn most_cycles(cycles: f64, threads: usize, units_per_thread: f64) -> f64 {
-    match threads {
-        1 => MOST_CYCLES,
-        _ => (cycles / (units_per_thread * threads as f64)).clamp(LEAST_CYCLES, MOST_CYCLES),
-    }
-}
+pub(crate) const MANY_MEMBERS: f64 = 50.0;
 
 /// The most members or partners that a column set has in either colour.
 pub(crate) fn fullest_set(expected: &[Expected; 2]) -> f64 {
