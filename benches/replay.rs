@@ -32,8 +32,13 @@ fn main() -> Result<()> {
     let methods = or_usual(named, &[Method::Colour]);
 
     let to_start = seconds_to_start_a_thread();
-    println!("A replay, not a measurement. Starting a thread takes {:.0} µs here.\n", 1e6 * to_start);
-    println!("| N | method | cores | units | serial | all parts | waits | replayed time | replayed speed-up |");
+    println!(
+        "A replay, not a measurement. Starting a thread takes {:.0} µs here.\n",
+        1e6 * to_start
+    );
+    println!(
+        "| N | method | cores | units | serial | all parts | waits | replayed time | replayed speed-up |"
+    );
     println!("|---|---|---|---|---|---|---|---|---|");
     for n in sizes {
         let with_cores = |&method: &Method| cores.iter().map(move |&cores| (method, cores));
@@ -50,7 +55,10 @@ fn main() -> Result<()> {
             let times = [serial, parts, waits, seconds].map(|it| format!("{:.2} ms", 1e3 * it));
             let times = times.join(" | ");
             let units = recording.units.len();
-            println!("| {n} | {method} | {cores} | {units} | {times} | {:.1} |", on_one_core / seconds);
+            println!(
+                "| {n} | {method} | {cores} | {units} | {times} | {:.1} |",
+                on_one_core / seconds
+            );
         }
     }
     Ok(())

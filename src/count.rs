@@ -106,7 +106,7 @@ impl Counter<'_> {
         checkpoint: impl Into<Checkpoint>,
     ) -> Result<Count> {
         let (start, mut storage) = (Instant::now(), Storage::new(checkpoint.into()));
-        let method = storage.method(problem, self.method, shard.is_some())?;
+        let method = storage.method(problem, self.method, shard)?;
         let (plan, shard) =
             (Plan::by(problem, method, self.kernel)?, shard.unwrap_or(Shard::WHOLE));
         let mut engine = self.engine()?;
@@ -170,7 +170,7 @@ impl Counter<'_> {
         checkpoint: impl Into<Checkpoint>,
     ) -> Result<Count> {
         let (start, mut storage) = (Instant::now(), Storage::new(checkpoint.into()));
-        let first = Plan::by(problem, storage.method(problem, self.method, false)?, self.kernel)?;
+        let first = Plan::by(problem, storage.method(problem, self.method, None)?, self.kernel)?;
         let seconds = second_plans(&first, self.kernel)
             .map_err(|cause| Error::Invalid(format!("cannot double-check {problem}: {cause}")))?;
         let mut engine = self.engine()?;

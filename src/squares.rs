@@ -94,7 +94,7 @@ impl Counter<'_> {
         for set in sets {
             let problem = Problem::Solutions(board.clone().with_queens([set[0]])?);
             let plan =
-                Plan::by(&problem, storage.method(&problem, self.method, false)?, self.kernel)?;
+                Plan::by(&problem, storage.method(&problem, self.method, None)?, self.kernel)?;
             counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value);
         }
         Ok(counts)

@@ -8,7 +8,7 @@
 //! It rests on a few answers from the methods, which are frozen with it and say so:
 //!
 //! - what each position means: every method's `layout`, and the terms in `plan/formula.rs`;
-//! - `TreeSearch::is_reachable` and `ColourSplit::task_size`.
+//! - `TreeSearch::is_reachable`, `ColourSplit::task_size` and `Rings::size_of`.
 //!
 //! The tests below, and the files in `tests/samples/`, fail if any of this changes.
 
@@ -18,6 +18,7 @@ use std::collections::BinaryHeap;
 use crate::board::{Board, Square};
 use crate::engine::Interval;
 use crate::methods::colour::TaskSize;
+use crate::methods::rings::PositionSize;
 use crate::methods::{Layout, Method};
 use crate::plan::{Algorithm, Plan, Term};
 use crate::problem::Problem;
@@ -29,10 +30,14 @@ pub(crate) fn shard_method(problem: &Problem, asked: Method) -> Method {
             Method::Tightest
         }
         (Problem::Solutions(board), Method::Auto) => method_for_board(board),
-        (Problem::Classes(14..), Method::Auto) => Method::Colour,
+        (&Problem::Classes(n @ 14..), Method::Auto) => method_for_empty_board(n),
         (_, Method::Auto) => Method::Rows,
         _ => asked,
     }
+}
+
+fn method_for_empty_board(n: usize) -> Method {
+    if n >= 18 && n.is_multiple_of(2) { Method::Rings } else { Method::Colour }
 }
 
 /// The rule looks at the rows that have no queen yet, at as many columns, and at how many of the
@@ -40,14 +45,16 @@ pub(crate) fn shard_method(problem: &Problem, asked: Method) -> Method {
 fn method_for_board(board: &Board) -> Method {
     let n = board.size();
     if board.is_empty() {
-        return if board.is_torus() { Method::Rows } else { Method::Colour };
+        return if board.is_torus() { Method::Rows } else { method_for_empty_board(n) };
     }
     let rows = n.saturating_sub(board.queens().len());
     let free = (0..n * n).filter(|at| board.is_free(Square::new(at / n, at % n))).count();
     if rows >= 20 && 16 * free <= 9 * rows * rows {
         Method::Tightest
     } else if !board.is_torus() && 3 * rows >= 2 * n && 3 * free >= 2 * rows * rows {
-        Method::Colour
+        // One or two blocked squares are counted as the empty board, less some solutions.
+        let is_nearly_empty = board.queens().is_empty() && board.blocked().len() <= 2;
+        if is_nearly_empty { method_for_empty_board(n) } else { Method::Colour }
     } else {
         Method::Rows
     }
@@ -55,6 +62,8 @@ fn method_for_board(board: &Board) -> Method {
 
 /// With many stripes to a shard, the errors of their guessed costs even out.
 const STRIPES_PER_SHARD: u64 = 1024;
+/// Neighbouring positions of the rings method are faster together, so it gets wider stripes.
+const RING_STRIPES_PER_SHARD: u64 = 256;
 const MOST_STRIPES: u64 = 1 << 22;
 
 /// The number of positions whose cost is looked at, over all the stripes of a term.
@@ -107,8 +116,12 @@ impl Stripes {
             return Stripes { start, width: positions, owners: vec![1] };
         }
         let Layout { part_width: mut width, radix, .. } = term.layout();
+        let stripes_per_shard = match term.algorithm {
+            Algorithm::Rings(_) => RING_STRIPES_PER_SHARD,
+            _ => STRIPES_PER_SHARD,
+        };
         while width > 1
-            && positions / width < STRIPES_PER_SHARD * shards as u64
+            && positions / width < stripes_per_shard * shards as u64
             && positions / width * radix <= MOST_STRIPES
         {
             width /= radix;
@@ -156,9 +169,15 @@ fn sample(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> 
 fn cost(term: &Term, position: u64) -> f64 {
     match &term.algorithm {
         Algorithm::Search(search) => f64::from(search.is_reachable(position)),
-        Algorithm::Rings(_) => 1.0,
+        Algorithm::Rings(rings) => rings.size_of(position).map_or(0.0, rings_cost),
         Algorithm::Colour(split) => split.task_size(position).map_or(0.0, task_cost),
     }
+}
+
+/// Rings spare about the same share of the work of every task.
+fn rings_cost(PositionSize { n, layer, tasks, column_sets }: PositionSize) -> f64 {
+    let rows = [[layer; 2], [n / 2 - layer; 2]];
+    tasks as f64 * task_cost(TaskSize { n, rows, column_sets: [column_sets; 2] })
 }
 
 fn task_cost(TaskSize { n, rows: [black, white], column_sets }: TaskSize) -> f64 {
@@ -213,7 +232,9 @@ mod tests {
             shard_method(&Problem::Solutions(board.with_torus(torus)), Method::Auto)
         };
         let by_blocks = [0, 8, 9, 10, 11].map(|blocked| method(24, blocked, false).to_string());
-        assert_eq!(by_blocks, ["colour", "colour", "rows", "rows", "tightest"]);
+        assert_eq!(by_blocks, ["rings", "colour", "rows", "rows", "tightest"]);
+        let by_size = [16, 17, 18, 23, 32].map(|n| method(n, 0, false).to_string());
+        assert_eq!(by_size, ["colour", "colour", "rings", "colour", "rings"]);
         assert_eq!([0, 1].map(|blocked| method(24, blocked, true)), [Method::Rows; 2]);
         assert_eq!([method(19, 12, false), method(33, 1, false)], [Method::Rows, Method::Tightest]);
     }
@@ -229,6 +250,15 @@ mod tests {
         assert_eq!(
             deals.map(|(n, method, shards)| fingerprint(plain_problem(n).unwrap(), method, shards)),
             [117301124, 1686379327, 4067988872, 4003280219]
+        );
+    }
+
+    #[test]
+    fn the_deals_of_rings_never_change() {
+        let deals = [(12, 2), (18, 3), (24, 4), (30, 1000)];
+        assert_eq!(
+            deals.map(|(n, shards)| fingerprint(plain_problem(n).unwrap(), Method::Rings, shards)),
+            [0, 0, 0, 0]
         );
     }
 

@@ -7,6 +7,7 @@ use super::{Deal, Files, RunNote, Shard};
 use crate::engine::{Interval, cut};
 use crate::error::Result;
 use crate::methods::Method;
+use crate::plan::Plan;
 use crate::problem::Problem;
 
 /// What some checkpoint files hold together.
@@ -36,6 +37,9 @@ pub struct Merged {
     pub runs: Vec<Option<RunNote>>,
     /// For the plain count by the colour method, the sum of each chunk that is complete.
     pub chunk_sums: Vec<Option<u128>>,
+    /// For the plain count by the rings method, the sum of each part that is complete. A part is
+    /// one ring of odd rows.
+    pub part_sums: Vec<Option<u128>>,
 }
 
 /// Work that the files of a merge lack.
@@ -73,9 +77,10 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
         gaps.extend(its_gaps);
     }
     let total = gaps.is_empty().then(|| plan.total(&sums)).transpose()?;
-    let chunks = plan.chunk_width().into_iter().flat_map(|width| cut(plan.whole(), width));
-    let sum_if_whole =
-        |chunk| coverage.within(chunk).map(|(sum, gaps)| gaps.is_empty().then_some(sum));
+    let sums_of_parts = |method: Method| match plan.problem.is_plain() && plan.method == method {
+        true => part_sums(plan, &coverage),
+        false => Ok(Vec::new()),
+    };
     Ok(Merged {
         problem: plan.problem.clone(),
         method: plan.method,
@@ -86,9 +91,20 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
         records: files.records.len(),
         damaged_lines: files.damaged_lines,
         set_aside: files.set_aside.iter().map(|&(file, by)| (paths[file].into(), by)).collect(),
-        chunk_sums: chunks.map(sum_if_whole).collect::<Result<_>>()?,
+        chunk_sums: sums_of_parts(Method::Colour)?,
+        part_sums: sums_of_parts(Method::Rings)?,
         runs: latest_notes(files.runs),
     })
+}
+
+/// The sum of each part of a plan's one term, or `None` for a part that has a gap.
+fn part_sums(plan: &Plan, coverage: &Coverage) -> Result<Vec<Option<u128>>> {
+    let mut sums = Vec::new();
+    for part in cut(plan.whole(), plan.terms[0].layout().part_width) {
+        let (sum, gaps) = coverage.within(part)?;
+        sums.push(gaps.is_empty().then_some(sum));
+    }
+    Ok(sums)
 }
 
 /// Keeps the last copy of each run's note, which has the most CPU time.

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::shard_method;
 use crate::error::{Error, Result};
+use crate::methods::Method;
+use crate::problem::Problem;
 use crate::text::excerpt;
 
 /// One of several parts of a count that cost about the same. It is written `2/8`.
@@ -52,6 +55,18 @@ impl Shard {
     /// ```
     pub fn of(self) -> usize {
         self.of
+    }
+
+    /// The method that a new shard of a problem takes, unless it is told another. It is the same
+    /// on every machine.
+    ///
+    /// ```
+    /// let problem = queens::Problem::Solutions(queens::Board::new(24)?);
+    /// assert_eq!(queens::Shard::usual_method(&problem), queens::Method::Rings);
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn usual_method(problem: &Problem) -> Method {
+        shard_method(problem, Method::Auto)
     }
 }
 

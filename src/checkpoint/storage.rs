@@ -72,10 +72,10 @@ impl Storage {
         &self,
         problem: &Problem,
         asked: Method,
-        is_shard: bool,
+        shard: Option<Shard>,
     ) -> Result<Method> {
         let file = self.next_file();
-        if is_shard && file.is_none() {
+        if shard.is_some() && file.is_none() {
             return Err(Error::Invalid("a shard needs a checkpoint file that stays".into()));
         }
         let kept = match (self, &file) {
@@ -91,11 +91,12 @@ impl Storage {
                 return Ok(kept);
             }
         }
-        // A plain count takes the shards' method too, so that its file can be merged with theirs.
-        if is_shard || file.is_some() && problem.is_plain() {
-            return Ok(shard_method(problem, asked));
+        match (file, shard) {
+            (Some(file), Some(shard)) => Ok(method_of_new_shard(problem, asked, shard, &file)),
+            // A plain count takes the shards' method too, so that its file can be merged with theirs.
+            (Some(_), None) if problem.is_plain() => Ok(shard_method(problem, asked)),
+            _ => fastest_method(problem, asked),
         }
-        fastest_method(problem, asked)
     }
 
     fn next_file(&self) -> Option<PathBuf> {
@@ -145,6 +146,37 @@ impl Storage {
     pub(crate) fn run_whole(&mut self, engine: &mut Engine, plan: &Plan) -> Result<Vec<u128>> {
         self.run(engine, plan, Shard::WHOLE, &plan.sections(), &mut |_| Ok(()))
     }
+}
+
+/// Shards can be merged only if they have one method. So where the shards beside this one's file were begun
+/// by colour, it does not take rings unasked.
+fn method_of_new_shard(problem: &Problem, asked: Method, shard: Shard, file: &Path) -> Method {
+    let by_rule = shard_method(problem, asked);
+    if asked != Method::Auto || by_rule != Method::Rings {
+        return by_rule;
+    }
+    let mut method = by_rule;
+    for header in headers_beside(file) {
+        if header.problem != *problem || header.shard.of() != shard.of() {
+            continue;
+        }
+        match header.method {
+            Method::Rings => return Method::Rings,
+            Method::Colour => method = Method::Colour,
+            _ => {}
+        }
+    }
+    method
+}
+
+/// The headers of the checkpoints that have the same folder and the same extension as a file.
+fn headers_beside(file: &Path) -> impl Iterator<Item = Header> {
+    let folder = Path::new(".").join(file).with_file_name("");
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .map(|entry| entry.path())
+        .filter(move |path| path.extension() == file.extension() && path.is_file())
+        .filter_map(|path| header_of_file(&path).ok().flatten())
 }
 
 /// Counts what the earlier work lacks of some intervals, and returns their whole sums.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use queens::{Count, Method, Problem, Square};
+use queens::{Count, Method, Problem, Shard, Square};
 use serde::Serialize;
 
 use super::output::human::{grouped, plural, shell_word, time};
@@ -175,8 +175,9 @@ pub fn arguments(problem: &Problem) -> String {
 
 /// The call that does, or resumes, some recorded work. `options` is empty or begins with a space.
 pub fn command(problem: &Problem, method: Method, options: &str, file: &Path) -> String {
-    let is_default =
-        method == Method::Auto || method == Method::Colour && problem.kind() == "solutions";
+    // A command that names no method may take rings on a large, even board.
+    let is_colour_sure = problem.is_plain() && Shard::usual_method(problem) == Method::Colour;
+    let is_default = method == Method::Auto || method == Method::Colour && is_colour_sure;
     let method = if is_default { String::new() } else { format!(" --method {method}") };
     format!("queens {}{method}{options} --checkpoint {}", arguments(problem), shell_word(file))
 }

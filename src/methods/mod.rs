@@ -55,6 +55,11 @@ impl Method {
         Method::Array,
         Method::Permutations,
     ];
+
+    /// Whether it counts by the colour split.
+    pub(crate) fn is_split(self) -> bool {
+        matches!(self, Method::Colour | Method::Rings)
+    }
 }
 
 /// Checkpoints store these names.

@@ -16,6 +16,10 @@ use crate::simd::{Isa, Kernel};
 /// Below this size the colour split spends longer on its tables than the row search takes.
 const COLOUR_WINS_FROM: usize = 14;
 
+/// From this size on, rings are faster than colour on one thread and on many. Below it, a board has too few
+/// rings to share out, and too many of its cells tie.
+const RINGS_WIN_FROM: usize = 18;
+
 const PER_ROWS_NODE: f64 = 2.4;
 
 const PER_TIGHTEST_NODE: f64 = 700.0;
@@ -42,20 +46,30 @@ const HOPELESS_RATIO: f64 = 1000.0;
 /// better. Any other method is taken as it is.
 pub(crate) fn fastest_method(problem: &Problem, asked: Method) -> Result<Method> {
     check_size(problem)?;
-    match (problem, asked) {
+    let method = match (problem, asked) {
         (Problem::Solutions(board), Method::Auto | Method::Rows | Method::Colour) => {
-            for_board(board, asked)
+            for_board(board, asked)?
         }
-        (&Problem::Classes(n), Method::Auto) => for_board(&Board::new(n)?, asked),
-        (_, Method::Auto) => Ok(Method::Rows),
-        _ => Ok(asked),
+        (&Problem::Classes(n), Method::Auto) => for_board(&Board::new(n)?, asked)?,
+        (_, Method::Auto) => Method::Rows,
+        _ => asked,
+    };
+    let do_rings_win =
+        problem.size() >= RINGS_WIN_FROM && check_method(problem, Method::Rings).is_ok();
+    if asked == Method::Auto && method == Method::Colour && do_rings_win {
+        return Ok(Method::Rings);
     }
+    Ok(method)
 }
 
 /// The fastest method that shares no counting code with `first`.
 pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> {
-    // The tightest-line search starts from the same shortcuts as the row search.
-    let family = |method: Method| if method == Method::Tightest { Method::Rows } else { method };
+    let family = |method: Method| match method {
+        // The tightest-line search starts from the same shortcuts as the row search.
+        Method::Tightest => Method::Rows,
+        Method::Rings => Method::Colour,
+        _ => method,
+    };
     for asked in [Method::Rows, Method::Colour, Method::Images, Method::Array] {
         let method = fastest_method(problem, asked)?;
         if family(method) != family(first) && check_method(problem, method).is_ok() {

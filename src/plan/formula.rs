@@ -22,7 +22,7 @@ pub(super) enum Formula {
     /// The problem is its only term.
     Single,
     /// The empty board, less its solutions with a queen on a blocked square, by inclusion and
-    /// exclusion. That pays for the colour method, since the empty board has all the symmetry and a
+    /// exclusion. That pays for the colour split, since the empty board has all the symmetry and a
     /// given queen spares most of the work. Bit i of a term's number puts a queen on square i.
     Exclusion,
     /// The classes of the board of size `n`, from all its solutions, those that a half turn keeps,
@@ -32,12 +32,21 @@ pub(super) enum Formula {
 
 impl Formula {
     pub(super) fn of(problem: &Problem, method: Method) -> Formula {
-        let [queens, blocked] = problem.squares();
-        let is_nearly_empty = queens.is_empty() && (1..=MOST_EXCLUDED).contains(&blocked.len());
         match *problem {
             Problem::Classes(n) => Formula::Classes { n },
-            _ if is_nearly_empty && method == Method::Colour => Formula::Exclusion,
+            _ if is_nearly_empty(problem) && method.is_split() => Formula::Exclusion,
             _ => Formula::Single,
+        }
+    }
+
+    /// Whether the colour split would count the empty, flat board as a term of the problem.
+    pub(super) fn needs_empty_board(problem: &Problem) -> bool {
+        match problem {
+            Problem::Classes(_) => true,
+            Problem::Solutions(board) => {
+                !board.is_torus() && (board.is_empty() || is_nearly_empty(problem))
+            }
+            _ => false,
         }
     }
 
@@ -83,6 +92,11 @@ impl Formula {
         // There are no more classes than solutions, so this sum cannot wrap.
         Ok(Total { value: by_size.iter().sum(), classes: Some(by_size) })
     }
+}
+
+fn is_nearly_empty(problem: &Problem) -> bool {
+    let [queens, blocked] = problem.squares();
+    queens.is_empty() && (1..=MOST_EXCLUDED).contains(&blocked.len())
 }
 
 /// Returns (a − b) / divisor, which right counts make a whole number that is not negative.

@@ -83,7 +83,7 @@ impl Plan {
     fn without_terms(problem: &Problem, method: Method, kernel: Kernel) -> Result<Plan> {
         check_method(problem, method)?;
         let best = Isa::select(kernel)?.kernel();
-        let has_vectors = matches!(method, Method::Colour | Method::Rings | Method::Rows)
+        let has_vectors = (method.is_split() || method == Method::Rows)
             && !matches!(problem, Problem::Symmetric(..));
         let kernel = if has_vectors { best } else { Kernel::Scalar };
         Ok(Plan { problem: problem.clone(), method, kernel, terms: Vec::new() })
@@ -209,7 +209,13 @@ pub(crate) fn check_method(problem: &Problem, method: Method) -> Result<()> {
         (Problem::Solutions(board), Method::Colour) if board.is_torus() => {
             "a torus takes the rows method, since its diagonals change colour"
         }
-        (_, Method::Colour | Method::Rows) if problem.size() > MAX_COUNT_SIZE => {
+        (_, Method::Rings) if problem.size() % 2 == 1 => {
+            "a board of odd size takes another method, such as colour"
+        }
+        (_, Method::Rings) if !Formula::needs_empty_board(problem) => {
+            "a torus, or a board with given queens or more than two blocked squares, takes another method"
+        }
+        (_, Method::Colour | Method::Rings | Method::Rows) if problem.size() > MAX_COUNT_SIZE => {
             "a board that is more than 32 wide takes the tightest method"
         }
         _ => return Ok(()),

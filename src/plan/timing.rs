@@ -52,15 +52,16 @@ impl Plan {
                 }
                 Algorithm::Colour(_) | Algorithm::Rings(_) => {
                     let (sample, effort) = UnitSample::of_costliest_wave(term, intervals, threads);
-                    let largest = largest_timed(&term.algorithm, time);
-                    if self.problem.size() <= largest || term.layout().positions() <= 1 << largest && matches!(term.algorithm, Algorithm::Colour(_)) {
-                        gather(engine, term.memory(1), time_of_term, || sample.guesser(effort))?
-                    } else {
-                        all.size = largest;
-                        let plan = Plan::by(&plain_problem(largest)?, if matches!(term.algorithm, Algorithm::Colour(_)) { Method::Colour } else { Method::Rings }, self.kernel)?;
-                        let (sample, _) =
-                            UnitSample::of_costliest_wave(&plan.terms[0], &[plan.whole()], 1);
-                        gather(engine, plan.memory(1), time_of_term, || sample.guesser(effort))?
+                    match self.stand_in(term, time)? {
+                        None => {
+                            gather(engine, term.memory(1), time_of_term, || sample.guesser(effort))?
+                        }
+                        Some(plan) => {
+                            all.size = plan.problem.size();
+                            let (sample, _) =
+                                UnitSample::of_costliest_wave(&plan.terms[0], &[plan.whole()], 1);
+                            gather(engine, plan.memory(1), time_of_term, || sample.guesser(effort))?
+                        }
                     }
                 }
             };
@@ -72,18 +73,32 @@ impl Plan {
         }
         Ok(all)
     }
+
+    /// The smaller, empty board that is timed in place of a term of the colour split, if so much time
+    /// does not buy enough of its own units.
+    fn stand_in(&self, term: &Term, time: Duration) -> Result<Option<Plan>> {
+        let (method, size, is_needed) = match term.algorithm {
+            Algorithm::Rings(_) => {
+                let size = largest_timed_by_rings(time);
+                (Method::Rings, size, self.problem.size() > size)
+            }
+            _ => {
+                let size = if time.as_secs() < 2 { 21 } else { 23 };
+                // Given queens leave a board the positions, and about the work, of a smaller one.
+                (Method::Colour, size, term.layout().positions() > 1 << size)
+            }
+        };
+        is_needed.then(|| Plan::by(&plain_problem(size)?, method, self.kernel)).transpose()
+    }
 }
 
-/// The largest empty board of which so much time buys enough units.
-fn largest_timed(algorithm: &Algorithm, time: Duration) -> usize {
-    match (algorithm, time.as_secs()) {
-        (Algorithm::Rings(_), ..15) => 20,
-        (Algorithm::Rings(_), ..30) => 22,
-        (Algorithm::Rings(_), ..120) => 24,
-        (Algorithm::Rings(_), ..600) => 26,
-        (Algorithm::Rings(_), _) => 32,
-        (_, ..2) => 21,
-        _ => 23,
+fn largest_timed_by_rings(time: Duration) -> usize {
+    match time.as_secs() {
+        ..4 => 20,
+        4..30 => 22,
+        30..120 => 24,
+        120..600 => 26,
+        _ => 32,
     }
 }
 

@@ -41,7 +41,10 @@ impl OfLayer {
         OfLayer {
             cycles_per_cell: cycles / cells as f64,
             // In the outermost layers even one ring has more. Its tables are then built again at each step.
-            block_bytes: settings.sizes.table_bytes(tasks, tile_sets).min(settings.sizes.most_table_bytes),
+            block_bytes: settings
+                .sizes
+                .table_bytes(tasks, tile_sets)
+                .min(settings.sizes.most_table_bytes),
             table_bytes: settings.sizes.table_bytes(all_sets, all_sets),
             thread_bytes: settings.thread_bytes(tasks),
         }

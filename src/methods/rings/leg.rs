@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::columns::{Lookup, Side, Tile};
+use super::columns::{Lookup, Side, Tile, WITH_ALL, WITH_EDGE};
 use super::ring::{Step, edge, flipped};
 use super::stage::Stage;
 use super::store::{self, PLACES_PER_SUM, Store, Target, add_products};
@@ -56,6 +56,7 @@ struct Task {
 }
 
 /// The sets of even rows of one table.
+#[derive(Clone)]
 struct Group {
     ring: usize,
     /// Its number among the groups of that ring.
@@ -70,7 +71,7 @@ struct Part<'a> {
     /// Which of the sets on the members' side it has, and on the partners' side. They are all live.
     members: Range<usize>,
     partners: Range<usize>,
-    groups: &'a [&'a Group],
+    groups: &'a [Group],
 }
 
 /// Where a leg is worked.
@@ -132,7 +133,6 @@ impl<'a> Leg<'a> {
     /// Takes the next step of the odd rows, and adds its weighted products to the sum of each ring of the
     /// block. A sum counts distinct solutions at most eight times each, and 8 · 32! is below 2^121.
     pub(super) fn step(&mut self, step: Step, sums: &mut [u128]) -> Stoppable<()> {
-        if super::tuning::knob("SHOW", 0.0) > 0.0 { eprintln!("step {:?}", cpu_time::ThreadTime::now().as_duration()); } // SHOW
         self.flip(step);
         let mut has_room = vec![false; self.places];
         for task in &self.tasks {
@@ -179,58 +179,101 @@ impl<'a> Leg<'a> {
 
     /// Joins each group of a colour in which some task needs new cells.
     fn refresh(&mut self, colour: Colour, odd_rows: LineSet, has_room: &[bool]) -> Stoppable<()> {
-        let Leg { route, scratch, tasks, task_with, .. } = self;
-        let number_of = |rows: &LineSet| usize::from(task_with[squeeze(*rows)]);
-        let is_due = |task: &Task| task.is_stale[colour as usize] && has_room[task.place];
-        let has_due_task =
-            |group: &&Group| group.rows.iter().any(|it| is_due(&tasks[number_of(it)]));
-        let groups: Vec<&Group> =
-            self.groups[colour as usize].iter().filter(has_due_task).collect();
+        let is_due = |rows: &LineSet| {
+            let task = &self.tasks[self.task_with(*rows)];
+            task.is_stale[colour as usize] && has_room[task.place]
+        };
+        let all_groups = self.groups[colour as usize].iter();
+        let groups: Vec<Group> =
+            all_groups.filter(|group| group.rows.iter().any(is_due)).cloned().collect();
         if groups.is_empty() {
             return Ok(());
         }
-        let settings = &route.stage.settings;
-        let per_table = settings.tasks_per_table[colour as usize];
-        for (rectangle, live) in scratch.lookup.rectangles[colour as usize].into_iter().enumerate()
-        {
-            for partners in stretches(live.partner_sets, settings.sizes.most_sets) {
-                route.find_partners(colour, rectangle, &partners, odd_rows, &mut scratch.joins)?;
-                for members in stretches(live.member_sets, settings.sizes.most_sets) {
-                    let strips = groups.len() * per_table * members.len();
-                    let joins = strips.div_ceil(settings.sizes.most_strips[colour as usize]);
-                    for groups in groups.chunks(groups.len().div_ceil(joins)) {
-                        let part = Part {
-                            colour,
-                            rectangle,
-                            members: members.clone(),
-                            partners: partners.clone(),
-                            groups,
-                        };
-                        route.join(&part, &mut scratch.joins)?;
-                        let mut in_join = vec![None; self.places];
-                        for (table, group) in groups.iter().enumerate() {
-                            for (task, rows) in (table * per_table..).zip(&group.rows) {
-                                in_join[tasks[number_of(rows)].place] = Some(task);
-                            }
-                        }
-                        let first_cell = live.first_cell
-                            + part.members.start * live.partner_sets
-                            + part.partners.start;
-                        let target = Target { tasks: &in_join, first_cell, cells_per_member_set: live.partner_sets };
-                        store::take(route.stage.isa, &mut scratch.stores[colour as usize], &mut scratch.joins.cells, target);
-                    }
+        for rectangle in [WITH_EDGE, WITH_ALL] {
+            self.refresh_rectangle(colour, rectangle, odd_rows, &groups)?;
+        }
+        for &rows in groups.iter().flat_map(|group| &group.rows) {
+            let task = self.task_with(rows);
+            self.tasks[task].is_stale[colour as usize] = false;
+        }
+        Ok(())
+    }
+
+    /// Cuts a rectangle into joins that fit the caches, and stores the cells of each.
+    fn refresh_rectangle(
+        &mut self,
+        colour: Colour,
+        rectangle: usize,
+        odd_rows: LineSet,
+        groups: &[Group],
+    ) -> Stoppable<()> {
+        let settings = &self.route.stage.settings;
+        let most_sets = settings.sizes.most_sets;
+        let most_strips = settings.sizes.most_strips[colour as usize];
+        let tasks = groups.len() * settings.tasks_per_table[colour as usize];
+        let live = self.scratch.lookup.rectangles[colour as usize][rectangle];
+        for partners in ranges(live.partner_sets, most_sets) {
+            self.route.find_partners(
+                colour,
+                rectangle,
+                &partners,
+                odd_rows,
+                &mut self.scratch.joins,
+            )?;
+            for members in ranges(live.member_sets, most_sets) {
+                let joins = (tasks * members.len()).div_ceil(most_strips);
+                for groups in groups.chunks(groups.len().div_ceil(joins)) {
+                    let part = Part {
+                        colour,
+                        rectangle,
+                        members: members.clone(),
+                        partners: partners.clone(),
+                        groups,
+                    };
+                    self.route.join(&part, &mut self.scratch.joins)?;
+                    self.store_cells(&part);
                 }
             }
         }
-        for rows in groups.iter().flat_map(|group| &group.rows) {
-            tasks[number_of(rows)].is_stale[colour as usize] = false;
-        }
         Ok(())
+    }
+
+    /// Moves the cells of the part that was last joined to the places of their tasks.
+    fn store_cells(&mut self, part: &Part) {
+        let colour = part.colour as usize;
+        let stage = self.route.stage;
+        let mut number_in_join = vec![None; self.places];
+        for (table, group) in part.groups.iter().enumerate() {
+            let first = table * stage.settings.tasks_per_table[colour];
+            for (number, &rows) in (first..).zip(&group.rows) {
+                let place = self.tasks[self.task_with(rows)].place;
+                number_in_join[place] = Some(number);
+            }
+        }
+        let live = self.scratch.lookup.rectangles[colour][part.rectangle];
+        let target = Target {
+            tasks: &number_in_join,
+            first_cell: live.first_cell
+                + part.members.start * live.partner_sets
+                + part.partners.start,
+            cells_per_member_set: live.partner_sets,
+        };
+        store::take(
+            stage.isa,
+            &mut self.scratch.stores[colour],
+            &mut self.scratch.joins.cells,
+            target,
+        );
+    }
+
+    /// The number of the task that has these even rows at this step.
+    fn task_with(&self, rows: LineSet) -> usize {
+        usize::from(self.task_with[squeeze(rows)])
     }
 }
 
 /// Cuts the numbers below `end` into ranges of up to `len`.
-fn stretches(end: usize, len: usize) -> impl Iterator<Item = Range<usize>> {
+fn ranges(end: usize, len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..end).step_by(len).map(move |first| first..end.min(first + len))
 }
 
@@ -248,8 +291,8 @@ impl<'a> Route<'a> {
         all
     }
 
-    /// The stretch of a side that begins at a set, with those of its sets that are not live on this walk.
-    fn whole_stretch<'b>(&self, side: &'b Side, first: usize) -> &'b [LineSet] {
+    /// As many sets of a side as a join takes, from `first` on, whether they are live on this walk or not.
+    fn sets_from<'b>(&self, side: &'b Side, first: usize) -> &'b [LineSet] {
         &side.sets[first..side.sets.len().min(first + self.stage.settings.sizes.most_sets)]
     }
 
@@ -266,7 +309,7 @@ impl<'a> Route<'a> {
             code: self.stage.code(colour, rectangle),
             open: &self.stage.open.squares,
             rows: self.stage.open.rows(colour, odd_rows, 1),
-            column_sets: self.whole_stretch(side, sets.start),
+            column_sets: self.sets_from(side, sets.start),
             wanted: sets.len(),
         };
         let finder = &mut scratch.partner_finders[colour as usize][rectangle];
@@ -278,14 +321,14 @@ impl<'a> Route<'a> {
         let &Part { colour, rectangle, groups, .. } = part;
         let tile = self.tiles[colour as usize];
         let first_set = part.members.start;
-        let name = |group: &&Group| TableName {
+        let name = |group: &Group| TableName {
             group: self.stage.in_cache().start + group.ring,
             which: TableOf { colour, group: group.number, tile, rectangle, first_set },
         };
         let names: Vec<_> = groups.iter().map(name).collect();
         let tables = self.cache.get(&names, &mut |name| {
             let at = names.iter().position(|&it| it == name).expect("it was asked for");
-            self.build(part, groups[at], scratch)
+            self.build(part, &groups[at], scratch)
         })?;
         let settings = &self.stage.settings;
         let per_table = settings.tasks_per_table[colour as usize];
@@ -302,7 +345,7 @@ impl<'a> Route<'a> {
         let code = self.stage.code(colour, rectangle);
         // Other walks may need more of the sets than this one does.
         let side = &self.tile(colour as usize).members[rectangle];
-        let column_sets = self.whole_stretch(side, part.members.start);
+        let column_sets = self.sets_from(side, part.members.start);
         let quadrant = |&rows: &LineSet| Quadrant {
             code,
             open: &open.squares,

@@ -50,6 +50,8 @@ mod drafts;
 mod forecast;
 mod leg;
 mod numbering;
+#[cfg(test)]
+mod plain;
 mod positions;
 mod ring;
 mod schedule;

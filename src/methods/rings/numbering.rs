@@ -5,8 +5,8 @@
 //! rows. Parts are equally wide, so those positions whose ring is not live have the sum 0.
 
 use super::ring::Layer;
-use crate::methods::Layout;
 use crate::engine::{Interval, Sums};
+use crate::methods::Layout;
 use crate::methods::split::lines::Lines;
 use crate::methods::split::room::RoomForQueens;
 
@@ -59,8 +59,6 @@ impl Numbering {
         let odd_ring = (part - self.first_parts[layer]) as usize;
         let even_ring = (position % self.part_width) as usize;
         let has_work = layer < self.layers_with_room && even_ring <= odd_ring;
-        let only = super::tuning::knob("LAYER", 0.0) as u32; let every = super::tuning::knob("EVERY", 1.0) as usize; // KNOB
-        let has_work = has_work && (only == 0 || only == self.layers[layer].number) && odd_ring % every == every / 2; // KNOB
         has_work.then_some(RingPair { layer, odd_ring, even_ring })
     }
 
@@ -71,7 +69,8 @@ impl Numbering {
         for interval in intervals {
             for position in interval.clone() {
                 // No record spans two parts, or two of the intervals.
-                let may_extend = position > interval.start && !position.is_multiple_of(self.part_width);
+                let may_extend =
+                    position > interval.start && !position.is_multiple_of(self.part_width);
                 match (self.at(position), idle.last_mut()) {
                     (Some(pair), _) => pairs.push(pair),
                     (None, Some((last, _))) if may_extend && last.end == position => last.end += 1,

@@ -1,8 +1,8 @@
 //! The method as the rest of the library sees it.
 
+use super::forecast::Forecast;
 use super::numbering::{Numbering, RingPair};
 use super::schedule::Schedule;
-use super::forecast::Forecast;
 use crate::engine::{Interval, Units};
 use crate::methods::Layout;
 use crate::methods::split::lines::Lines;

@@ -9,8 +9,8 @@ use super::forecast::Forecast;
 use super::leg::{Leg, Route, Scratch, TableOf};
 use super::numbering::{Numbering, RingPair};
 use super::stage::Stage;
-use super::tuning::{Settings, knob};
 use super::stretches::{Stretch, cut_into_stretches};
+use super::tuning::Settings;
 use super::walks::{Blocks, Walk};
 use crate::engine::{Interval, Stop, Sums, UnitLog, Units, Worker, lock};
 use crate::error::{Result, add};
@@ -44,7 +44,12 @@ struct EndedLegs {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(numbering: &'a Numbering, forecast: &Forecast, todo: &[Interval], threads: usize) -> Self {
+    pub(super) fn new(
+        numbering: &'a Numbering,
+        forecast: &Forecast,
+        todo: &[Interval],
+        threads: usize,
+    ) -> Self {
         let (pairs, idle) = numbering.list(todo);
         let blocks = Blocks::new(numbering, forecast, &pairs, threads);
         let mut stages = Vec::<Stage>::new();
@@ -53,7 +58,8 @@ impl<'a> Schedule<'a> {
         for pairs in pairs.chunk_by(|a, b| a.layer == b.layer).rev() {
             let layer = &numbering.layers[pairs[0].layer];
             let cache_bytes = machine::second_cache_bytes();
-            let settings = Settings::new(layer, forecast.isa, cache_bytes, blocks.usual_tasks(pairs));
+            let settings =
+                Settings::new(layer, forecast.isa, cache_bytes, blocks.usual_tasks(pairs));
             let stage = Stage::new(forecast.isa, numbering, pairs, settings, stages.last());
             walks.extend(blocks.walks(&stage, stages.len(), pairs));
             stages.push(stage);
@@ -80,7 +86,17 @@ impl<'a> Schedule<'a> {
             first_units.push(first_units[number] + stretch.legs);
         }
         let cache = Cache::new(stages.last().map_or(0, |last| last.in_cache().end), table_bytes);
-        Schedule { numbering, idle, stages, walks_left, walks, stretches, first_units, ended, cache }
+        Schedule {
+            numbering,
+            idle,
+            stages,
+            walks_left,
+            walks,
+            stretches,
+            first_units,
+            ended,
+            cache,
+        }
     }
 
     /// The stretch of a unit, and the number of its pair of tiles. Unit 0 has none.
@@ -90,7 +106,14 @@ impl<'a> Schedule<'a> {
     }
 
     /// The sum of one leg for each ring of its block.
-    fn work(&self, stretch: &Stretch, pair: usize, log: &UnitLog, stop: &Stop, scratch: &mut Scratch) -> Result<Vec<u128>> {
+    fn work(
+        &self,
+        stretch: &Stretch,
+        pair: usize,
+        log: &UnitLog,
+        stop: &Stop,
+        scratch: &mut Scratch,
+    ) -> Result<Vec<u128>> {
         let walk = &self.walks[stretch.walk];
         let stage = &self.stages[walk.stage];
         let odd_ring = walk.first.odd_ring;
@@ -151,9 +174,7 @@ impl Units for Schedule<'_> {
         let mut scratch = Scratch::default();
         Box::new(move |unit, log, stop| {
             let Some((stretch, pair)) = self.leg(unit) else { return Ok(self.idle.clone()) };
-            let start = cpu_time::ThreadTime::now(); // SHOW
             let sums = self.work(stretch, pair, log, stop, &mut scratch)?;
-            if knob("SHOW", 0.0) > 1.0 { let walk = &self.walks[stretch.walk]; eprintln!("leg {} {} {:?} {:?} {pair}/{} {:.0} {:.6} 1", self.stages[walk.stage].layer.number, walk.first.odd_ring, walk.block, stretch.steps, stretch.legs, stretch.cycles_per_leg, start.elapsed().as_secs_f64()); } // SHOW
             self.end_leg(stretch.walk, &sums)
         })
     }

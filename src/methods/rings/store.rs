@@ -128,10 +128,16 @@ impl Store {
     #[inline(always)]
     fn take_carried<S: Bytes>(&mut self, simd: S, cells: &Cells, strip: usize, first: usize) {
         for (band, partner_sets) in cells.partner_sets.chunks(cells.width).enumerate() {
-            for (carried, partner_sets) in cells.carried(strip + cells.offset(0, band * cells.width)).chunks(64).zip(partner_sets.chunks(64)) {
+            for (carried, partner_sets) in cells
+                .carried(strip + cells.offset(0, band * cells.width))
+                .chunks(64)
+                .zip(partner_sets.chunks(64))
+            {
                 // A bit for each cell that has some. A branch on each cell would often be mispredicted.
                 let mut large = vectorized!(simd as S, {
-                    (0..).zip(carried).fold(0u64, |large, (at, &it)| large | u64::from(it > 0) << at)
+                    (0..)
+                        .zip(carried)
+                        .fold(0u64, |large, (at, &it)| large | u64::from(it > 0) << at)
                 });
                 while large != 0 {
                     let at = large.trailing_zeros() as usize;
@@ -183,7 +189,8 @@ fn transpose<S: Bytes>(
         let next_vectors = vectors.as_ptr().wrapping_add(cells.partner_sets.len() * S::BYTES);
         for (block, partner_sets) in cells.partner_sets.chunks(BLOCK).enumerate() {
             // The next member set's strips and vectors have long left the nearer caches.
-            let next_strips = cells.bytes().as_ptr().wrapping_add(cells.offset(member_set + 1, block * BLOCK));
+            let next_strips =
+                cells.bytes().as_ptr().wrapping_add(cells.offset(member_set + 1, block * BLOCK));
             let share = S::BYTES / (cells.width / BLOCK);
             for start in &starts[block * share % S::BYTES..][..share] {
                 prefetch(next_strips.wrapping_add(*start));
@@ -191,7 +198,8 @@ fn transpose<S: Bytes>(
             for byte in (0..BLOCK * S::BYTES).step_by(MAX_BYTES) {
                 prefetch(next_vectors.wrapping_add(block * BLOCK * S::BYTES + byte));
             }
-            let strips = &cells.bytes()[cells.offset(member_set, block * BLOCK)..][..last_start + BLOCK];
+            let strips =
+                &cells.bytes()[cells.offset(member_set, block * BLOCK)..][..last_start + BLOCK];
             // SAFETY: the slice reaches to the end of the block that starts last.
             let new = unsafe { simd.load_transposed(|place| strips.as_ptr().add(starts[place])) };
             for (set, new) in partner_sets.iter().zip(new) {
@@ -246,7 +254,11 @@ pub(super) fn add_products(
 
 /// Copies to `room` the pairs in which either vector is large.
 #[inline(never)]
-fn with_large_cell<'a>([black, white]: [&Store; 2], pairs: &[[u32; 2]], room: &'a mut [[u32; 2]; PAIRS_AT_ONCE]) -> &'a [[u32; 2]] {
+fn with_large_cell<'a>(
+    [black, white]: [&Store; 2],
+    pairs: &[[u32; 2]],
+    room: &'a mut [[u32; 2]; PAIRS_AT_ONCE],
+) -> &'a [[u32; 2]] {
     let mut len = 0;
     for pairs in pairs.chunks(u64::BITS as usize) {
         // A bit for each such pair. A branch on each pair would often be mispredicted.

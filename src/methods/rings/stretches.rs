@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use super::ring::Step;
 use super::stage::Stage;
-use super::tuning::knob;
 use super::walks::Walk;
 use crate::engine::end_with_the_shortest;
 use crate::methods::split::lines::Lines;
@@ -43,11 +42,11 @@ pub(super) fn cut_into_stretches(stages: &[Stage], walks: &[Walk], threads: usiz
     end_with_the_shortest(&mut uncut, threads, efforts);
 
     let mut share_left = walks.iter().map(|walk| walk.cycles).sum::<f64>() / threads as f64;
-    let shortest = LEAST_CYCLES.max(knob("OWS", OF_WHOLE_SHARE) * share_left);
+    let shortest = LEAST_CYCLES.max(OF_WHOLE_SHARE * share_left);
     let mut stretches = Vec::new();
     for stretch in uncut {
         let walk = &walks[stretch.walk];
-        let longest = shortest.max(knob("OSL", OF_SHARE_LEFT) * share_left);
+        let longest = shortest.max(OF_SHARE_LEFT * share_left);
         share_left -= walk.cycles / threads as f64;
         // The drafts of a walk are for its legs as they are on one thread.
         if stretch.cycles_per_leg <= longest || walk.saves_drafts {
@@ -67,8 +66,13 @@ pub(super) fn cut_into_stretches(stages: &[Stage], walks: &[Walk], threads: usiz
 }
 
 /// Cuts a walk into stretches that are each as long as `is_short_enough` allows, or as short as can be.
-pub(super) fn cut(lines: Lines, steps: &[Step], mut is_short_enough: impl FnMut(Range<usize>) -> bool) -> Vec<Range<usize>> {
-    let mut ends: Vec<usize> = (1..steps.len()).filter(|&at| steps[at].changes_all_black_cells(lines)).collect();
+pub(super) fn cut(
+    lines: Lines,
+    steps: &[Step],
+    mut is_short_enough: impl FnMut(Range<usize>) -> bool,
+) -> Vec<Range<usize>> {
+    let mut ends: Vec<usize> =
+        (1..steps.len()).filter(|&at| steps[at].changes_all_black_cells(lines)).collect();
     ends.push(steps.len());
     let mut stretches = Vec::<Range<usize>>::new();
     let mut start = 0;

@@ -7,14 +7,11 @@ use crate::methods::split::lines::{Colour, Lines};
 use crate::methods::split::open::Open;
 use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
 use crate::methods::split::tuning::limits::{
-    self, BYTES_PER_MEMBER, FULLEST, MANY_MEMBERS, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
+    self, BYTES_PER_MEMBER, FULLEST, MANY_MEMBERS, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS,
+    WIDEST_TILE,
 };
 use crate::methods::split::tuning::{Expected, JoinSize, Tactic};
 use crate::simd::Isa;
-
-pub(super) fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-}
 
 /// The number of a draft has five bits for the rings of a tile.
 pub(super) const MOST_RINGS_IN_TILE: usize = 32;
@@ -27,7 +24,7 @@ const WIDE_TILES_FROM: u32 = 26;
 /// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
 /// counted with many threads and little memory, so they give up a few per cent of their speed.
 fn most_table_bytes(layer: &Layer) -> f64 {
-    knob("MEM", 1.0) * match layer.lines.n {
+    match layer.lines.n {
         ..=22 => 70e6,
         23..=26 => 200e6,
         _ => 300e6,
@@ -68,7 +65,10 @@ impl StepCycles {
             Some(1) => white,
             _ => self.of_even_flip,
         };
-        black + white + steps[1..].iter().map(of_joins).sum::<f64>() + self.of_products * steps.len() as f64
+        black
+            + white
+            + steps[1..].iter().map(of_joins).sum::<f64>()
+            + self.of_products * steps.len() as f64
     }
 }
 
@@ -98,7 +98,8 @@ impl Sizes {
 
         let widest = if layer.lines.n < WIDE_TILES_FROM { NARROW_TILE } else { WIDEST_TILE };
         let largest_ring = layer.rings[0].sets.len();
-        let bytes_per_set = largest_ring as f64 * BYTES_PER_MEMBER * members_per_set(&expected, shares);
+        let bytes_per_set =
+            largest_ring as f64 * BYTES_PER_MEMBER * members_per_set(&expected, shares);
         let most_sets = widest.min((most_table_bytes(layer) / bytes_per_set) as usize);
         let rings = layer.rings.len();
         let most_rings = (most_sets * rings / layer.all_sets()).clamp(1, MOST_RINGS_IN_TILE);
@@ -107,8 +108,8 @@ impl Sizes {
         // These joins have fewer partner sets than those of `colour`, so more strips pay.
         let strips = limits::most_strips(&expected, cache_bytes, isa.vector_bytes());
         let strips = if fullest_set < MANY_MEMBERS { strips } else { 2 * strips };
-        let strips = knob("STRIPS", strips as f64) as usize;
-        let most_strips = expected.each_ref().map(|it| strips.min((MOST_MEMBERS / it.per_set[0]) as usize));
+        let most_strips =
+            expected.each_ref().map(|it| strips.min((MOST_MEMBERS / it.per_set[0]) as usize));
         Sizes {
             rings_in_tile,
             most_sets: ((MOST_IN_TILE / fullest_set) as usize).max(1),
@@ -122,7 +123,8 @@ impl Sizes {
 
     /// The most tasks in a block with so many live sets. But a block has at least one ring.
     pub(super) fn most_tasks(&self, live: usize) -> usize {
-        let for_strips = knob("BLOCK", JOINS_PER_BLOCK) * self.most_strips[1] as f64 / live.min(self.tile_sets) as f64;
+        let for_strips =
+            JOINS_PER_BLOCK * self.most_strips[1] as f64 / live.min(self.tile_sets) as f64;
         // A table has its whole tile, however few of those sets are live.
         let for_memory = self.most_table_bytes / self.table_bytes(1, self.tile_sets);
         for_strips.min(for_memory) as usize
@@ -179,8 +181,8 @@ impl Settings {
         let tasks = tasks.min(live).min(sizes.most_tasks(live)).max(layer.rings[0].sets.len());
         let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
         let tactic = |colour: Colour, rectangle: usize| {
-            let (_, size) = sizes.joins(colour, rectangle, USUAL_SHARE_OF_TASKS * tasks as f64, live);
-            let size = JoinSize { tasks: size.tasks * knob(["KB", "KW"][colour as usize], 1.0), ..size };
+            let (_, size) =
+                sizes.joins(colour, rectangle, USUAL_SHARE_OF_TASKS * tasks as f64, live);
             Tactic::new(&sizes.expected[colour as usize], isa, size, cached_bytes)
         };
         let tactics = Colour::BOTH.map(|colour| [0, 1].map(|rectangle| tactic(colour, rectangle)));
@@ -191,15 +193,20 @@ impl Settings {
             let (_, size) = sizes.joins(colour, 0, 1.0, live);
             let members = size.member_sets * sizes.expected[colour as usize].per_set[0];
             let keys = f64::from(1 << tactics[colour as usize][0].shape.key_bits);
-            let most = (knob("PERKEY", MEMBERS_PER_KEY) * keys / members).min(knob("INTILE", MOST_IN_TILE) / members) as usize;
+            let most = (MEMBERS_PER_KEY * keys / members).min(MOST_IN_TILE / members) as usize;
             with_edge.div_ceil(with_edge.div_ceil(most.max(1)))
         });
-        if knob("SHOW", 0.0) > 0.0 {
-            eprintln!("layer {} rings {} tile {} tasks {tasks} per table {:?} {:?} per_set {:?}", layer.number, layer.rings.len(), sizes.rings_in_tile, tasks_per_table, tactics.map(|it| it.map(|it| (it.shape.key_bits, it.shape.tails, it.style))), sizes.expected.each_ref().map(|it| it.per_set[0]));
-        }
         let vector_bytes = isa.vector_bytes();
         let lines = layer.lines;
-        Settings { sizes, tactics, tasks_per_table, usual_tasks: tasks, usual_live: live, lines, vector_bytes }
+        Settings {
+            sizes,
+            tactics,
+            tasks_per_table,
+            usual_tasks: tasks,
+            usual_live: live,
+            lines,
+            vector_bytes,
+        }
     }
 
     /// The bytes that a thread needs for a block of so many tasks, besides the tables.
@@ -227,8 +234,10 @@ impl Settings {
 
     /// For a block of so many tasks with so many live sets of either parity, if every task has room.
     pub(super) fn step_cycles(&self, tasks: usize, live: usize) -> StepCycles {
-        let of_share = |colour: Colour, share: f64| self.join_cycles(colour, share * tasks as f64, live);
-        let with_edge = Colour::BOTH.map(|colour| of_share(colour, self.sizes.shares[colour as usize]));
+        let of_share =
+            |colour: Colour, share: f64| self.join_cycles(colour, share * tasks as f64, live);
+        let with_edge =
+            Colour::BOTH.map(|colour| of_share(colour, self.sizes.shares[colour as usize]));
         StepCycles {
             lines: self.lines,
             of_colour: Colour::BOTH.map(|colour| of_share(colour, 1.0)),
@@ -243,14 +252,18 @@ impl Settings {
         let mut of_pair = 0.0;
         for (rectangle, &tactic) in self.tactics[colour as usize].iter().enumerate() {
             let (joins, size) = self.sizes.joins(colour, rectangle, tasks, live);
-            let factor = if let Style::Singly { .. } = tactic.style { FOR_SINGLE_FITS } else { 1.0 };
-            of_pair += joins * (PER_JOIN + factor * cycles::of_join(expected, tactic, size, self.vector_bytes));
+            let factor =
+                if let Style::Singly { .. } = tactic.style { FOR_SINGLE_FITS } else { 1.0 };
+            of_pair += joins
+                * (PER_JOIN + factor * cycles::of_join(expected, tactic, size, self.vector_bytes));
         }
         of_pair * live.div_ceil(self.sizes.tile_sets).pow(2) as f64
     }
 
     /// The time to build the tables of so many tasks on so many sets.
     pub(super) fn table_cycles(&self, tasks: usize, sets: usize) -> f64 {
-        PER_NEW_MEMBER * (tasks * sets) as f64 * members_per_set(&self.sizes.expected, self.sizes.shares)
+        PER_NEW_MEMBER
+            * (tasks * sets) as f64
+            * members_per_set(&self.sizes.expected, self.sizes.shares)
     }
 }

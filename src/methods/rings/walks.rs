@@ -8,11 +8,14 @@ use std::ops::Range;
 use super::forecast::Forecast;
 use super::numbering::{Numbering, RingPair};
 use super::stage::Stage;
-use super::tuning::{StepCycles, knob};
+use super::tuning::StepCycles;
 use crate::methods::split::tuning::limits::MOST_CYCLES;
 
 /// A walk is to take no longer than so many times a thread's share of all the work.
 const SHARES_PER_WALK: f64 = 1.6;
+
+/// A table is built about once in so many of the walks that need it.
+const WALKS_PER_NEW_TABLE: f64 = 4.0;
 
 pub(super) struct Walk {
     pub(super) stage: usize,
@@ -43,10 +46,15 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// `all` are the positions that are to be worked.
-    pub(super) fn new(numbering: &'a Numbering, forecast: &'a Forecast, all: &[RingPair], threads: usize) -> Self {
+    pub(super) fn new(
+        numbering: &'a Numbering,
+        forecast: &'a Forecast,
+        all: &[RingPair],
+        threads: usize,
+    ) -> Self {
         let mut blocks = Blocks { numbering, forecast, longest_walk: MOST_CYCLES };
         let share = blocks.cycles(all) / threads as f64;
-        blocks.longest_walk = (knob("SPW", SHARES_PER_WALK) * share).min(MOST_CYCLES);
+        blocks.longest_walk = (SHARES_PER_WALK * share).min(MOST_CYCLES);
         blocks
     }
 
@@ -60,7 +68,11 @@ impl<'a> Blocks<'a> {
     }
 
     /// Cuts some positions with the same odd rows into equal blocks of about `most_tasks` or fewer.
-    fn cut<'b>(&self, pairs: &'b [RingPair], most_tasks: usize) -> impl Iterator<Item = &'b [RingPair]> {
+    fn cut<'b>(
+        &self,
+        pairs: &'b [RingPair],
+        most_tasks: usize,
+    ) -> impl Iterator<Item = &'b [RingPair]> {
         let for_size = self.tasks(pairs).div_ceil(most_tasks.max(1));
         let for_time = (self.cycles(pairs) / self.longest_walk).ceil() as usize;
         let blocks = for_size.max(for_time).clamp(1, pairs.len());
@@ -83,12 +95,11 @@ impl<'a> Blocks<'a> {
             let odd_ring = pairs[0].odd_ring;
             let live = layer.live_sets(odd_ring);
             let steps = layer.walk_of_rows(odd_ring);
-            // A table is built about once in so many of the walks that need it.
-            let new_tables = 1.0 / knob("REUSE", 4.0);
             for block in self.cut(pairs, settings.sizes.most_tasks(live)) {
                 let tasks = self.tasks(block);
                 let step_cycles = settings.step_cycles(tasks, live);
-                let cycles = step_cycles.of_leg(&steps) + new_tables * settings.table_cycles(tasks, live);
+                let cycles = step_cycles.of_leg(&steps)
+                    + settings.table_cycles(tasks, live) / WALKS_PER_NEW_TABLE;
                 walks.push(Walk {
                     stage: number,
                     first: block[0],
@@ -108,4 +119,3 @@ impl<'a> Blocks<'a> {
 fn have_same_odd_rows(a: &RingPair, b: &RingPair) -> bool {
     a.odd_ring == b.odd_ring
 }
-

@@ -34,6 +34,8 @@
 //! | `join/` | counts the pairs that fit |
 //! | `tuning/` | chooses how to join, and guesses the time; nothing in it can change a count |
 
+#[cfg(test)]
+pub(super) mod by_chance;
 pub(super) mod join;
 pub(super) mod lines;
 pub(super) mod open;

@@ -30,6 +30,9 @@ pub struct Args {
     /// Print the sums of these chunks in place of the total: `all`, or a list such as 0,16-19
     #[arg(long, value_name = "LIST", value_parser = values::chunks)]
     chunks: Option<Chunks>,
+    /// Print a table of partial sums in place of the total, for a count by rings
+    #[arg(long, conflicts_with = "chunks")]
+    parts: bool,
     #[command(flatten)]
     report: Report,
 }
@@ -51,6 +54,14 @@ struct Fields<'a> {
     problem: String,
 }
 
+#[derive(Serialize)]
+struct PartFields {
+    n: usize,
+    part: usize,
+    sum: Text<u128>,
+    method: Text<Method>,
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(Hardware::default(), args.report.quiet);
     let merged = queens::merge(&args.files, args.size).map_err(with_size_option)?;
@@ -65,10 +76,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(chunks) = &args.chunks {
         print_chunks(&merged, chunks, &mut results)?;
     }
+    if args.parts {
+        print_parts(&merged, &mut results)?;
+    }
     let answer =
         Answer { problem: merged.problem.clone(), value: merged.total, classes: merged.classes };
     let (work_left, evidence) = (WorkLeft::of(&merged), Evidence::of(&merged, &answer, &session)?);
-    if args.chunks.is_none() {
+    if args.chunks.is_none() && !args.parts {
         let fields = Fields {
             n: merged.problem.size(),
             count: merged.total.map(Text),
@@ -98,9 +112,36 @@ pub fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::done_if(!evidence.has_failed()))
 }
 
+/// Prints the parts that are complete.
+fn print_parts(merged: &Merged, results: &mut Results) -> Result<()> {
+    if merged.part_sums.is_empty() {
+        return refuse(
+            "--parts is for the plain count by the rings method; that by the colour method has --chunks",
+        );
+    }
+    for (part, &sum) in merged.part_sums.iter().enumerate() {
+        let Some(sum) = sum else { continue };
+        let fields = PartFields {
+            n: merged.problem.size(),
+            part,
+            sum: Text(sum),
+            method: Text(merged.method),
+        };
+        results.print(format_args!("{part} {sum}"), &fields);
+    }
+    Ok(())
+}
+
 /// Prints those of the chunks that are complete.
 fn print_chunks(merged: &Merged, chunks: &Chunks, results: &mut Results) -> Result<()> {
-    let (n, sums) = (merged.problem.size(), &merged.chunk_sums);
+    let n = merged.problem.size();
+    let sums = &merged.chunk_sums;
+    if !merged.part_sums.is_empty() {
+        return refuse(
+            "these files are by the rings method, which has no chunks. For chunks, count with \
+             --method colour; --parts prints the partial sums of these files",
+        );
+    }
     if sums.is_empty() {
         return refuse("only the plain count by the colour method has chunks");
     }

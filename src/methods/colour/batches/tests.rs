@@ -9,18 +9,17 @@ use crate::error::{Error, Result};
 use crate::methods::colour::plain;
 use crate::methods::colour::tasks::Tasks;
 use crate::methods::colour::tuning::Forecast;
-use crate::methods::split::join::Style;
+use crate::methods::split::by_chance;
 use crate::methods::split::lines::Colour;
 use crate::methods::split::open::Open;
 use crate::methods::split::tables::Cache;
-use crate::methods::split::tables::code::{Diagonal, FEW_TAILS, MANY_TAILS, Shape};
 use crate::oracle::Puzzle;
 use crate::simd::Isa;
 
 /// The records of some intervals, ascending. With `random`, every tunable choice is made by
 /// chance instead, and no table is kept.
 fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>) -> Sums {
-    let (tasks, n) = (Tasks::new(open), open.lines.n);
+    let tasks = Tasks::new(open);
     let mut batches = Batches::new(&tasks, &Forecast::new(&tasks, isa), todo, 1);
     if let Some(random) = &mut random {
         let mut groups = 0;
@@ -29,17 +28,7 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
             groups = stage.groups().end;
             stage.settings.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
             for (colour, tactic) in Colour::BOTH.into_iter().zip(&mut stage.settings.tactics) {
-                let (diagonals, queens) =
-                    (Diagonal::all(&open, colour), open.queens(stage.layer.number, colour));
-                let keys = 0..=(n / 2).min(diagonals.len() as u32);
-                let shapes = keys.flat_map(|key_bits| {
-                    [FEW_TAILS, MANY_TAILS].map(|tails| Shape { key_bits, tails })
-                });
-                let shapes =
-                    Vec::from_iter(shapes.filter(|it| it.entries(&diagonals, queens[0]).is_some()));
-                let singly = Style::Singly { bands: random.usize(1..4) };
-                tactic.shape = random.choice(shapes).unwrap();
-                tactic.style = random.choice([Style::Bytes, Style::Pairs, singly]).unwrap();
+                by_chance::vary(tactic, &open, stage.layer.number, colour, random);
             }
         }
         batches.cache = Cache::new(groups, 0);

@@ -6,6 +6,4 @@ mod forecast;
 mod settings;
 
 pub(super) use forecast::Forecast;
-pub(super) use settings::{
-    most_cycles, BatchSize, Circumstances, Settings, even_rows_at_once,
-};
+pub(super) use settings::{BatchSize, Circumstances, Settings, even_rows_at_once, most_cycles};

@@ -6,7 +6,8 @@ use crate::methods::split::lines::{Colour, LineSet};
 use crate::methods::split::open::Open;
 use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
 use crate::methods::split::tuning::limits::{
-    self, FULLEST, LEAST_CYCLES, MOST_CYCLES, MEMBERS_PER_KEY, MOST_IN_TILE, MOST_MEMBERS, WIDEST_TILE,
+    self, FULLEST, LEAST_CYCLES, MEMBERS_PER_KEY, MOST_CYCLES, MOST_IN_TILE, MOST_MEMBERS,
+    WIDEST_TILE,
 };
 use crate::methods::split::tuning::{Expected, JoinSize, Tactic};
 use crate::simd::{Isa, MAX_BYTES};

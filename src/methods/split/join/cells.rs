@@ -131,7 +131,8 @@ impl Cells {
     /// 128, and 0 for most cells.
     pub(crate) fn keep_low_bits_in_bytes<S: Lanes>(&mut self, simd: S) {
         let width = self.width;
-        let strips = as_bytes_mut(&mut self.memory).chunks_exact_mut(width).zip(&self.carried_strips);
+        let strips =
+            as_bytes_mut(&mut self.memory).chunks_exact_mut(width).zip(&self.carried_strips);
         let all_carried = &mut self.carried;
         vectorized!(simd as S, {
             for (bytes, &own) in strips.filter(|(_, own)| **own > 0) {
