@@ -258,7 +258,7 @@ mod tests {
         let deals = [(12, 2), (18, 3), (24, 4), (30, 1000)];
         assert_eq!(
             deals.map(|(n, shards)| fingerprint(plain_problem(n).unwrap(), Method::Rings, shards)),
-            [0, 0, 0, 0]
+            [3_673_622_598, 284_148_312, 1_930_483_861, 200_085_354]
         );
     }
 

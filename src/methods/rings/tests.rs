@@ -171,7 +171,7 @@ fn the_order_of_a_walk_never_changes() {
         }
         hasher.finalize()
     };
-    assert_eq!([12, 26, 32].map(fingerprint), [0, 0, 0]);
+    assert_eq!([12, 26, 32].map(fingerprint), [1_555_382_275, 2_900_420_753, 429_544_347]);
 }
 
 #[test]
