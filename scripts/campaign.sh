@@ -3,7 +3,7 @@
 #
 #   scripts/campaign.sh FOLDER
 #
-# It takes about five core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
+# It takes about seven core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
 # outlives the machine. Stop the script in any way; the same call goes on where it was. What is
 # worth publishing ends up in FOLDER/results, and a count whose results are there is not made again.
 # QUEENS names the program, if it is not on the PATH.
@@ -40,8 +40,11 @@ count() {
         queens "$@" --shard "$shard/$shards" --checkpoint "${files[-1]}"
     done
     keep "$name-2-merge.txt" merge "${files[@]}"
-    # Only the plain count has chunks.
-    [[ $# -gt 1 ]] || queens merge "${files[@]}" --chunks all --quiet > "$results/$name-chunks.txt"
+    case $* in
+        *--blocked*) ;; # Only the plain count has a table of partial sums.
+        *rings) queens merge "${files[@]}" --parts --quiet > "$results/$name-parts.txt" ;;
+        *) queens merge "${files[@]}" --chunks all --quiet > "$results/$name-chunks.txt" ;;
+    esac
     # The scalar kernel shares no vector code with the kernel that counted.
     keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 200
 }
@@ -53,4 +56,5 @@ count a225740-23 2 23 --blocked diagonals
 count a225740-24 2 24 --blocked diagonals
 keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision 0.1 --seed 1
 
-count q24 4 24
+count q24 4 24 --method colour
+count q24-rings 4 24 --method rings
