@@ -80,11 +80,13 @@ impl Approximation {
             return Some(count.to_string());
         }
         let decimals = self.relative_error.map_or(1.0, |it| (-it.log10() - 0.1).ceil().max(2.0));
-        let (log10, unit) = (self.log10?, 10f64.powf(decimals));
+        let log10 = self.log10?;
+        let unit = 10f64.powf(decimals);
         let digits = (10f64.powf(log10 - log10.floor()) * unit).round() / unit;
         // Rounding can carry 9.996 over to 10.
         let carry = if digits < 10.0 { 0.0 } else { 1.0 };
-        let (digits, exponent) = (digits / 10f64.powf(carry), (log10.floor() + carry) as i64);
+        let digits = digits / 10f64.powf(carry);
+        let exponent = (log10.floor() + carry) as i64;
         Some(format!("{digits:.*}e{exponent}", decimals as usize))
     }
 }

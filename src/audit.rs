@@ -159,8 +159,11 @@ impl Counter<'_> {
         time: Option<Duration>,
         mut each: impl FnMut(AuditedRecord),
     ) -> Result<Audited> {
-        let (plan, start) = (audit.plan(self.kernel)?, Instant::now());
-        let (mut engine, mut done, mut wrong) = (self.engine()?, 0, 0);
+        let plan = audit.plan(self.kernel)?;
+        let start = Instant::now();
+        let mut engine = self.engine()?;
+        let mut done = 0;
+        let mut wrong = 0;
         let mut judge = |record: AuditedRecord| {
             wrong += usize::from(record.recorded != record.recounted);
             each(record);
@@ -195,7 +198,8 @@ fn recount(
             let &Record { ref interval, sum: recorded, line, file } = record;
             let [first, end] = [interval.start, interval.end]
                 .map(|position| pieces.partition_point(|piece| piece.start < position));
-            let (recounted, positions) = (add_all(&sums[first..end])?, interval.clone());
+            let recounted = add_all(&sums[first..end])?;
+            let positions = interval.clone();
             let chunk = plan.chunk_width().map(|width| (interval.start / width) as usize);
             each(AuditedRecord { file, line, positions, chunk, recorded, recounted });
         }
@@ -210,7 +214,8 @@ fn pieces(records: &[Record]) -> Vec<Interval> {
     let both_ends = |it: &Record| [(it.interval.start, 1), (it.interval.end, -1)];
     let mut ends: Vec<(u64, i64)> = records.iter().flat_map(both_ends).collect();
     ends.sort_unstable();
-    let (mut pieces, mut covering) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut covering = 0;
     for (&(from, change), &(to, _)) in ends.iter().zip(&ends[1..]) {
         covering += change;
         pieces.extend((covering > 0 && from < to).then_some(from..to));

@@ -35,7 +35,9 @@ pub struct Count {
 
 impl Count {
     fn new(Total { value, classes }: Total, plan: &Plan, engine: &Engine, start: Instant) -> Count {
-        let (method, kernel, threads) = (plan.method, plan.kernel, engine.threads_used());
+        let method = plan.method;
+        let kernel = plan.kernel;
+        let threads = engine.threads_used();
         Count {
             value,
             classes,
@@ -105,10 +107,11 @@ impl Counter<'_> {
         shard: Option<Shard>,
         checkpoint: impl Into<Checkpoint>,
     ) -> Result<Count> {
-        let (start, mut storage) = (Instant::now(), Storage::new(checkpoint.into()));
+        let start = Instant::now();
+        let mut storage = Storage::new(checkpoint.into());
         let method = storage.method(problem, self.method, shard)?;
-        let (plan, shard) =
-            (Plan::by(problem, method, self.kernel)?, shard.unwrap_or(Shard::WHOLE));
+        let plan = Plan::by(problem, method, self.kernel)?;
+        let shard = shard.unwrap_or(Shard::WHOLE);
         let mut engine = self.engine()?;
         let intervals = Deal::new(&plan, shard.of()).intervals(shard.index());
         let sums = storage.run(&mut engine, &plan, shard, &intervals, &mut |_| Ok(()))?;
@@ -138,10 +141,12 @@ impl Counter<'_> {
         checkpoint: impl Into<Checkpoint>,
         mut each: impl FnMut(usize, u128),
     ) -> Result<Count> {
-        let (start, mut storage) = (Instant::now(), Storage::new(checkpoint.into()));
+        let start = Instant::now();
+        let mut storage = Storage::new(checkpoint.into());
         let method = if self.method == Method::Auto { Method::Colour } else { self.method };
         let plan = Plan::by(&plain_problem(n)?, method, self.kernel)?;
-        let (intervals, mut told) = (plan.chunks(chunks)?, 0);
+        let intervals = plan.chunks(chunks)?;
+        let mut told = 0;
         let mut tell_new_sums = |sums: &[u128]| {
             for (chunk, &sum) in intervals.iter().zip(sums).skip(told) {
                 each((chunk.start / (chunk.end - chunk.start)) as usize, sum);
@@ -169,12 +174,14 @@ impl Counter<'_> {
         problem: &Problem,
         checkpoint: impl Into<Checkpoint>,
     ) -> Result<Count> {
-        let (start, mut storage) = (Instant::now(), Storage::new(checkpoint.into()));
+        let start = Instant::now();
+        let mut storage = Storage::new(checkpoint.into());
         let first = Plan::by(problem, storage.method(problem, self.method, None)?, self.kernel)?;
         let seconds = second_plans(&first, self.kernel)
             .map_err(|cause| Error::Invalid(format!("cannot double-check {problem}: {cause}")))?;
         let mut engine = self.engine()?;
-        let (sums, mut counts) = (storage.run_whole(&mut engine, &first)?, Vec::new());
+        let sums = storage.run_whole(&mut engine, &first)?;
+        let mut counts = Vec::new();
         for plan in &seconds {
             counts.push(plan.total(&storage.run_whole(&mut engine, plan)?)?.value);
         }

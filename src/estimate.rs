@@ -71,7 +71,8 @@ impl Counter<'_> {
         };
         let (longest, share) = longest_shard(&plan, Shard::new(1, shards.unwrap_or(1))?.of());
         let threads = self.thread_count()?;
-        let (cpus, mut ignore) = (threads.min(machine::cpus()), drop);
+        let cpus = threads.min(machine::cpus());
+        let mut ignore = drop;
         let mut engine = Engine::new(cpus, &self.cancel, &mut ignore, &mut *self.notices);
         let Timing { seconds: of_shard, variance, size } =
             plan.time(&mut engine, &longest, threads, time)?;
@@ -102,7 +103,8 @@ fn longest_shard(plan: &Plan, shards: usize) -> (Vec<Interval>, f64) {
     if shards == 1 {
         return (deal.intervals(1), 1.0);
     }
-    let (mut efforts, samples) = (vec![0.0; shards], SAMPLES / deal.stripes().count() as u64);
+    let mut efforts = vec![0.0; shards];
+    let samples = SAMPLES / deal.stripes().count() as u64;
     for (stripe, shard) in deal.stripes() {
         efforts[shard - 1] += plan.effort(&[stripe], samples.max(1));
     }

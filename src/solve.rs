@@ -46,7 +46,8 @@ impl Counter<'_> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn next_solution(&mut self, solutions: &mut Solutions) -> Result<Option<Vec<usize>>> {
-        let (mut clock, listed) = (solutions.clock, solutions.listed);
+        let mut clock = solutions.clock;
+        let listed = solutions.listed;
         let next = match solutions.unproven.take().filter(|_| listed == 0) {
             Some(board) => self
                 .solve_beside_count(&board, &mut clock, |on_steps| solutions.try_next(on_steps))
@@ -79,7 +80,8 @@ impl Counter<'_> {
         solve: impl FnOnce(OnSteps) -> Result<Solution>,
     ) -> Result<Solution> {
         let head_start = 4096 + 16 * board.size().saturating_sub(board.queens().len()) as u64;
-        let (mut first_step, mut has_none) = (None, false);
+        let mut first_step = None;
+        let mut has_none = false;
         let solved = std::thread::scope(|scope| {
             let mut count = None;
             solve(&mut |steps| {
@@ -142,12 +144,14 @@ impl BackgroundCount {
         kernel: Kernel,
         threads: usize,
     ) -> Self {
-        let (cancel, (sender, news)) = (Cancel::new(), channel());
+        let cancel = Cancel::new();
+        let (sender, news) = channel();
         let flag = cancel.clone();
         let _ = Builder::new().spawn_scoped(scope, move || {
             let mut report = |progress| drop(sender.send(News::Progress(progress)));
             let sums = Plan::until_first(board, kernel).and_then(|plan| {
-                let (all, mut ignore) = (plan.sections(), drop);
+                let all = plan.sections();
+                let mut ignore = drop;
                 let mut engine = Engine::new(threads, &flag, &mut report, &mut ignore);
                 engine.run(&all, &plan.waves(&all), &UntilFirst, &mut |_| Ok(()))
             });
@@ -181,7 +185,8 @@ impl BackgroundCount {
                 }
             }
         };
-        (self.news, self.progress) = (None, None);
+        self.news = None;
+        self.progress = None;
         has_none
     }
 }

@@ -54,7 +54,8 @@ impl Counter<'_> {
         board: &Board,
         checkpoint: impl Into<Checkpoint>,
     ) -> Result<SquareCounts> {
-        let (n, most) = (board.size(), Sheet::MAX_SIZE);
+        let n = board.size();
+        let most = Sheet::MAX_SIZE;
         if n > most {
             return Err(Error::Limit(format!("a table of squares may be {most} wide, not {n}")));
         }
@@ -75,7 +76,9 @@ impl Counter<'_> {
         sets: &[Vec<Square>],
         mut storage: Storage,
     ) -> Result<Vec<u128>> {
-        let (start, threads, total) = (Instant::now(), self.thread_count()?, sets.len() as u64);
+        let start = Instant::now();
+        let threads = self.thread_count()?;
+        let total = sets.len() as u64;
         let tracker = RefCell::new(Tracker { total, ..Tracker::default() });
         let notices = RefCell::new(&mut self.notices);
         let mut on_notice = |notice| match notice {
@@ -121,10 +124,12 @@ impl Tracker {
 
     /// Counts that a checkpoint holds whole end at once. The notice waits for one that does not.
     fn report(&mut self, of_one: Progress, elapsed: Duration) -> (Option<Notice>, Progress) {
-        let (has_ended, resumed) = (of_one.fraction >= 1.0, self.resumed);
+        let has_ended = of_one.fraction >= 1.0;
+        let resumed = self.resumed;
         let so_far = self.done as f64 + of_one.overall();
         self.done += u64::from(has_ended);
-        let (done, total) = (self.done, self.total);
+        let done = self.done;
+        let total = self.total;
         let of_rest = (so_far / total as f64 - resumed) / (1.0 - resumed);
         let fraction = if done == total { 1.0 } else { of_rest.max(0.0) };
         let untold = self.untold.take_if(|_| !has_ended || done == total);
@@ -141,13 +146,16 @@ impl Tracker {
 
 /// Groups the squares that can hold a queen, so that those of one set have the same number.
 fn sets_of_equal_squares(board: &Board) -> Vec<Vec<Square>> {
-    let (n, symmetries) = (board.size(), symmetries(board));
+    let n = board.size();
+    let symmetries = symmetries(board);
     // A given queen is in every solution.
     let mut sets = Vec::from_iter(Some(board.queens().to_vec()).filter(|given| !given.is_empty()));
-    let (mut is_seen, columns) = (vec![vec![false; n]; n], board.open_columns());
+    let mut is_seen = vec![vec![false; n]; n];
+    let columns = board.open_columns();
     for row in board.open_rows() {
         for square in columns.iter().map(|&column| Square { row, column }) {
-            let (mut set, mut to_visit) = (Vec::new(), vec![square]);
+            let mut set = Vec::new();
+            let mut to_visit = vec![square];
             while let Some(next) = to_visit.pop() {
                 if !std::mem::replace(&mut is_seen[next.row][next.column], true) {
                     set.push(next);
@@ -166,7 +174,8 @@ type SquareMap = Box<dyn Fn(Square) -> Square>;
 
 /// The turns and reflections that keep the board, and on a torus also such shifts by one square.
 fn symmetries(board: &Board) -> Vec<SquareMap> {
-    let (n, mut all) = (board.size(), Vec::<SquareMap>::new());
+    let n = board.size();
+    let mut all = Vec::<SquareMap>::new();
     for symmetry in 1..8 {
         all.push(Box::new(move |square| square.image(n, symmetry)));
     }

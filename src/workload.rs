@@ -104,9 +104,12 @@ fn repeat(
     count: impl Fn(&Stop) -> Result<Vec<u128>> + Sync,
 ) -> Result<Measurement> {
     let expected = known::solutions(plan.problem.size()).map_or(0, |published| published.value);
-    let (start, first_signature, finished) = (OnceLock::new(), OnceLock::new(), AtomicU64::new(0));
+    let start = OnceLock::new();
+    let first_signature = OnceLock::new();
+    let finished = AtomicU64::new(0);
     let repeat_on_thread = |stop: &Stop| {
-        let (start, mut counts) = (start.get_or_init(Instant::now), 0u64);
+        let start = start.get_or_init(Instant::now);
+        let mut counts = 0u64;
         let cpu_start = ThreadTime::now();
         let own_start = Instant::now();
         while counts == 0 || start.elapsed() < time {
@@ -175,7 +178,8 @@ mod tests {
     /// Makes two counts of N = 8 in two parts each. The second has these sums.
     fn measure(second: [u128; 2]) -> Result<Measurement> {
         let plan = Plan::by(&plain_problem(8)?, Method::Rows, Kernel::Scalar)?;
-        let (counts, cancel) = (AtomicU64::new(0), Cancel::new());
+        let counts = AtomicU64::new(0);
+        let cancel = Cancel::new();
         repeat(&mut Engine::new(2, &cancel, &mut drop, &mut drop), &plan, Duration::ZERO, |_| {
             Ok(if counts.fetch_add(1, Relaxed) == 1 { second } else { [46, 46] }.into())
         })

@@ -29,7 +29,8 @@ fn raise(error: Error) -> PyErr {
 /// Windows has error numbers of its own. They are the fourth argument of `OSError`, which then works
 /// out the `errno` itself.
 fn os_error(number: i32, cause: &dyn ToString, path: &OsStr) -> PyErr {
-    let (cause, path) = (cause.to_string(), path.to_owned());
+    let cause = cause.to_string();
+    let path = path.to_owned();
     if cfg!(windows) {
         PyOSError::new_err((0, cause, path, number))
     } else {
@@ -127,7 +128,8 @@ mod _core {
             threads: Option<usize>,
             progress: Option<Bound<PyAny>>,
         ) -> PyResult<Approximation> {
-            let (board, (precision, seconds)) = (self.0.clone(), goal);
+            let board = self.0.clone();
+            let (precision, seconds) = goal;
             let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
             let about = on_a_thread(py, threads, progress, move |mut counter| {
                 counter.approximate(&board, precision, time, seed)

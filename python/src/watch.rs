@@ -27,7 +27,8 @@ pub fn on_a_thread<T: Send + 'static>(
     progress: Option<Bound<PyAny>>,
     work: impl FnOnce(Counter) -> queens::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let (cancel, (sender, mut news)) = (Cancel::new(), channel());
+    let cancel = Cancel::new();
+    let (sender, mut news) = channel();
     let flag = cancel.clone();
     std::thread::Builder::new().spawn(move || {
         let counter = Counter::new()
@@ -79,7 +80,8 @@ pub fn in_place<T: Send>(
     py: Python,
     work: impl FnOnce(Counter) -> queens::Result<T> + Send,
 ) -> PyResult<T> {
-    let (cancel, mut raised) = (Cancel::new(), None);
+    let cancel = Cancel::new();
+    let mut raised = None;
     let result = py.detach(|| {
         work(Counter::new().cancel_on(&cancel).on_progress(|_| {
             // While the interpreter shuts down there is nothing to attach to, and no one to answer.

@@ -54,7 +54,8 @@ impl Square {
     /// the columns, and bit 2 then swaps the two. The positions in checkpoints rest on this numbering.
     pub(crate) fn image(self, size: usize, symmetry: u32) -> Square {
         let flip = |line: usize, bit: u32| if symmetry & bit == 0 { line } else { size - 1 - line };
-        let (row, column) = (flip(self.row, 1), flip(self.column, 2));
+        let row = flip(self.row, 1);
+        let column = flip(self.column, 2);
         if symmetry & 4 == 0 { Square::new(row, column) } else { Square::new(column, row) }
     }
 

@@ -18,7 +18,9 @@ pub(super) fn parse_line(line: &str) -> Option<(u64, u128)> {
 /// Finds the number after `n`, `q` or `queens` in a file's name, or else its only number.
 pub(super) fn size_in_name(path: &Path) -> Option<usize> {
     let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
-    let (mut labelled, mut unlabelled, mut rest) = (Vec::new(), Vec::new(), &name[..]);
+    let mut labelled = Vec::new();
+    let mut unlabelled = Vec::new();
+    let mut rest = &name[..];
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let (before, digits) = rest.split_at(start);
         rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());

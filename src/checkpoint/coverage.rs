@@ -56,7 +56,8 @@ impl Groups {
 
     /// Links two ends if they are not linked, and gives the difference between them.
     fn link(&mut self, from: usize, to: usize, sum: i128) -> Option<i128> {
-        let ((from_root, from_offset), (to_root, to_offset)) = (self.find(from)?, self.find(to)?);
+        let (from_root, from_offset) = self.find(from)?;
+        let (to_root, to_offset) = self.find(to)?;
         if from_root == to_root {
             return to_offset.checked_sub(from_offset);
         }
@@ -94,14 +95,17 @@ impl Coverage {
         let mut latest = vec![None; coverage.ends.len()];
         for end in (0..coverage.ends.len()).rev() {
             let (root, running) = groups.find(end).ok_or_else(Error::overflow)?;
-            (coverage.running[end], coverage.next[end]) = (running, latest[root].replace(end));
+            coverage.running[end] = running;
+            coverage.next[end] = latest[root].replace(end);
         }
         Ok(coverage)
     }
 
     /// Returns the sum of all that is known inside an interval, and the gaps that are left.
     pub(crate) fn within(&self, interval: Interval) -> Result<(u128, Vec<Interval>)> {
-        let (mut known, mut gaps, mut at) = (0u128, Vec::<Interval>::new(), interval.start);
+        let mut known = 0u128;
+        let mut gaps = Vec::<Interval>::new();
+        let mut at = interval.start;
         while at < interval.end {
             let here = self.ends.binary_search(&at);
             let step = here.ok().and_then(|end| Some((end, self.next[end]?)));

@@ -111,7 +111,8 @@ impl Deal {
 impl Stripes {
     /// The costliest stripe that is left always goes to the shard that has the least so far.
     fn new(term: &Term, shards: usize) -> Stripes {
-        let (start, positions) = (term.positions.start, term.layout().positions());
+        let start = term.positions.start;
+        let positions = term.layout().positions();
         if shards == 1 {
             return Stripes { start, width: positions, owners: vec![1] };
         }
@@ -141,7 +142,8 @@ impl Stripes {
             match loads.peek_mut() {
                 Some(mut least) if cost > 0 => {
                     let Reverse((load, shard)) = &mut *least;
-                    (owners[stripe], *load) = (*shard, *load + cost);
+                    owners[stripe] = *shard;
+                    *load = *load + cost;
                 }
                 // Stripes that look empty are spread evenly, in case the sample missed their work.
                 _ => owners[stripe] = stripe % shards + 1,
@@ -193,7 +195,8 @@ fn task_cost(TaskSize { n, rows: [black, white], column_sets }: TaskSize) -> f64
 fn colour_cost(n: u32, [on_even, on_odd]: [u32; 2], [sets_on_even, sets_on_odd]: [f64; 2]) -> f64 {
     let n = f64::from(n.max(5));
     let placements_per_set = |queens: u32| {
-        let (mut ways, mut apart) = (1.0, 1.0);
+        let mut ways = 1.0;
+        let mut apart = 1.0;
         for queen in 1..=queens {
             ways *= f64::from(queen) * apart;
             apart *= 1.0 - 4.34 / n;
@@ -264,7 +267,8 @@ mod tests {
 
     #[test]
     fn the_deals_of_format_2_never_change() {
-        let (board, square) = (Board::new(13).unwrap(), [Square::new(1, 4)]);
+        let board = Board::new(13).unwrap();
+        let square = [Square::new(1, 4)];
         let [given, blocked] =
             [board.clone().with_queens(square), board.clone().with_blocked(square)]
                 .map(|board| Problem::Solutions(board.unwrap()));

@@ -220,7 +220,8 @@ mod tests {
 
     #[test]
     fn a_refused_sync_is_one_warning_but_a_full_disk_is_an_error() {
-        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Vec::new());
+        let folder = tempfile::tempdir().unwrap();
+        let mut notices = Vec::new();
         let mut journal = open(&folder);
         let mut sync =
             |kind: ErrorKind| journal.judge_sync(Err(kind.into()), &mut |it| notices.push(it));

@@ -72,7 +72,8 @@ fn wait_for<T>(
     cancel: &Cancel,
     notices: &mut dyn FnMut(Notice),
 ) -> Result<Option<T>> {
-    let (start, mut waiting) = (Instant::now(), Some(Notice::WaitingForLock));
+    let start = Instant::now();
+    let mut waiting = Some(Notice::WaitingForLock);
     loop {
         match try_lock() {
             Ok(lock) => return Ok(Some(lock)),
@@ -102,7 +103,8 @@ mod tests {
     #[test]
     fn without_locks_there_is_a_warning() {
         let unsupported = || Err::<(), _>(TryLockError::Error(io::ErrorKind::Unsupported.into()));
-        let (mut notices, cancel) = (Vec::new(), Cancel::new());
+        let mut notices = Vec::new();
+        let cancel = Cancel::new();
         let mut tell = |notice| notices.push(notice);
         assert!(wait_for(unsupported, "file".as_ref(), Duration::ZERO, &cancel, &mut tell).is_ok());
         assert_eq!(notices, [Notice::NoLock]);

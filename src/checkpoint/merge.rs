@@ -69,8 +69,10 @@ pub enum Missing {
 pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let files = Files::read(&paths, size)?;
-    let (plan, coverage) = (&files.plan, Coverage::new(&files.records, &paths)?);
-    let (mut sums, mut gaps) = (Vec::new(), Vec::new());
+    let plan = &files.plan;
+    let coverage = Coverage::new(&files.records, &paths)?;
+    let mut sums = Vec::new();
+    let mut gaps = Vec::new();
     for section in plan.sections() {
         let (sum, its_gaps) = coverage.within(section)?;
         sums.push(sum);
@@ -130,7 +132,8 @@ fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Miss
         next.is_some_and(|gap| gap.start < stripe.end)
     };
     let deal = Deal::new(&files.plan, shards);
-    let (mut is_unfinished, mut file_of) = (vec![false; shards + 1], vec![None; shards + 1]);
+    let mut is_unfinished = vec![false; shards + 1];
+    let mut file_of = vec![None; shards + 1];
     deal.stripes().for_each(|(stripe, owner)| is_unfinished[owner] |= has_gap(&stripe));
     for &(shard, file) in files.shards.iter().filter(|(shard, _)| shard.of() == shards) {
         file_of[shard.index()].get_or_insert(paths[file]);

@@ -118,7 +118,8 @@ impl Storage {
         intervals: &[Interval],
         on_finished: OnFinished,
     ) -> Result<Vec<u128>> {
-        let (header, run) = (Header::of(plan, shard), RunStart::now(plan.kernel, engine.threads()));
+        let header = Header::of(plan, shard);
+        let run = RunStart::now(plan.kernel, engine.threads());
         match (self.next_file(), self) {
             (Some(path), Storage::Files { used, .. }) => {
                 *used += 1;
@@ -190,7 +191,8 @@ fn resume(
 ) -> Result<Vec<u128>> {
     let &EarlierWork { ref coverage, records, damaged_lines, .. } = earlier;
     // For each interval: the sum that is known, and which of all the gaps are its own.
-    let (mut known, mut gaps) = (Vec::new(), Vec::new());
+    let mut known = Vec::new();
+    let mut gaps = Vec::new();
     for interval in intervals {
         let (sum, its_gaps) = coverage.within(interval.clone())?;
         known.push((sum, gaps.len()..gaps.len() + its_gaps.len()));

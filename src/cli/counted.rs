@@ -127,7 +127,8 @@ impl Counted {
 pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Exit {
     let Some(last) = all.last() else { return Exit::Done };
     let that_match = |is_so: bool| all.iter().filter(move |it| it.answer.matches() == Some(is_so));
-    let (right, wrong) = (that_match(true).count(), that_match(false).count());
+    let right = that_match(true).count();
+    let wrong = that_match(false).count();
     let mut line = match all.len() {
         1 => last.answer.describe(),
         counts if right + wrong == 0 => {
@@ -148,13 +149,16 @@ pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Exit {
 
 /// How a count was made, as the end of a summary line.
 pub fn how(count: &Count, seconds: f64) -> String {
-    let (method, kernel, threads) = (count.method, count.kernel, plural(count.threads, "thread"));
+    let method = count.method;
+    let kernel = count.kernel;
+    let threads = plural(count.threads, "thread");
     format!("{}, {method} method, {kernel} kernel, {threads}", time(seconds))
 }
 
 /// The arguments that give a problem. None of them needs quoting.
 pub fn arguments(problem: &Problem) -> String {
-    let (n, kind) = (problem.size(), problem.kind());
+    let n = problem.size();
+    let kind = problem.kind();
     let Problem::Solutions(board) = problem else {
         let option = if let Problem::Symmetric(..) = problem { "--symmetry " } else { "--" };
         return format!("{n} {option}{kind}");

@@ -14,12 +14,15 @@ pub(crate) fn heat_map(board: &Board, rows: &[Vec<u128>], total: u128, first: us
     let count = |square: Square| rows[square.row][square.column];
     // A square without any solution stays white, and a given queen would dwarf the rest.
     let shaded = || Square::all(n).filter(|&square| count(square) > 0 && !board.has_queen(square));
-    let (least, most) = (shaded().map(count).min(), shaded().map(count).max());
-    let (least, most) = (least.unwrap_or(0), most.unwrap_or(0));
+    let least = shaded().map(count).min();
+    let most = shaded().map(count).max();
+    let least = least.unwrap_or(0);
+    let most = most.unwrap_or(0);
 
     let mut content = format!("<rect width=\"{n}\" height=\"{n}\" fill=\"#fff\"/>");
     for square @ Square { row, column } in shaded() {
-        let (name, count) = (square.numbered_from(first), count(square));
+        let name = square.numbered_from(first);
+        let count = count(square);
         let heat = if most > least { (count - least) as f64 / (most - least) as f64 } else { 0.5 };
         content += &format!(
             "\n<rect x=\"{column}\" y=\"{row}\" width=\"1\" height=\"1\" fill=\"{}\" \
@@ -29,7 +32,8 @@ pub(crate) fn heat_map(board: &Board, rows: &[Vec<u128>], total: u128, first: us
     }
     content += &(svg::blocked(board) + &svg::given(board));
 
-    let (side, corner) = ((n * (400 / n.max(1)).max(4)).max(400) as f64, [MARGIN; 2]);
+    let side = (n * (400 / n.max(1)).max(4)).max(400) as f64;
+    let corner = [MARGIN; 2];
     let body = svg::board(n, corner, side, &content)
         + &svg::frame(corner, side, INK, 1.0)
         + &svg::coordinates(n, corner, side, first)
@@ -51,7 +55,8 @@ fn shade(heat: f64) -> String {
 
 fn legend([x, y]: Point, width: f64, [least, most]: [u128; 2], total: u128) -> String {
     let stop = |heat: f64| format!("<stop offset=\"{heat}\" stop-color=\"{}\"/>", shade(heat));
-    let (stops, below) = ([0.0, 0.5, 1.0].map(stop).concat(), y + 28.0);
+    let stops = [0.0, 0.5, 1.0].map(stop).concat();
+    let below = y + 28.0;
     let caption = format!("solutions with a queen on the square, of {total}; white is none");
     format!(
         "<linearGradient id=\"heat\">{stops}</linearGradient>\n\

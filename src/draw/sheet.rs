@@ -55,7 +55,8 @@ impl Sheet {
 
     fn add(&mut self, board: &Board, is_blue: impl Fn(&Square) -> bool) -> Result<()> {
         if board.size() > Sheet::MAX_SIZE {
-            let (most, n) = (Sheet::MAX_SIZE, board.size());
+            let most = Sheet::MAX_SIZE;
+            let n = board.size();
             return Err(Error::Limit(format!("a picture shows boards up to {most} wide, not {n}")));
         }
         let pairs = board.attacking_pairs(MOST_ATTACKS);
@@ -75,7 +76,8 @@ impl Sheet {
     /// The line from `a` down to `b`. On a torus it may leave by one side, and come back by the other.
     fn attack(&self, a: Square, b: Square, n: usize) -> String {
         let [[x, y], [to_x, to_y]] = [a, b].map(|it| [it.column as f64 + 0.5, it.row as f64 + 0.5]);
-        let (down, across) = (b.row - a.row, a.column.abs_diff(b.column));
+        let down = b.row - a.row;
+        let across = a.column.abs_diff(b.column);
         let path = if down == 0 || across == 0 || down == across {
             format!("M{x} {y} {to_x} {to_y}")
         } else {
@@ -95,8 +97,8 @@ impl Sheet {
 impl std::fmt::Display for Sheet {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const MARGIN: f64 = 30.0;
-        let (len, widest) =
-            (self.boards.len(), self.boards.iter().map(|&(n, _)| n).max().unwrap_or(1));
+        let len = self.boards.len();
+        let widest = self.boards.iter().map(|&(n, _)| n).max().unwrap_or(1);
         let side = (widest * (400 / widest.max(1)).clamp(4, 24)).max(24) as f64;
         let across = len.min(4).max((len as f64).sqrt().ceil() as usize).max(1);
         let span = |places: usize| places as f64 * (side + 2.0 * MARGIN);

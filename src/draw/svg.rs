@@ -76,11 +76,13 @@ pub(super) fn label([x, y]: Point, colour: &str, text: impl Display) -> String {
 /// from `first`. The files of chess are below, and its ranks on the right. Where the squares are
 /// small, only some lines have a label.
 pub(super) fn coordinates(n: usize, [x, y]: Point, side: f64, first: usize) -> String {
-    let (square, digits) = (side / n as f64, n.to_string().len() as f64);
+    let square = side / n as f64;
+    let digits = n.to_string().len() as f64;
     let steps = [1, 2, 5, 10, 20].into_iter();
     let step =
         steps.into_iter().find(|&step| step as f64 * square >= 7.0 * digits + 4.0).unwrap_or(50);
-    let (mut text, beside) = (String::new(), 5.0 + 3.0 * digits);
+    let mut text = String::new();
+    let beside = 5.0 + 3.0 * digits;
     for line in (step..=n).step_by(step) {
         let middle = (line as f64 - 0.5) * square;
         text += &label([x + middle, y - 9.0], INK, line - 1 + first);

@@ -36,7 +36,9 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn new(board: &'a Board, steps: &[Step], first_number: usize) -> Self {
-        let (mut nodes, mut at, mut leaf) = (vec![Node::default()], 0, 0);
+        let mut nodes = vec![Node::default()];
+        let mut at = 0;
+        let mut leaf = 0;
         for step in steps {
             match step {
                 Step::Place(square) => {
@@ -104,7 +106,8 @@ impl<'a> Tree<'a> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn svg(&self) -> String {
-        let (n, layout) = (self.board.size(), Arrangement::of(self));
+        let n = self.board.size();
+        let layout = Arrangement::of(self);
         let Arrangement { side, size, .. } = layout;
         let start = svg::blocked(self.board) + &svg::given(self.board);
         let mut body = format!("<defs><g id=\"start\">{start}</g></defs>\n");
@@ -112,7 +115,8 @@ impl<'a> Tree<'a> {
             body.extend(node.parent.map(|parent| layout.edge(&self.nodes[parent], node)));
         }
         for (index, node) in self.nodes.iter().enumerate() {
-            let (corner @ [x, y], ending) = (layout.corner(node), self.ending(node));
+            let corner @ [x, y] = layout.corner(node);
+            let ending = self.ending(node);
             let lit = node.latest().map_or(String::new(), |Square { row, column }| {
                 format!("<path d=\"M{column} {row}h1v1h-1z\" fill=\"#ffd43b\"/>")
             });
@@ -201,13 +205,16 @@ impl Arrangement {
 
     /// Where a node's children would be.
     fn beyond(&self, node: &Node) -> Point {
-        let ([x, y], middle, past) = (self.corner(node), self.side / 2.0, self.side + 11.0);
+        let [x, y] = self.corner(node);
+        let middle = self.side / 2.0;
+        let past = self.side + 11.0;
         if self.is_sideways { [x + past, y + middle] } else { [x + middle, y + past] }
     }
 
     fn edge(&self, parent: &Node, child: &Node) -> String {
-        let ([x, y], [to_x, to_y], middle) =
-            (self.corner(parent), self.corner(child), self.side / 2.0);
+        let [x, y] = self.corner(parent);
+        let [to_x, to_y] = self.corner(child);
+        let middle = self.side / 2.0;
         // The root's coordinates need room.
         let gap = if parent.parent.is_none() { 18.0 } else { 0.0 };
         let path = match self.is_sideways {

@@ -90,7 +90,8 @@ impl<'a> Engine<'a> {
         let mut meter = Meter::new(waves, self.resumed);
         for wave in waves {
             let units = (wave.cut_into_units)(self.threads());
-            let (taken, done) = (AtomicU64::new(0), AtomicU64::new(0));
+            let taken = AtomicU64::new(0);
+            let done = AtomicU64::new(0);
             let under_way = UnderWay::default();
             // Units are taken in order, not by halving their range as rayon would, because
             // neighbouring units share their tables.

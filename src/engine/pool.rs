@@ -63,7 +63,8 @@ fn cannot_start(cause: impl std::fmt::Display) -> Error {
 
 impl Pool {
     pub(super) fn new(size: usize) -> Pool {
-        let (rayon, threads) = (OnceCell::new(), Threads::default());
+        let rayon = OnceCell::new();
+        let threads = Threads::default();
         Pool { size, rayon, threads, room: Room::now(), has_warned: false }
     }
 
@@ -115,7 +116,9 @@ impl Pool {
         self.room.require((job.memory)(1))?;
         self.prepare();
         self.threads.start(1)?;
-        let (stop, work, mut errors) = (&Stop::new(cancel), job.work, Vec::new());
+        let stop = &Stop::new(cancel);
+        let work = job.work;
+        let mut errors = Vec::new();
         self.rayon.get().expect("it was prepared").in_place_scope(|scope| {
             // If a callback panics, the scope must not wait for the whole count.
             let _stop_on_exit = StopOnDrop(stop);

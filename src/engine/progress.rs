@@ -102,7 +102,8 @@ pub(super) struct Meter {
 
 impl Meter {
     pub(super) fn new(waves: &[Wave], resumed: f64) -> Self {
-        let (start, before_wave) = (Instant::now(), shares(waves.iter().map(|wave| wave.effort)));
+        let start = Instant::now();
+        let before_wave = shares(waves.iter().map(|wave| wave.effort));
         Meter { start, resumed, before_wave, before_unit: None, ended_waves: 0, ended: None }
     }
 
@@ -137,7 +138,8 @@ impl Meter {
     }
 
     fn report(&self, Steps { done, total, name }: Steps, fraction: f64) -> Progress {
-        let (elapsed, resumed) = (self.start.elapsed(), self.resumed);
+        let elapsed = self.start.elapsed();
+        let resumed = self.resumed;
         Progress { done, total, steps: name, fraction, elapsed, resumed }
     }
 }
@@ -154,7 +156,8 @@ fn shares_before_units(units: &dyn Units) -> Vec<f64> {
 
 /// The share of the total that lies before each effort, and then 1.
 fn shares(efforts: impl Iterator<Item = f64>) -> Vec<f64> {
-    let (mut sums, mut sum) = (vec![0.0], 0.0);
+    let mut sums = vec![0.0];
+    let mut sum = 0.0;
     for effort in efforts {
         // The shares must keep rising even where a sample saw no work.
         sum += effort.max(1e-9);
@@ -173,11 +176,14 @@ fn interpolate(curve: &[f64], x: f64) -> f64 {
 /// Cuts an interval into at most `samples` equal stretches, and yields a random number from each with
 /// the length of its stretch. An even stride would see only one pattern of low bits.
 pub(crate) fn spread_over(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> {
-    let (start, len) = (interval.start, interval.end - interval.start);
-    let (samples, mut random) = (samples.min(len), Random::new(start));
+    let start = interval.start;
+    let len = interval.end - interval.start;
+    let samples = samples.min(len);
+    let mut random = Random::new(start);
     let edge = move |index: u64| (u128::from(len) * u128::from(index) / u128::from(samples)) as u64;
     (0..samples).map(move |index| {
-        let (from, to) = (edge(index), edge(index + 1));
+        let from = edge(index);
+        let to = edge(index + 1);
         (start + from + random.below(to - from), (to - from) as f64)
     })
 }

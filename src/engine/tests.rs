@@ -113,7 +113,8 @@ fn every_position_asked_for_is_counted_once_and_added_to_its_interval() {
     }
     let todo = [3..4, 7..32, 32..33, 40..40, 118..997];
     for threads in [1, 5] {
-        let (seen, waves) = (Seen(Mutex::default()), [wave(&todo, 0, None)]);
+        let seen = Seen(Mutex::default());
+        let waves = [wave(&todo, 0, None)];
         let sums = with_engine(threads, |it| it.run(&todo, &waves, &seen, &mut |_| Ok(())));
         assert_eq!(sums.unwrap(), todo.clone().map(|interval| interval.sum::<u64>().into()));
         let mut seen = seen.0.into_inner().unwrap();

@@ -71,9 +71,11 @@ impl<'a> Subtrees<'a> {
         let has_work = |piece: &Interval| search.has_work(piece.start / part_width);
         let positions = width(&pieces().filter(has_work).collect::<Vec<_>>());
         let usual_width = search.unit_width(positions / threads as u64);
-        let (mut stretches, mut len) = (Vec::new(), 0);
+        let mut stretches = Vec::new();
+        let mut len = 0;
         for interval in pieces() {
-            let (has_work, first_unit) = (has_work(&interval), len);
+            let has_work = has_work(&interval);
+            let first_unit = len;
             let unit_width = if has_work { usual_width } else { part_width };
             len += interval.end.div_ceil(unit_width) - interval.start / unit_width;
             stretches.push(Stretch { interval, unit_width, first_unit, has_work });
@@ -153,7 +155,8 @@ pub(crate) fn guess_level_widths<Node>(
 /// The sum of each part, counted on this thread.
 #[cfg(test)]
 pub(crate) fn part_sums(search: &dyn TreeSearch) -> Vec<u128> {
-    let (layout, mut searcher) = (search.layout(), search.searcher());
+    let layout = search.layout();
+    let mut searcher = search.searcher();
     let parts = cut(0..layout.positions(), layout.part_width);
     parts.map(|part| searcher(part, &UnitLog::new(&()), &Stop::default()).unwrap()).collect()
 }

@@ -85,7 +85,8 @@ pub(crate) fn is_quick_by_colour(board: &Board) -> Result<bool> {
 }
 
 fn for_board(board: &Board, asked: Method) -> Result<Method> {
-    let (n, wants_colour) = (board.size(), asked == Method::Colour);
+    let n = board.size();
+    let wants_colour = asked == Method::Colour;
     let can_split = !board.is_torus() && n <= MAX_COUNT_SIZE;
     if wants_colour && (board.is_empty() || !can_split) {
         return Ok(Method::Colour);

@@ -84,7 +84,9 @@ impl Formula {
             }
             Formula::Classes { n: 0 | 1 } => [0, 0, 0, sums[0]],
             Formula::Classes { .. } => {
-                let (all, half, quarter) = (sums[0], sums[1], sums[2]);
+                let all = sums[0];
+                let half = sums[1];
+                let quarter = sums[2];
                 let of_eight = difference(all, half, 8)?;
                 [of_eight, difference(half, quarter, 4)?, difference(quarter, 0, 2)?, 0]
             }

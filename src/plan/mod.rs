@@ -148,7 +148,8 @@ impl Plan {
         if gaps.is_empty() {
             return 1.0;
         }
-        let (mut done, mut later_gaps) = (Vec::new(), gaps.iter().peekable());
+        let mut done = Vec::new();
+        let mut later_gaps = gaps.iter().peekable();
         for &Interval { mut start, end } in all {
             while let Some(gap) = later_gaps.next_if(|gap| gap.start < end) {
                 done.push(start..gap.start);

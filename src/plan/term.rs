@@ -114,7 +114,9 @@ impl Term {
         };
         // The sample is drawn from the intervals as if each began where the one before it ends.
         let first = intervals.first().map_or(0, |first| first.start);
-        let (mut effort, mut index, mut skipped) = (0.0, 0, 0);
+        let mut effort = 0.0;
+        let mut index = 0;
+        let mut skipped = 0;
         for (drawn, weight) in spread_over(first..first + width(intervals), samples) {
             while drawn + skipped >= intervals[index].end {
                 skipped += intervals[index + 1].start - intervals[index].end;

@@ -7,7 +7,8 @@ use crate::problem::{Problem, Turn};
 use crate::simd::Kernel;
 
 fn count(problem: Problem, method: Method) -> u128 {
-    let (plan, cancel) = (Plan::by(&problem, method, Kernel::Auto).unwrap(), Cancel::new());
+    let plan = Plan::by(&problem, method, Kernel::Auto).unwrap();
+    let cancel = Cancel::new();
     let sums = plan.run(&mut Engine::new(1, &cancel, &mut drop, &mut drop), &plan.sections());
     plan.total(&sums.unwrap()).unwrap().value
 }

@@ -112,13 +112,16 @@ fn gather<'a>(
 ) -> Result<Vec<f64>> {
     let start = Instant::now();
     let guess_on_thread = |thread: usize, stop: &Stop| {
-        let (mut guesser, mut random) = (new_guesser(), Random::new(thread as u64));
-        let (mut guesses, mut sum) = (Vec::new(), 0.0);
+        let mut guesser = new_guesser();
+        let mut random = Random::new(thread as u64);
+        let mut guesses = Vec::new();
+        let mut sum = 0.0;
         loop {
             let guess = guesser(&mut random, stop)?;
             guesses.push(guess);
             sum += guess;
-            let (elapsed, len) = (start.elapsed(), guesses.len());
+            let elapsed = start.elapsed();
+            let len = guesses.len();
             if len >= 2 && elapsed >= time || len >= 32 && elapsed.as_secs_f64() > sum / len as f64
             {
                 return Ok(guesses);
@@ -175,7 +178,8 @@ impl<'a> UnitSample<'a> {
         let efforts: Vec<f64> = waves.iter().map(|it| term.effort(it, samples).max(1.0)).collect();
         let costliest = waves.iter().zip(&efforts).max_by(|a, b| a.1.total_cmp(b.1));
         let (wave, its_effort) = costliest.expect("the term has work");
-        let (units, mut effort) = (term.units(wave, threads), 0.0);
+        let units = term.units(wave, threads);
+        let mut effort = 0.0;
         let effort_up_to = spread_over(0..units.len(), 1 << 16).map(|(unit, weight)| {
             effort += weight * units.effort(unit);
             (unit, effort)
@@ -187,7 +191,8 @@ impl<'a> UnitSample<'a> {
     /// Guesses the time of so much effort. A unit is timed after the one before it, as in a real
     /// run, so that it finds the same tables ready.
     fn guesser(&self, effort: f64) -> Guesser<'_> {
-        let (mut worker, log) = (self.units.worker(), UnitLog::new(&()));
+        let mut worker = self.units.worker();
+        let log = UnitLog::new(&());
         Box::new(move |random, stop| {
             let point = random.fraction() * self.effort_up_to[self.effort_up_to.len() - 1].1;
             let (unit, _) = self.effort_up_to[self.effort_up_to.partition_point(|it| it.1 < point)];

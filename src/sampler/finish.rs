@@ -58,7 +58,8 @@ impl Finisher {
 
 fn search(rows: &[FreeSquares], free: FreeSquares, spared: &[FreeSquares]) -> u32 {
     let Some((row, later_rows)) = rows.split_first() else { return 1 };
-    let (mut untried, mut ways) = (row & free, 0);
+    let mut untried = row & free;
+    let mut ways = 0;
     while untried != 0 {
         ways += search(later_rows, free & spared[untried.trailing_zeros() as usize], spared);
         untried &= untried - 1;

@@ -78,7 +78,8 @@ impl Guide {
         let factors = line_factors(lines, &rows, stop)?;
         // By line, the model's chance that none of the rows so far has put a queen on it.
         let mut untaken = vec![1.0; lines.len()];
-        let (mut steps, mut next_resampling) = (Vec::new(), 1);
+        let mut steps = Vec::new();
+        let mut next_resampling = 1;
         for (index, open_row @ (row, open)) in rows.iter().enumerate() {
             stop.check()?;
             let mut favour = vec![0.0; 64 * lines.row_words];

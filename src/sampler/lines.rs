@@ -73,7 +73,8 @@ impl SubsetSums {
 
     #[inline]
     pub(super) fn of_word(&self, word: usize, bits: u64) -> f32 {
-        let (table, mut sums) = (&self.0[word], [0.0; 4]);
+        let table = &self.0[word];
+        let mut sums = [0.0; 4];
         for at in 0..16 {
             sums[at % 4] += table[at][(bits >> (4 * at)) as usize % 16];
         }

@@ -71,7 +71,9 @@ impl Swarms for Guide {
         random: &mut Random,
         go_on: &dyn Fn() -> Stoppable<()>,
     ) -> Stoppable<SwarmOutcome> {
-        let (lines, words, at_first) = (self.lines, self.lines.words(), self.paths_at(0, size));
+        let lines = self.lines;
+        let words = self.lines.words();
+        let at_first = self.paths_at(0, size);
         let start = Path { log_weight: -(at_first as f64).ln(), last: History::NO_QUEEN };
         let mut paths = Paths { each: vec![start; at_first], taken: vec![0; at_first * words] };
         let mut next = Paths::default();
@@ -117,17 +119,21 @@ impl Guide {
         random: &mut Random,
         go_on: &dyn Fn() -> Stoppable<()>,
     ) -> Stoppable<SwarmOutcome> {
-        let (lines, last_steps) = (self.lines, &self.steps[self.random_steps()..]);
-        let (mut finisher, mut lottery) = (Finisher::new(lines), Lottery::default());
+        let lines = self.lines;
+        let last_steps = &self.steps[self.random_steps()..];
+        let mut finisher = Finisher::new(lines);
+        let mut lottery = Lottery::default();
         let heaviest = paths.each.iter().map(|path| path.log_weight).fold(f64::MIN, f64::max);
         for (index, taken) in paths.taken.chunks_exact(lines.words()).enumerate() {
             if index % 256 == 0 {
                 go_on()?;
             }
-            let (path, ways) = (paths.each[index], f64::from(finisher.count(last_steps, taken)));
+            let path = paths.each[index];
+            let ways = f64::from(finisher.count(last_steps, taken));
             lottery.enter((path, taken), ways * (path.log_weight - heaviest).exp(), random);
         }
-        let (log_estimate, mut drawn) = (heaviest + lottery.total.ln(), Vec::new());
+        let log_estimate = heaviest + lottery.total.ln();
+        let mut drawn = Vec::new();
         if let Some((path, taken)) = lottery.winner {
             drawn = history.path_to(path.last);
             drawn.extend(random_ending(lines, last_steps, taken.to_vec(), &mut finisher, random));

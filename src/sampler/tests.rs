@@ -22,7 +22,8 @@ fn the_finish_agrees_with_the_plain_search() {
 fn free_squares_are_right_across_the_ends_of_words() {
     let mut rng = fastrand::Rng::with_seed(1);
     for n in [1, 63, 64, 65, 128, 129, 200] {
-        let (lines, puzzle) = (LineNumbering::new(n), Puzzle::empty(n));
+        let lines = LineNumbering::new(n);
+        let puzzle = Puzzle::empty(n);
         let queens = Vec::from_iter((0..n / 4).map(|_| (rng.usize(..n), rng.usize(..n))));
         let mut taken = vec![0; lines.words()];
         queens.iter().for_each(|&(row, column)| lines.take(&mut taken, row, column));
@@ -37,8 +38,8 @@ fn free_squares_are_right_across_the_ends_of_words() {
 
 #[test]
 fn subset_sums_agree_with_plain_addition() {
-    let (mut rng, values) =
-        (fastrand::Rng::with_seed(2), Vec::from_iter((0..128u8).map(f32::from)));
+    let mut rng = fastrand::Rng::with_seed(2);
+    let values = Vec::from_iter((0..128u8).map(f32::from));
     for words in (0..100).map(|_| [rng.u64(..), rng.u64(..)]) {
         let plain: usize = (0..128).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1).sum();
         assert_eq!(SubsetSums::new(&values).of(&words), plain as f32);

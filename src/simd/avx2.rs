@@ -27,7 +27,8 @@ static PACKINGS: Permutations = {
     let mut table = [[0; 8]; 256];
     let mut lanes = 0;
     while lanes < 256 {
-        let (mut rest, mut to) = (lanes, 0);
+        let mut rest = lanes;
+        let mut to = 0;
         while rest != 0 {
             table[lanes][to] = usize::trailing_zeros(rest);
             rest &= rest - 1;
@@ -134,7 +135,8 @@ impl Bytes for Avx2 {
         let ones = unsafe {
             _mm256_broadcastsi128_si256(_mm_loadu_si128(ONES_PER_NIBBLE.as_ptr().cast()))
         };
-        let (high, nibble) = (unsafe { _mm256_srli_epi16(a, 4) }, self.splat(0x0F0F_0F0F));
+        let high = unsafe { _mm256_srli_epi16(a, 4) };
+        let nibble = self.splat(0x0F0F_0F0F);
         unsafe {
             [
                 _mm256_shuffle_epi8(ones, self.and(a, nibble)),

@@ -156,7 +156,8 @@ impl<const BITALG: bool> Bytes for Avx512<BITALG> {
     #[inline(always)]
     unsafe fn load_blocks(self, block: impl Fn(usize) -> *const u8) -> __m512i {
         unsafe {
-            let (low, high) = (self.0.load_blocks(&block), self.0.load_blocks(|i| block(2 + i)));
+            let low = self.0.load_blocks(&block);
+            let high = self.0.load_blocks(|i| block(2 + i));
             _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
         }
     }

@@ -20,7 +20,8 @@ static PACKINGS: [[u32; 4]; 16] = {
     let mut table = [[0; 4]; 16];
     let mut lanes = 0;
     while lanes < 16 {
-        let (mut rest, mut to) = (lanes, 0);
+        let mut rest = lanes;
+        let mut to = 0;
         while rest != 0 {
             table[lanes][to] = 0x0302_0100 + 0x0404_0404 * usize::trailing_zeros(rest);
             rest &= rest - 1;
@@ -140,7 +141,8 @@ impl Bytes for Neon {
     #[inline(always)]
     fn products(self, a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
         unsafe {
-            let (a, b) = (vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b));
+            let a = vreinterpretq_u8_u32(a);
+            let b = vreinterpretq_u8_u32(b);
             let low = vmull_u8(vget_low_u8(a), vget_low_u8(b));
             vpaddlq_u16(vpaddq_u16(low, vmull_high_u8(a, b)))
         }

@@ -81,7 +81,8 @@ unsafe impl Lanes for Scalar {
 
     #[inline(always)]
     fn pack(self, a: Words, lanes: u32) -> Words {
-        let (mut packed, mut len) = ([0; 4], 0);
+        let mut packed = [0; 4];
+        let mut len = 0;
         for (i, word) in a.into_iter().enumerate() {
             packed[len % 4] = word;
             len += (lanes >> i & 1) as usize;
@@ -128,7 +129,8 @@ impl Bytes for Scalar {
 
     #[inline(always)]
     fn products(self, a: Words, b: Words) -> Words {
-        let (a, b) = (bytes(a), bytes(b));
+        let a = bytes(a);
+        let b = bytes(b);
         from_fn(|lane| (4 * lane..4 * lane + 4).map(|i| u32::from(a[i]) * u32::from(b[i])).sum())
     }
 

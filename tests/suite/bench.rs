@@ -65,7 +65,8 @@ fn a_sweep_is_printed_saved_and_drawn() {
 
 #[test]
 fn the_sample_of_format_version_1_is_compared() {
-    let (folder, mut other) = (tempdir().unwrap(), saved());
+    let folder = tempdir().unwrap();
+    let mut other = saved();
     other["one_thread_score"]["median"] =
         (other["one_thread_score"]["median"].as_f64().unwrap() * 3.0).into();
     other["program_version"] = "99.0.0".into();

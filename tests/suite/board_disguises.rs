@@ -59,7 +59,9 @@ fn as_grid(random: &mut Rng) -> impl Fn(&[usize]) -> String + use<> {
 }
 
 fn disguise(random: &mut Rng, boards: &[Vec<usize>], first: usize) -> String {
-    let (line, grid, is_grid) = (on_one_line(random, first), as_grid(random), random.u8(..3) == 0);
+    let line = on_one_line(random, first);
+    let grid = as_grid(random);
+    let is_grid = random.u8(..3) == 0;
     let mut text = pick(random, &["", "solver 1.2, seed 77\n", "# 3 boards\n", "```\n"]).to_owned();
     for (number, columns) in (1..).zip(boards) {
         let title = pick(random, &["", "", "Board @\n", "--- @ ---\n", "% try @\n", "Case #@:\n"]);
@@ -79,7 +81,8 @@ fn a_board_is_read_as_written_or_refused() {
     let mut refused = 0;
     for seed in 0..FILES {
         let random = &mut Rng::with_seed(seed);
-        let (n, first) = (random.usize(4..=11), random.u8(..2));
+        let n = random.usize(4..=11);
+        let first = random.u8(..2);
         let placements: Vec<_> = (0..random.usize(1..5)).map(|_| placement(random, n)).collect();
         let text = disguise(random, &placements, first.into());
         let board = |columns: &Vec<usize>| {

@@ -151,7 +151,8 @@ fn an_error_gives_the_line_and_the_cause() {
 
 #[test]
 fn mangled_files_give_a_board_or_a_message() {
-    let (mut random, texts) = (Rng::with_seed(2), [WITH_QUEENS, WITH_BLOCKS].concat());
+    let mut random = Rng::with_seed(2);
+    let texts = [WITH_QUEENS, WITH_BLOCKS].concat();
     for _ in 0..5000 {
         let mut bytes = random.choice(&texts).unwrap().as_bytes().to_vec();
         for _ in 0..random.usize(1..6) {

@@ -61,7 +61,8 @@ fn passes(text: &str) -> Option<Vec<usize>> {
 fn no_wrapping_hides_an_illegal_board() {
     for seed in 0..4000 {
         let random = &mut Rng::with_seed(seed);
-        let (n, form) = (random.usize(4..=11), random.u8(..FORMS));
+        let n = random.usize(4..=11);
+        let form = random.u8(..FORMS);
         let legal = plainly(&fields(&solution(random, n), form), form, " ");
         assert_eq!(passes(&legal), Some(vec![n]), "{legal}");
 
@@ -95,7 +96,8 @@ fn no_wrapping_hides_an_illegal_board() {
 fn a_board_with_one_bad_field_never_passes_as_a_smaller_one() {
     for seed in 0..10_000 {
         let random = &mut Rng::with_seed(seed);
-        let (n, form) = (random.usize(5..=11), random.u8(..FORMS));
+        let n = random.usize(5..=11);
+        let form = random.u8(..FORMS);
         // Some solutions are a smaller one with a queen added in a corner, and those are the risk.
         let cornered = |mut columns: Vec<usize>| {
             columns.iter().enumerate().all(|(row, &column)| row != column).then(|| {

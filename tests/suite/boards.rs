@@ -27,7 +27,8 @@ fn nearly_full(n: usize, open: usize, torus: bool, seed: u64) -> Puzzle {
 fn count_list_and_solve_agree_with_the_backtracker() {
     for seed in 0..400 {
         let puzzle = Puzzle::random(seed, 8);
-        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
+        let board = puzzle.board();
+        let (solutions, _) = puzzle.search();
         assert_eq!(&board.solutions().unwrap().collect::<Vec<_>>(), &solutions);
         assert!(
             board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
@@ -51,7 +52,8 @@ fn count_list_and_solve_agree_with_the_backtracker() {
 fn check_finds_every_pair_that_attacks() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..400 {
-        let (columns, torus) = ([(); 7].map(|()| random.usize(..7)), random.bool());
+        let columns = [(); 7].map(|()| random.usize(..7));
+        let torus = random.bool();
         let puzzle =
             Puzzle { queens: columns.into_iter().enumerate().collect(), torus, ..Puzzle::empty(7) };
         let pairs = puzzle.queens.iter().flat_map(|&a| puzzle.queens.iter().map(move |&b| (a, b)));
@@ -77,7 +79,8 @@ fn wide_boards_agree_with_the_backtracker() {
         (40, 0, false),
     ]) {
         let puzzle = nearly_full(n, open, torus, seed);
-        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
+        let board = puzzle.board();
+        let (solutions, _) = puzzle.search();
         assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions, "{n}");
         assert_eq!(
             Counter::new().threads(3).count_board(&board).unwrap().value,
@@ -100,7 +103,8 @@ fn heavily_blocked_boards_agree_with_the_backtracker() {
             blocked: squares.filter(|_| random.f32() < 0.73).collect(),
             ..Puzzle::empty(20)
         };
-        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
+        let board = puzzle.board();
+        let (solutions, _) = puzzle.search();
         assert_eq!(board.solutions().unwrap().collect::<Vec<_>>(), solutions);
         assert!(
             board.solve().unwrap().map_or(solutions.is_empty(), |found| solutions.contains(&found))
@@ -230,7 +234,9 @@ fn a_list_that_was_stopped_goes_on_without_loss() {
     cancel.cancel();
     for (n, wanted) in [(10, 724), (19, 2000)] {
         let board = Board::new(n).unwrap();
-        let (mut solutions, mut listed, mut stops) = (board.solutions().unwrap(), Vec::new(), 0);
+        let mut solutions = board.solutions().unwrap();
+        let mut listed = Vec::new();
+        let mut stops = 0;
         while listed.len() < wanted {
             match Counter::new().cancel_on(&cancel).next_solution(&mut solutions) {
                 Ok(next) => listed.push(next.unwrap()),

@@ -190,7 +190,8 @@ fn a_lock_that_is_let_go_is_waited_for() {
 
 #[test]
 fn a_changed_byte_is_recomputed_or_refused() {
-    let ((_folder, path), whole) = (file_with(""), finished_checkpoint(Method::Colour));
+    let (_folder, path) = file_with("");
+    let whole = finished_checkpoint(Method::Colour);
     let mut random = fastrand::Rng::with_seed(1);
     for at in 0..whole.len() {
         for byte in [whole[at] ^ 1, random.choice(*b"019 \n\r#\0\xFF").unwrap()] {
@@ -254,7 +255,8 @@ fn shards_of_different_kernels_and_threads_merge() {
     for (n, method, shards, expected) in
         [(15, Method::Colour, 5, 2_279_184), (11, Method::Rows, 3, 2680), (1, Method::Colour, 4, 1)]
     {
-        let (folder, kernels) = (tempdir().unwrap(), Kernel::available());
+        let folder = tempdir().unwrap();
+        let kernels = Kernel::available();
         let paths: Vec<PathBuf> =
             (1..=shards).map(|index| folder.path().join(index.to_string())).collect();
         for (index, path) in (1..).zip(&paths) {
@@ -299,10 +301,9 @@ fn merge_refuses_other_problems_and_reports_disagreement() {
 #[test]
 fn a_seed_decides_which_records_are_audited() {
     let lines = |seed| {
-        let (audit, mut lines) = (
-            Audit::open_all(&[sample("v1-colour-n9.ckpt")], None).unwrap().sample(4, seed).unwrap(),
-            Vec::new(),
-        );
+        let audit =
+            Audit::open_all(&[sample("v1-colour-n9.ckpt")], None).unwrap().sample(4, seed).unwrap();
+        let mut lines = Vec::new();
         Counter::new().audit(&audit, None, |record| lines.push(record.line)).unwrap();
         lines
     };

@@ -244,7 +244,8 @@ fn list_takes_a_symmetry() {
         let columns: Vec<usize> = line.split(' ').map(|it| it.parse().unwrap()).collect();
         columns.iter().zip(columns.iter().rev()).all(|(a, b)| a + b == 10)
     };
-    let (all, symmetric) = (run("list 9").ok(), run("list 9 --symmetry half-turn").ok());
+    let all = run("list 9").ok();
+    let symmetric = run("list 9 --symmetry half-turn").ok();
     assert_eq!(Vec::from_iter(symmetric.lines()), Vec::from_iter(all.lines().filter(is_kept)));
     assert_eq!(run("list 12 --symmetry quarter-turn").ok().lines().count(), 8);
 }

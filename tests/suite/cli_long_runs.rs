@@ -34,7 +34,8 @@ fn chunks_are_ascending_and_add_up() {
 
 #[test]
 fn merge_gives_the_calls_that_supply_what_is_missing() {
-    let (folder, odd_name) = (tempdir().unwrap(), "it's $two; #2.ckpt");
+    let folder = tempdir().unwrap();
+    let odd_name = "it's $two; #2.ckpt";
     let quoted = shlex::try_quote(odd_name).unwrap();
     assert_eq!(run_in(&folder, "12 --method rows --shard 1/3 --checkpoint one").ok(), "");
     run_in(&folder, &format!("12 --method rows --shard 2/3 --checkpoint {quoted}")).ok();
@@ -142,7 +143,8 @@ fn audit_takes_several_files_and_counts_their_damage() {
 
 #[test]
 fn chunks_may_stand_one_to_a_line() {
-    let (folder, expected) = (tempdir().unwrap(), run("13 --chunks 3,16-18").ok());
+    let folder = tempdir().unwrap();
+    let expected = run("13 --chunks 3,16-18").ok();
     fs::write(folder.path().join("todo"), "\u{FEFF}# left\r\n3\r\n\r\n16 - 18\r\n").unwrap();
     for list in ["'3\n16\n17\n18\n'", "'3, 16 17 18'", "todo"] {
         assert_eq!(run_in(&folder, &format!("13 --chunks {list}")).ok(), expected);
@@ -170,7 +172,8 @@ const PROBLEMS: [(&str, &str); 9] = [
 #[test]
 fn shards_of_any_problem_merge_to_the_output_of_the_whole_run() {
     for (problem, _) in PROBLEMS {
-        let (folder, whole) = (tempdir().unwrap(), run(&format!("{problem} --format json")).json());
+        let folder = tempdir().unwrap();
+        let whole = run(&format!("{problem} --format json")).json();
         run_in(&folder, &format!("{problem} --shard 2/3 --checkpoint two")).ok();
         follow_advice(&folder, &run_in(&folder, "merge two"));
         let names =

@@ -174,7 +174,8 @@ fn an_estimate_says_when_it_extrapolates() {
             .estimate(&plain(n), None, std::time::Duration::from_millis(50))
             .unwrap()
     };
-    let (small, large) = (estimate(12), estimate(27));
+    let small = estimate(12);
+    let large = estimate(27);
     assert!(small.timed_size == 12 && large.timed_size < 27);
     assert!(
         0.0 < large.low_seconds

@@ -27,7 +27,9 @@ fn a_terminal_shows_a_bar_that_ctrl_c_clears() {
         .spawn()
         .unwrap();
 
-    let (mut terminal, mut shown, mut buffer) = (File::from(terminal), String::new(), [0; 4096]);
+    let mut terminal = File::from(terminal);
+    let mut shown = String::new();
+    let mut buffer = [0; 4096];
     let mut is_interrupted = false;
     while let Ok(len @ 1..) = terminal.read(&mut buffer) {
         shown += &String::from_utf8_lossy(&buffer[..len]);
@@ -51,7 +53,8 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn a_long_count_says_how_to_make_it_resumable() {
-    let (mut child, mut line) = (spawn(".", "26 -j 1"), String::new());
+    let mut child = spawn(".", "26 -j 1");
+    let mut line = String::new();
     let mut stderr = BufReader::new(child.stderr.take().unwrap());
     stderr.read_line(&mut line).unwrap();
     assert_eq!(stop(child, Signal::TERM).code, -15);
@@ -75,7 +78,8 @@ fn a_signal_saves_and_a_second_process_is_refused() {
 #[cfg(target_os = "linux")]
 fn a_second_signal_stops_at_once() {
     // With its standard error full, the count cannot get past saying that it has stopped.
-    let (folder, (_reader, mut full)) = (tempdir().unwrap(), std::io::pipe().unwrap());
+    let folder = tempdir().unwrap();
+    let (_reader, mut full) = std::io::pipe().unwrap();
     rustix::io::ioctl_fionbio(&full, true).unwrap();
     while full.write(&[0; 4096]).is_ok() {}
     rustix::io::ioctl_fionbio(&full, false).unwrap();
@@ -115,8 +119,9 @@ fn a_long_double_check_says_how_long() {
 
 #[test]
 fn a_hundred_kills_lose_nothing_and_redo_nothing() {
-    let (folder, mut random, mut interrupted) =
-        (tempdir().unwrap(), fastrand::Rng::with_seed(9), 0);
+    let folder = tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut interrupted = 0;
     for round in 0..100 {
         let path = folder.path().join(round.to_string());
         let (problem, total, bytes) = if round % 4 == 0 {
@@ -166,7 +171,8 @@ fn many_threads_count_in_a_limited_address_space() {
 #[test]
 fn a_run_whose_checkpoint_is_deleted_stops_and_saves_it_again() {
     let folder = tempdir().unwrap();
-    let (child, path) = (spawn(&folder, "24 -j 1 --checkpoint gone"), folder.path().join("gone"));
+    let child = spawn(&folder, "24 -j 1 --checkpoint gone");
+    let path = folder.path().join("gone");
     wait_until_longer(&path, 100);
     fs::remove_file(&path).unwrap();
     Ran::from(child.wait_with_output().unwrap()).fails(2, "deleted or replaced");
@@ -226,7 +232,8 @@ fn a_closed_pipe_keeps_the_verdict() {
 
 #[test]
 fn a_slow_list_shows_life_in_a_log() {
-    let (mut child, mut line) = (spawn(".", "list 60 --limit 1"), String::new());
+    let mut child = spawn(".", "list 60 --limit 1");
+    let mut line = String::new();
     BufReader::new(child.stderr.take().unwrap()).read_line(&mut line).unwrap();
     assert_eq!(stop(child, Signal::INT).code, -2);
     assert!(line.starts_with("progress"), "{line}");
@@ -283,7 +290,8 @@ fn an_echo_of_a_signal_does_not_cut_the_clean_stop_off() {
 #[test]
 fn after_a_rescue_the_advice_names_the_rescued_file() {
     let folder = tempdir().unwrap();
-    let (child, path) = (spawn(&folder, "24 -j 1 --checkpoint a"), folder.path().join("a"));
+    let child = spawn(&folder, "24 -j 1 --checkpoint a");
+    let path = folder.path().join("a");
     wait_until_longer(&path, 100);
     fs::write(folder.path().join("b"), "other").unwrap();
     fs::rename(folder.path().join("b"), &path).unwrap();

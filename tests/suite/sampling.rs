@@ -47,7 +47,8 @@ fn a_seed_repeats_on_any_number_of_threads() {
 fn a_solution_is_met_just_where_there_is_one() {
     for seed in 0..150 {
         let puzzle = Puzzle { torus: false, ..Puzzle::random(seed, 7) };
-        let (board, (solutions, _)) = (puzzle.board(), puzzle.search());
+        let board = puzzle.board();
+        let (solutions, _) = puzzle.search();
         assert_eq!(approximate(&board, 0.2, seed).log10.is_some(), !solutions.is_empty());
         let is_one = |columns| {
             assert!(solutions.contains(&columns), "{puzzle:?}");
@@ -75,7 +76,8 @@ fn draws_on_a_wide_board_keep_its_given_queens() {
 
 #[test]
 fn a_stop_gives_what_there_is_and_no_error_from_few_swarms() {
-    let (board, cancel) = (Board::new(120).unwrap(), Cancel::new());
+    let board = Board::new(120).unwrap();
+    let cancel = Cancel::new();
     let mut counter = Counter::new().threads(1).cancel_on(&cancel).on_progress(|progress| {
         if progress.done > 0 {
             cancel.cancel();
@@ -143,7 +145,9 @@ fn draws_on_many_hard_boards_are_uniform() {
 #[test]
 #[ignore = "it takes a minute"]
 fn draws_stand_where_the_exact_table_says() {
-    let (board, draws, mut seen) = (Board::new(16).unwrap(), 40_000, [[0.0; 16]; 16]);
+    let board = Board::new(16).unwrap();
+    let draws = 40_000;
+    let mut seen = [[0.0; 16]; 16];
     for columns in draw(&board, draws, 1, 2) {
         (0..16).for_each(|row| seen[row][columns[row]] += 1.0);
     }
@@ -159,7 +163,8 @@ fn squares_are_a_tally_of_the_plain_search() {
     let shifted = Puzzle { blocked: Vec::from_iter((0..7).map(|it| (it, it))), ..tori[1].clone() };
     let random = (0..80).flat_map(|seed| [Puzzle::random(seed, 8), Puzzle::symmetric(seed, 8)]);
     for puzzle in random.chain(tori).chain([shifted, Puzzle::empty(0)]) {
-        let (mut tally, (solutions, _)) = (vec![vec![0; puzzle.n]; puzzle.n], puzzle.search());
+        let mut tally = vec![vec![0; puzzle.n]; puzzle.n];
+        let (solutions, _) = puzzle.search();
         for columns in &solutions {
             (0..puzzle.n).for_each(|row| tally[row][columns[row]] += 1);
         }
@@ -170,7 +175,8 @@ fn squares_are_a_tally_of_the_plain_search() {
 
 #[test]
 fn squares_have_one_progress_and_resume_as_one_count() {
-    let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(10).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let board = Board::new(10).unwrap();
     let job = || Autosave::new(folder.path(), Duration::ZERO, "squares");
     let cancel = Cancel::new();
     let mut stopped = Counter::new().cancel_on(&cancel).on_progress(|progress| {
@@ -181,7 +187,8 @@ fn squares_have_one_progress_and_resume_as_one_count() {
     assert!(matches!(stopped.squares(&board, &job()), Err(Error::Cancelled)));
     let autosave = job();
 
-    let (mut shares, mut resumed) = (Vec::new(), 0);
+    let mut shares = Vec::new();
+    let mut resumed = 0;
     let counts = Counter::new()
         .on_progress(|it| shares.push(it.resumed + (1.0 - it.resumed) * it.fraction))
         .on_notice(|notice| resumed += usize::from(matches!(notice, Notice::Resumed { .. })))

@@ -51,14 +51,16 @@ struct Fields {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let hardware = Hardware { threads: args.threads, ..Hardware::default() };
-    let (session, seed) = (Session::new(hardware, args.report.quiet), args.seed.given_or_drawn());
+    let session = Session::new(hardware, args.report.quiet);
+    let seed = args.seed.given_or_drawn();
     let Boards { boards, source, .. } = boards_of_sizes(&args.board, args.sizes.as_ref())?;
     for board in &boards {
         session.rehearse(|mut counter| {
             counter.approximate(board, args.precision, args.seconds, seed)
         })?;
     }
-    let (mut results, mut has_met_all) = (Results::new(args.report.format), true);
+    let mut results = Results::new(args.report.format);
+    let mut has_met_all = true;
     for board in &boards {
         if CLOSED.is_cancelled() || signals::cancel().is_cancelled() {
             break;
@@ -80,7 +82,9 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn fields(board: &Board, about: &Approximation, seed: u64) -> Fields {
     let Approximation { log10, relative_error, swarms, elapsed, .. } = *about;
     let published = Problem::Solutions(board.clone()).published().map(|it| Text(it.value));
-    let (n, estimate, seconds) = (board.size(), about.estimate(), elapsed.as_secs_f64());
+    let n = board.size();
+    let estimate = about.estimate();
+    let seconds = elapsed.as_secs_f64();
     Fields {
         n,
         estimate,
@@ -97,8 +101,8 @@ fn fields(board: &Board, about: &Approximation, seed: u64) -> Fields {
 impl Args {
     /// What keeps a result from being used as it stands is said even with `--quiet`.
     fn summarise(&self, board: &Board, about: &Approximation, ending: &str, session: &Session) {
-        let (problem, swarms) =
-            (Problem::Solutions(board.clone()), plural(about.swarms as usize, "swarm"));
+        let problem = Problem::Solutions(board.clone());
+        let swarms = plural(about.swarms as usize, "swarm");
         let took = time(about.elapsed.as_secs_f64());
         if let Some(count) = about.exact {
             let count = grouped(count);
@@ -128,7 +132,8 @@ impl Args {
         }
         if let Some(published) = problem.published() {
             let off = 1.0 - published.value as f64 / 10f64.powf(log10);
-            let (exact, errors) = (grouped(published.value), off.abs() / error);
+            let exact = grouped(published.value);
+            let errors = off.abs() / error;
             line += &format!(
                 "; the exact count is {exact} ({}), {errors:.1} standard errors away",
                 published.source

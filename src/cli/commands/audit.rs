@@ -131,7 +131,8 @@ fn share(fraction: f64) -> String {
 impl Args {
     fn print(&self, record: &AuditedRecord, audit: &Audit, results: &mut Results) {
         let AuditedRecord { line, ref positions, chunk, recorded, recounted, file, .. } = *record;
-        let (file, matches) = (&self.files[file].to_string_lossy(), recorded == recounted);
+        let file = &self.files[file].to_string_lossy();
+        let matches = recorded == recounted;
         let named = if self.files.len() > 1 { format!("{file}, ") } else { String::new() };
         let place = chunk.map(|chunk| format!("chunk {chunk}, ")).unwrap_or_default();
         let fields = Fields {

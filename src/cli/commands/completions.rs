@@ -29,7 +29,8 @@ pub fn script(cli: clap::Command, shell: Shell) -> String {
 /// One page, with a section for each command.
 pub fn manual_page(cli: clap::Command, notes: &str) -> String {
     let render = || -> std::io::Result<Vec<u8>> {
-        let (mut page, mut cli) = (Vec::new(), cli.disable_help_subcommand(true));
+        let mut page = Vec::new();
+        let mut cli = cli.disable_help_subcommand(true);
         cli.build();
         let top = clap_mangen::Man::new(cli.clone());
         top.render_title(&mut page)?;

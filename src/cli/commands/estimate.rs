@@ -83,7 +83,8 @@ fn describe(problem: &Problem, estimate: &Estimate, shards: Option<usize>) -> St
         text += &format!("; an extrapolation to {threads} cores like the {timed_threads} here");
     }
     if let Some(shards) = shards {
-        let (shards, longest) = (plural(shards, "shard"), time(estimate.shard_seconds));
+        let shards = plural(shards, "shard");
+        let longest = time(estimate.shard_seconds);
         text += &format!("\nthe longest of {shards}: about {longest} and up to {mib} MiB");
     }
     text

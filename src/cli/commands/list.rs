@@ -105,13 +105,15 @@ pub fn list(args: &ListArgs) -> Result<Exit> {
     if args.unique || args.symmetry.is_some() {
         boards.iter().try_for_each(|board| require_plain(board, "--unique and --symmetry"))?;
     }
-    let (mut counter, mut listed) = (search.counter().cancel_on(&CLOSED), 0);
+    let mut counter = search.counter().cancel_on(&CLOSED);
+    let mut listed = 0;
     for (index, board) in boards.iter().enumerate() {
         args.common.board.explain_attack(board, search.session.quiet);
         if index > 0 {
             printer.part_lists();
         }
-        let (mut solutions, mut left) = (args.solutions(board)?, args.limit.unwrap_or(usize::MAX));
+        let mut solutions = args.solutions(board)?;
+        let mut left = args.limit.unwrap_or(usize::MAX);
         // The first of a class has its top queen in the left half.
         let may_be_first =
             |columns: &[usize]| columns.first().is_none_or(|&top| 2 * top < board.size());
@@ -130,7 +132,8 @@ pub fn list(args: &ListArgs) -> Result<Exit> {
                 break;
             }
             printer.print(board, &columns)?;
-            (listed, left) = (listed + 1, left - 1);
+            listed = listed + 1;
+            left = left - 1;
         }
     }
     printer.finish();
@@ -143,7 +146,8 @@ pub fn solve(args: &SolveArgs) -> Result<Exit> {
     if args.format == BoardFormat::Svg {
         require_room_on_sheet(boards.len())?;
     }
-    let (mut counter, mut solved) = (search.counter(), 0);
+    let mut counter = search.counter();
+    let mut solved = 0;
     for board in &boards {
         args.board.explain_attack(board, args.quiet);
         let solution = counter.solve(board)?;

@@ -26,11 +26,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     if args.common.format == BoardFormat::Svg {
         require_room_on_sheet(boards.len().saturating_mul(args.limit))?;
     }
-    let (seed, session) = (args.seed.given_or_drawn(), &search.session);
+    let seed = args.seed.given_or_drawn();
+    let session = &search.session;
     for board in &boards {
         session.rehearse(|mut counter| counter.random_solutions(board, 0, seed, |_| Ok(())))?;
     }
-    let (mut counter, mut drawn, mut has_met_all) = (search.counter().cancel_on(&CLOSED), 0, true);
+    let mut counter = search.counter().cancel_on(&CLOSED);
+    let mut drawn = 0;
+    let mut has_met_all = true;
     // Equal boards in one file should not get equal solutions.
     for (index, board) in boards.iter().enumerate() {
         if index > 0 {

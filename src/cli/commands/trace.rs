@@ -73,7 +73,8 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// Squares are `row:column`, and each line is indented by its row.
 fn tell(board: &Board, steps: &[Step], first: usize) -> String {
-    let (mut text, mut columns) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut columns = Vec::new();
     let name = |square: Square| square.numbered_from(first);
     for &step in steps {
         let (row, line) = match step {

@@ -42,7 +42,8 @@ fn verify(args: &Args, checkpoint: &Checkpoint, session: &Session) -> Result<Exi
     if args.report.format == Format::Text {
         print_line(row(["N", "counted", "published", "time", "verdict"]));
     }
-    let (mut results, mut all) = (Results::new(args.report.format), Vec::new());
+    let mut results = Results::new(args.report.format);
+    let mut all = Vec::new();
     for n in 0..=args.largest {
         let problem = Problem::Solutions(Board::new(n)?);
         let mut counter = session.counter().method(args.method);
@@ -51,8 +52,8 @@ fn verify(args: &Args, checkpoint: &Checkpoint, session: &Session) -> Result<Exi
         let published = known::solutions(n).map_or("-".into(), |it| it.value.to_string());
         let verdict =
             counted.answer.matches().map_or("unknown", |it| if it { "ok" } else { "MISMATCH" });
-        let (value, took) =
-            (counted.count.value.to_string(), time(counted.count.elapsed.as_secs_f64()));
+        let value = counted.count.value.to_string();
+        let took = time(counted.count.elapsed.as_secs_f64());
         results.print(row([&n.to_string(), &value, &published, &took, verdict]), &counted.fields());
         all.push(counted);
     }

@@ -70,7 +70,8 @@ impl BoardOptions {
 
     /// Adds `--queens`, `--blocked` and `--torus` to a board.
     pub fn apply_to(&self, board: Board) -> Result<Board> {
-        let (n, is_torus) = (board.size(), board.is_torus() || self.torus);
+        let n = board.size();
+        let is_torus = board.is_torus() || self.torus;
         board
             .with_torus(is_torus)
             .with_queens(squares(&self.queens, n)?)?

@@ -121,7 +121,8 @@ impl Chunks {
 /// A list, or else the name of a file that holds one.
 pub fn chunks(text: &str) -> Result<Chunks, String> {
     const MOST_BYTES: usize = 1 << 20;
-    let (listed, path) = (chunk_list(text), Path::new(text));
+    let listed = chunk_list(text);
+    let path = Path::new(text);
     if listed.is_ok() || !(path.exists() || path == "-") {
         return listed;
     }

@@ -47,7 +47,10 @@ pub struct Panel {
 
 pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
     const HEIGHT: f64 = 480.0;
-    let (left, right, top, bottom) = (84.0, WIDTH - 30.0, 76.0, HEIGHT - 56.0);
+    let left = 84.0;
+    let right = WIDTH - 30.0;
+    let top = 76.0;
+    let bottom = HEIGHT - 56.0;
     let across = |value: f64| left + (right - left) * value / x.end;
     let up = |value: f64| bottom - (bottom - top) * value / y.end;
     let mut svg = Canvas::default();
@@ -81,8 +84,10 @@ pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
 
 pub fn bars(panels: &[Panel]) -> String {
     const ROW: f64 = 36.0;
-    let (left, right) = (300.0, WIDTH - 190.0);
-    let (mut svg, mut y) = (Canvas::default(), 0.0);
+    let left = 300.0;
+    let right = WIDTH - 190.0;
+    let mut svg = Canvas::default();
+    let mut y = 0.0;
     for (Panel { title, subtitle, bars }, colour) in panels.iter().zip(COLOURS.iter().cycle()) {
         svg.text([20.0, y + 30.0], "start", "font-size=\"17\"", title, 88);
         svg.text([20.0, y + 48.0], "start", "font-size=\"12\" opacity=\".7\"", subtitle, 120);
@@ -91,7 +96,8 @@ pub fn bars(panels: &[Panel]) -> String {
         let across = |value: f64| left + (right - left) * value.max(0.0) / end;
         for Bar { name, detail, value, interval, value_text, is_doubtful } in bars {
             let colour = if *is_doubtful { GREY } else { colour };
-            let ([low, high], width) = (interval.map(across), across(*value) - left);
+            let [low, high] = interval.map(across);
+            let width = across(*value) - left;
             svg.text([left - 10.0, y + 11.0], "end", "", name, 36);
             svg.text([left - 10.0, y + 25.0], "end", "font-size=\"10\" opacity=\".7\"", detail, 54);
             svg.add(format!("<rect x=\"{left}\" y=\"{y}\" width=\"{width:.1}\" height=\"26\" fill=\"{colour}\"/>"));

@@ -15,7 +15,8 @@ pub fn input_name(path: &Path) -> String {
 
 /// Reads a file, or standard input for `-`, of at most `most` bytes.
 pub fn read_bytes(path: &Path, most: usize) -> Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), most as u64 + 1);
+    let mut bytes = Vec::new();
+    let limit = most as u64 + 1;
     let read = match path.metadata() {
         _ if path == "-" => io::stdin().take(limit).read_to_end(&mut bytes),
         Ok(metadata) if metadata.len() >= limit => Ok(usize::MAX),
@@ -74,7 +75,8 @@ impl Output<'_> {
         let has_content = self.path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
         let path = Path::new(".").join(self.path);
         if has_content && !read_text(&path, MOST_BYTES).is_ok_and(|text| (self.is_of_kind)(&text)) {
-            let (path, kind) = (self.path.display(), self.kind);
+            let path = self.path.display();
+            let kind = self.kind;
             return refuse(format!(
                 "{path} is not {kind}, so it is not replaced; name another file"
             ));

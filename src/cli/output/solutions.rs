@@ -93,7 +93,8 @@ impl Printer {
     }
 
     pub fn print(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
-        let (out, numbers) = (&mut *self.buffer.lock(), columns.iter().map(|it| it + self.first));
+        let out = &mut *self.buffer.lock();
+        let numbers = columns.iter().map(|it| it + self.first);
         match self.format {
             BoardFormat::Columns => list(out, "", b' ', numbers, "\n"),
             BoardFormat::Json => list(out, "[", b',', numbers, "]\n"),

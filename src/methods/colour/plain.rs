@@ -27,7 +27,8 @@ pub(crate) fn cells(colour: u32, rows: u32, columns: u32) -> HashMap<u32, u128> 
 /// The sum of a position: zero unless it is the least of its orbit.
 pub(super) fn position_sum(n: u32, rows: u32) -> u128 {
     let all = (1 << n) - 1;
-    let (even, odd) = (all & 0x5555_5555, all & 0xAAAA_AAAA);
+    let even = all & 0x5555_5555;
+    let odd = all & 0xAAAA_AAAA;
     let reverse = |set: u32| (0..n).map(|i| (set >> i & 1) << (n - 1 - i)).sum::<u32>();
     let fold = |half: u32| half.min(odd ^ half);
     let rank = |set: u32| match (n % 2, fold(set & odd), fold(reverse(set & even))) {

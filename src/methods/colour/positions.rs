@@ -46,7 +46,8 @@ impl ColourSplit {
 
     /// Returns `None` for a position that has no task.
     pub(crate) fn task_size(&self, position: u64) -> Option<TaskSize> {
-        let (lines, black) = (self.tasks.lines, self.tasks.at(position as u32)?);
+        let lines = self.tasks.lines;
+        let black = self.tasks.at(position as u32)?;
         let by_parity = |rows: u32| [lines.even, lines.odd].map(|half| (rows & half).count_ones());
         let rank = lines.rank(black).first_half();
         Some(TaskSize {
@@ -70,7 +71,8 @@ impl ColourSplit {
     }
 
     pub(crate) fn waves(&self, todo: &[Interval]) -> Vec<Vec<Interval>> {
-        let (mut waves, mut room) = (Vec::<Vec<Interval>>::new(), 0);
+        let mut waves = Vec::<Vec<Interval>>::new();
+        let mut room = 0;
         for piece in todo.iter().flat_map(|interval| cut(interval.clone(), WAVE_WIDTH)) {
             let len = piece.end - piece.start;
             match waves.last_mut() {

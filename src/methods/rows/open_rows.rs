@@ -28,10 +28,14 @@ impl Attacks {
     /// The attacks on the next open row, once `row` has a queen on the square `bit`.
     #[inline(always)]
     pub(super) fn after<const TORUS: bool>(self, n: u32, row: UnfilledRow, bit: u32) -> Attacks {
-        let (columns, left, right) = (self.columns | bit, self.left | bit, self.right | bit);
+        let columns = self.columns | bit;
+        let left = self.left | bit;
+        let right = self.right | bit;
         if TORUS {
-            let (all, back) = (u32::MAX >> (32 - n), n - row.gap);
-            let (left, right) = (left << row.gap | left >> back, right >> row.gap | right << back);
+            let all = u32::MAX >> (32 - n);
+            let back = n - row.gap;
+            let left = left << row.gap | left >> back;
+            let right = right >> row.gap | right << back;
             Attacks { columns, left: left & all, right: right & all }
         } else {
             Attacks { columns, left: left << row.gap, right: right >> row.gap }
@@ -72,7 +76,8 @@ impl OpenRows {
         let mut copies = 1;
         // Sliding a torus sideways keeps its solutions, so the first queen may stand in the middle.
         if board.is_torus() && board.is_empty() && n > 0 {
-            (rows[0].allowed, copies) = (1 << (n / 2), n as u64);
+            rows[0].allowed = 1 << (n / 2);
+            copies = n as u64;
         }
         let is_mirrored = rows.iter().all(|it| it.allowed.reverse_bits() >> (32 - n) == it.allowed);
         OpenRows { rows, is_mirrored, copies }

@@ -115,7 +115,8 @@ impl RowSearch {
         lists: &mut Vec<BoardList>,
         stop: &Stop,
     ) -> Stoppable<u128> {
-        let (goal, rows) = (self.goal, &self.open.rows[depth..]);
+        let goal = self.goal;
+        let rows = &self.open.rows[depth..];
         match (self.isa, self.torus) {
             (Isa::Scalar(_), false) => scalar::count::<false>(goal, rows, attacks, stop),
             (Isa::Scalar(_), true) => scalar::count::<true>(goal, rows, attacks, stop),
@@ -212,7 +213,8 @@ impl<'a> RowTree<'a> {
 
 impl TreeSearch for RowSearch {
     fn layout(&self) -> Layout {
-        let (radix, rows) = (u64::from(self.goal.n), self.part_rows());
+        let radix = u64::from(self.goal.n);
+        let rows = self.part_rows();
         Layout { parts: radix.pow(rows as u32), part_width: self.span(rows), radix }
     }
 

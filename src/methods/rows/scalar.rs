@@ -46,7 +46,8 @@ fn count_quickly<const TORUS: bool>(
 ) -> u64 {
     let [row, below @ ..] = rows else { return 1 };
     let attacks = Attacks { columns, left, right };
-    let (mut free, mut total) = (attacks.free(*row), goal.per_node);
+    let mut free = attacks.free(*row);
+    let mut total = goal.per_node;
     while free != 0 {
         let bit = free & free.wrapping_neg();
         free ^= bit;

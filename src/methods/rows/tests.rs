@@ -10,7 +10,8 @@ use crate::simd::Isa;
 #[test]
 fn every_kernel_counts_solutions_and_nodes() {
     for n in 0..=10 {
-        let (puzzle, board) = (Puzzle::empty(n), Board::new(n).unwrap());
+        let puzzle = Puzzle::empty(n);
+        let board = Board::new(n).unwrap();
         let (solutions, nodes) = puzzle.search();
         for isa in Isa::all() {
             assert_eq!(
@@ -81,7 +82,8 @@ fn every_kernel_uses_all_32_columns() {
 
 #[test]
 fn intervals_add_up_wherever_they_are_cut() {
-    let (mut random, board) = (fastrand::Rng::with_seed(5), Board::new(9).unwrap());
+    let mut random = fastrand::Rng::with_seed(5);
+    let board = Board::new(9).unwrap();
     for isa in Isa::all() {
         for (search, expected) in
             [(RowSearch::solutions(&board, isa), 352), (RowSearch::nodes(&board, isa), 8394)]

@@ -93,9 +93,14 @@ impl VectorSearch<'_> {
         here: &mut BoardList,
         deeper: &mut [BoardList],
     ) -> Stoppable<()> {
-        let (gap, allowed) = (simd.splat(rows[0].gap), simd.splat(rows[1].allowed));
-        let (back, all) = (simd.splat(self.n - rows[0].gap), simd.splat(u32::MAX >> (32 - self.n)));
-        let (end, mut kept, mut next_len, mut solved) = (here.len, 0, deeper[0].len, 0);
+        let gap = simd.splat(rows[0].gap);
+        let allowed = simd.splat(rows[1].allowed);
+        let back = simd.splat(self.n - rows[0].gap);
+        let all = simd.splat(u32::MAX >> (32 - self.n));
+        let end = here.len;
+        let mut kept = 0;
+        let mut next_len = deeper[0].len;
+        let mut solved = 0;
         debug_assert!(end < FILL + S::LANES);
         for at in (0..end).step_by(S::LANES) {
             let mut board = [gap; 4];
@@ -106,18 +111,19 @@ impl VectorSearch<'_> {
             let [columns, left, right, untried] = board;
             let rest = simd.and(untried, simd.sub(untried, simd.splat(1)));
             let bit = simd.without(untried, rest);
-            let (taken, to_left, to_right) =
-                (simd.or(columns, bit), simd.or(left, bit), simd.or(right, bit));
-            let (mut next_left, mut next_right) =
-                (simd.shift_left(to_left, gap), simd.shift_right(to_right, gap));
+            let taken = simd.or(columns, bit);
+            let to_left = simd.or(left, bit);
+            let to_right = simd.or(right, bit);
+            let mut next_left = simd.shift_left(to_left, gap);
+            let mut next_right = simd.shift_right(to_right, gap);
             if TORUS {
                 next_left = simd.and(simd.or(next_left, simd.shift_right(to_left, back)), all);
                 next_right = simd.and(simd.or(next_right, simd.shift_left(to_right, back)), all);
             }
             let free = simd.without(allowed, simd.or(taken, simd.or(next_left, next_right)));
             let live = simd.first_lanes(end - at);
-            let (stay, descend) =
-                (simd.nonzero_lanes(rest) & live, simd.nonzero_lanes(free) & live);
+            let stay = simd.nonzero_lanes(rest) & live;
+            let descend = simd.nonzero_lanes(free) & live;
 
             // SAFETY: kept ≤ at, so only boards that were read are overwritten.
             unsafe { push(simd, here, &mut kept, [columns, left, right, rest], stay) };
@@ -141,7 +147,8 @@ impl VectorSearch<'_> {
                 next_len = deeper[0].len;
             }
         }
-        (here.len, deeper[0].len) = (kept, next_len);
+        here.len = kept;
+        deeper[0].len = next_len;
         self.solutions += u128::from(solved);
         self.partial += end as u128;
         Ok(())

@@ -78,8 +78,10 @@ impl Open {
     /// The sets of rows, or of columns, of one parity that black can have in a layer. Returns `None` if
     /// there is no such set.
     fn choice(&self, axis: usize, layer: u32, parity: usize) -> Option<LineChoice> {
-        let ([black, white], lines) = (self.forced[axis], self.lines.of_parity(parity));
-        let (fixed, among) = (black & lines, lines & !(black | white));
+        let [black, white] = self.forced[axis];
+        let lines = self.lines.of_parity(parity);
+        let fixed = black & lines;
+        let among = lines & !(black | white);
         let count = layer.checked_sub(parity as u32 * (self.lines.n % 2) + fixed.count_ones())?;
         (black & white == 0 && count <= among.count_ones()).then_some(LineChoice {
             fixed,

@@ -146,7 +146,8 @@ impl DistanceSearch {
         let [a, b] = diagonals.map(|diagonal| usize::from(ends[diagonal as usize]));
         let before = (ends[a], ends[b]);
         state.doublings += u32::from(a == diagonals[1] as usize);
-        (ends[a], ends[b]) = (b as u8, a as u8);
+        ends[a] = b as u8;
+        ends[b] = a as u8;
         let result = below(state, ends);
         (ends[a], ends[b]) = before;
         result
@@ -157,7 +158,8 @@ impl DistanceSearch {
             return Ok(1 << (state.doublings + state.once.count_ones() / 2));
         }
         stop.check()?;
-        let (mut free, mut ways) = (self.free(&state), 0);
+        let mut free = self.free(&state);
+        let mut ways = 0;
         while free != 0 {
             let column = free.trailing_zeros();
             let below =

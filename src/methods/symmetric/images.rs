@@ -78,7 +78,8 @@ impl ImageSearch {
 
     /// A square and its images, each as a row and a column.
     fn images(&self, row: u32, column: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
-        let (far_row, far_column) = (self.n - 1 - row, self.n - 1 - column);
+        let far_row = self.n - 1 - row;
+        let far_column = self.n - 1 - column;
         let squares = [(row, column), (far_row, far_column), (column, far_row), (far_column, row)];
         squares.into_iter().take(self.queens_per_choice())
     }
@@ -91,7 +92,8 @@ impl ImageSearch {
     fn complete(&self, taken: Taken, stop: &Stop) -> Stoppable<u128> {
         stop.check()?;
         let Some(row) = self.open_row(&taken) else { return Ok(1) };
-        let (mut free, mut solutions) = (self.free(&taken, row), 0);
+        let mut free = self.free(&taken, row);
+        let mut solutions = 0;
         while free != 0 {
             if let Some(next) = self.with_images(taken, row, free.trailing_zeros()) {
                 solutions += self.complete(next, stop)?;

@@ -24,7 +24,8 @@ pub(crate) struct PermutationSearch {
 
 impl PermutationSearch {
     pub(crate) fn new(board: &Board) -> Result<Self> {
-        let (open_rows, open_columns) = (board.open_rows(), board.open_columns());
+        let open_rows = board.open_rows();
+        let open_columns = board.open_columns();
         if open_rows.len() > MOST_OPEN_ROWS {
             return Err(Error::Limit(format!(
                 "the permutations method would take days on {} open rows; it takes at most {MOST_OPEN_ROWS}. Use the auto method",

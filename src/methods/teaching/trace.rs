@@ -49,7 +49,8 @@ impl Board {
         if self.is_torus() {
             return Err(Error::Invalid("only a flat board can be traced, not a torus".into()));
         }
-        let (placed, steps) = (Vec::new(), Vec::new());
+        let placed = Vec::new();
+        let steps = Vec::new();
         let mut tracer = Tracer { board: self, ends_at_first, placed, steps, nodes: 0 };
         tracer.fill_next_row()?;
         Ok(tracer.steps)
@@ -66,7 +67,8 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     fn fill_next_row(&mut self) -> Result<()> {
-        let (board, row) = (self.board, self.placed.len());
+        let board = self.board;
+        let row = self.placed.len();
         self.nodes += 1;
         if self.nodes > MOST_NODES || board.size() > WIDEST {
             return Err(Error::Limit(format!(

@@ -72,11 +72,13 @@ impl LastRows {
         if self.len == 0 {
             return Ok(std::mem::take(&mut self.untried[0]) == 1);
         }
-        let (mut depth, mut untried) = (self.depth, self.untried[self.depth]);
+        let mut depth = self.depth;
+        let mut untried = self.untried[self.depth];
         loop {
             if untried == 0 {
                 if depth == 0 {
-                    (self.depth, self.untried[0]) = (0, 0);
+                    self.depth = 0;
+                    self.untried[0] = 0;
                     return Ok(false);
                 }
                 depth -= 1;
@@ -89,7 +91,8 @@ impl LastRows {
             }
             let column = untried.trailing_zeros() as usize;
             untried &= untried - 1;
-            (self.chosen[depth], self.untried[depth]) = (column, untried);
+            self.chosen[depth] = column;
+            self.untried[depth] = untried;
             if depth + 1 == self.len {
                 for (squares, &column) in self.squares[..self.len].iter().zip(&self.chosen) {
                     columns[squares[column].row] = squares[column].column;
@@ -97,7 +100,8 @@ impl LastRows {
                 self.depth = depth;
                 return Ok(true);
             }
-            let (free, spared) = (&self.free[depth], &self.spared[depth][column]);
+            let free = &self.free[depth];
+            let spared = &self.spared[depth][column];
             let next: Masks = std::array::from_fn(|row| free[row] & spared[row]);
             if !next.iter().fold(false, |dead, &row| dead | (row == 0)) {
                 depth += 1;

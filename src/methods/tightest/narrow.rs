@@ -23,7 +23,8 @@ const PROBE_LENGTH: u64 = 256;
 /// What it is worth to take a square from a line that has so many free squares. It falls with the
 /// cube of that number, which did best on CSPLib's instances.
 static WEIGHTS: [u32; 256] = {
-    let (mut weights, mut size) = ([0; 256], 1);
+    let mut weights = [0; 256];
+    let mut size = 1;
     while size < 256 {
         weights[size] = 1 + 8000 / (size * size * size) as u32;
         size += 1;
@@ -66,7 +67,8 @@ impl Narrow {
             columns: [0; _],
         };
         for (at, &(row, free)) in rows.iter().enumerate() {
-            (board.rows[at], board.free[at]) = (row as u8, free);
+            board.rows[at] = row as u8;
+            board.free[at] = free;
         }
         board
     }
@@ -161,11 +163,13 @@ impl Narrow {
     }
 
     fn place(&mut self, (at, column): Choice) {
-        let (row, queen) = (self.rows[at], 1u64 << column);
+        let row = self.rows[at];
+        let queen = 1u64 << column;
         self.columns[usize::from(row)] = column as u8;
         self.open_columns ^= queen;
         self.open -= 1;
-        (self.rows[at], self.free[at]) = (self.rows[self.open], self.free[self.open]);
+        self.rows[at] = self.rows[self.open];
+        self.free[at] = self.free[self.open];
         for (free, other) in self.free[..self.open].iter_mut().zip(&self.rows) {
             let distance = u32::from(other.abs_diff(row));
             let wrapped = if self.torus { self.n - distance } else { distance };
@@ -179,7 +183,9 @@ impl Narrow {
 
     fn state(&self) -> Outlook {
         let free = &self.free[..self.open];
-        let (mut once, mut twice, mut tight) = (0, 0, None);
+        let mut once = 0;
+        let mut twice = 0;
+        let mut tight = None;
         for (at, &squares) in free.iter().enumerate() {
             twice |= once & squares;
             once |= squares;
@@ -212,7 +218,8 @@ impl Narrow {
     /// The free squares of the line to branch on, each with the harm that a queen there does to
     /// the other lines, the mildest first.
     fn choices(&self) -> Vec<(u32, Choice)> {
-        let (mut squares, mut len) = ([(0u8, 0u8); WIDEST * WIDEST], 0);
+        let mut squares = [(0u8, 0u8); WIDEST * WIDEST];
+        let mut len = 0;
         // Rows are lines 0 to 63, by their place in the lists; columns are 64 to 127.
         let lines = |(at, column): (u8, u8)| {
             [usize::from(at) % WIDEST, WIDEST + usize::from(column) % WIDEST]
@@ -223,16 +230,19 @@ impl Narrow {
             while rest != 0 {
                 squares[len] = (at as u8, rest.trailing_zeros() as u8);
                 lines(squares[len]).into_iter().for_each(|line| sizes[line] += 1);
-                (len, rest) = (len + 1, rest & (rest - 1));
+                len = len + 1;
+                rest = rest & (rest - 1);
             }
         }
         let diagonals = |(at, column): (u8, u8)| {
             let square = Square::new(self.rows[usize::from(at) % WIDEST].into(), column.into());
             square.diagonals(self.n as usize, self.torus).map(|line| line % (2 * WIDEST))
         };
-        let (mut by_line, mut by_diagonal) = ([0; 2 * WIDEST], [[0; 2 * WIDEST]; 2]);
+        let mut by_line = [0; 2 * WIDEST];
+        let mut by_diagonal = [[0; 2 * WIDEST]; 2];
         for &square in &squares[..len] {
-            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let [row, column] = lines(square);
+            let [sum, difference] = diagonals(square);
             let [in_row, in_column] = [row, column].map(|line| WEIGHTS[usize::from(sizes[line])]);
             by_line[row] += in_column;
             by_line[column] += in_row;
@@ -240,7 +250,8 @@ impl Narrow {
             by_diagonal[1][difference] += in_row + in_column;
         }
         let harm = |square: (u8, u8)| {
-            let ([row, column], [sum, difference]) = (lines(square), diagonals(square));
+            let [row, column] = lines(square);
+            let [sum, difference] = diagonals(square);
             let own = WEIGHTS[usize::from(sizes[row])] + WEIGHTS[usize::from(sizes[column])];
             by_line[row] + by_line[column] + by_diagonal[0][sum] + by_diagonal[1][difference]
                 - 3 * own

@@ -66,7 +66,8 @@ impl OpenBoard {
         if board.is_hopeless() {
             return Ok(None);
         }
-        let (n, places) = (board.size(), [board.open_rows(), board.open_columns()]);
+        let n = board.size();
+        let places = [board.open_rows(), board.open_columns()];
         let open = places[0].len();
         if open > MOST_OPEN_ROWS {
             return Err(Error::Limit(format!(
@@ -77,7 +78,8 @@ impl OpenBoard {
         places[1].iter().zip(0..).for_each(|(&column, index)| column_at[column] = index);
         let mut taken = [vec![false; 2 * n], vec![false; 2 * n]];
         for [_, _, sum, difference] in board.queens().iter().map(|&queen| board.lines(queen)) {
-            (taken[0][sum], taken[1][difference]) = (true, true);
+            taken[0][sum] = true;
+            taken[1][difference] = true;
         }
         let mut blocked = Vec::new();
         blocked.try_reserve_exact((open * open).div_ceil(64)).map_err(|_| out_of_memory(open))?;
@@ -88,7 +90,8 @@ impl OpenBoard {
                 blocked[bit / 64] |= 1 << (bit % 64);
             }
         }
-        let (order, free) = ([(); 2].map(|()| (0..open).collect()), [vec![0; open], vec![0; open]]);
+        let order = [(); 2].map(|()| (0..open).collect());
+        let free = [vec![0; open], vec![0; open]];
         let mut board = OpenBoard {
             n,
             torus: board.is_torus(),
@@ -160,8 +163,8 @@ impl OpenBoard {
     /// Whether a cell on an open row and an open column can take a queen.
     #[inline]
     pub(super) fn is_free(&self, cell: Cell) -> bool {
-        let ([sum, difference], bit) =
-            (self.diagonals(cell), cell[0] * self.places[0].len() + cell[1]);
+        let [sum, difference] = self.diagonals(cell);
+        let bit = cell[0] * self.places[0].len() + cell[1];
         !(self.taken[0][sum]
             | self.taken[1][difference]
             | (self.blocked[bit / 64] >> (bit % 64) & 1 == 1))
@@ -187,10 +190,12 @@ impl OpenBoard {
             let at = order.iter().position(|&other| other == line).expect("every line is listed");
             order.swap(at, self.open);
         }
-        let (column, [sum, difference]) = (self.square(cell).column, self.diagonals(cell));
+        let column = self.square(cell).column;
+        let [sum, difference] = self.diagonals(cell);
         self.column_at[column] = CLOSED;
         self.tally_attacked(cell, -1);
-        (self.taken[0][sum], self.taken[1][difference]) = (true, true);
+        self.taken[0][sum] = true;
+        self.taken[1][difference] = true;
         self.placed.push(cell);
     }
 
@@ -199,8 +204,10 @@ impl OpenBoard {
         while self.placed.len() > keep
             && let Some(cell) = self.placed.pop()
         {
-            let (column, [sum, difference]) = (self.square(cell).column, self.diagonals(cell));
-            (self.taken[0][sum], self.taken[1][difference]) = (false, false);
+            let column = self.square(cell).column;
+            let [sum, difference] = self.diagonals(cell);
+            self.taken[0][sum] = false;
+            self.taken[1][difference] = false;
             self.tally_attacked(cell, 1);
             self.column_at[column] = cell[1] as u32;
             self.open += 1;
@@ -222,9 +229,11 @@ impl OpenBoard {
     /// Counts, in the lines that stay open, the free squares that a queen on `cell` attacks. Her
     /// diagonals cross nowhere else, since a torus with solutions has an odd size.
     fn tally_attacked(&mut self, cell: Cell, change: i32) {
-        let (n, queen) = (self.n, self.square(cell));
+        let n = self.n;
+        let queen = self.square(cell);
         for i in 0..self.open {
-            let (row, column) = (self.order[0][i], self.order[1][i]);
+            let row = self.order[0][i];
+            let column = self.order[1][i];
             self.free[0][row] += change * i32::from(self.is_free([row, cell[1]]));
             self.free[1][column] += change * i32::from(self.is_free([cell[0], column]));
             let distance = self.places[0][row].abs_diff(queen.row);

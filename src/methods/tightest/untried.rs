@@ -23,7 +23,8 @@ pub(super) struct Untried {
 impl Untried {
     /// Adds a level for the free cells of a line, and gives them. The last is tried first.
     pub(super) fn push(&mut self, board: &OpenBoard, line: OpenLine) -> Result<&mut [u16]> {
-        let (start, placed) = (self.cells.len(), board.placed().len());
+        let start = self.cells.len();
+        let placed = board.placed().len();
         if self.cells.capacity() - start < board.open() {
             // Doubling would ask for address space that is never used.
             let reserved = self.cells.try_reserve_exact(board.open() + start / 8);

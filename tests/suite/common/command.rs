@@ -49,8 +49,9 @@ pub fn isolated(program: &str) -> Command {
 pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().unwrap();
-    let (mut stdin, stdout, stderr) =
-        (child.stdin.take().unwrap(), child.stdout.take().unwrap(), child.stderr.take().unwrap());
+    let mut stdin = child.stdin.take().unwrap();
+    let stdout = child.stdout.take().unwrap();
+    let stderr = child.stderr.take().unwrap();
     std::thread::scope(|scope| {
         // A program may end without reading all its input.
         scope.spawn(move || drop(stdin.write_all(input)));

@@ -23,12 +23,14 @@ impl Puzzle {
         } else {
             random.usize(1..=largest)
         };
-        let (given, blocks, is_mirrored) =
-            (random.usize(..5) / 2, random.usize(..=n * n / 6), random.bool());
+        let given = random.usize(..5) / 2;
+        let blocks = random.usize(..=n * n / 6);
+        let is_mirrored = random.bool();
         let mut squares = |count: usize| {
             (0..count).map(|_| (random.usize(..n), random.usize(..n))).collect::<Vec<_>>()
         };
-        let (queens, mut blocked) = (squares(given), squares(blocks));
+        let queens = squares(given);
+        let mut blocked = squares(blocks);
         if is_mirrored {
             blocked.extend(blocked.clone().into_iter().map(|(row, column)| (row, n - 1 - column)));
         }
@@ -39,7 +41,8 @@ impl Puzzle {
     /// A flat one that some random turns and mirrors keep, perhaps none.
     pub fn symmetric(seed: u64, largest: usize) -> Self {
         let mut puzzle = Puzzle { torus: false, ..Puzzle::random(seed, largest) };
-        let (mut random, last) = (fastrand::Rng::with_seed(!seed), puzzle.n - 1);
+        let mut random = fastrand::Rng::with_seed(!seed);
+        let last = puzzle.n - 1;
         let maps = [random.u8(..8), random.u8(..8) * random.u8(..2)];
         if maps != [0; 2] && random.u8(..4) > 0 {
             puzzle.queens.clear();
@@ -71,7 +74,8 @@ impl Puzzle {
 
     /// The solutions in lexicographic order, and the nodes of the search tree.
     pub fn search(&self) -> (Vec<Vec<usize>>, u128) {
-        let (mut solutions, mut nodes) = (Vec::new(), 0);
+        let mut solutions = Vec::new();
+        let mut nodes = 0;
         let is_allowed = |square| {
             !self.blocked.contains(&square)
                 && self.queens.iter().all(|&queen| !self.clash(square, queen))
@@ -114,7 +118,8 @@ impl Puzzle {
     }
 
     pub fn clash(&self, a: (usize, usize), b: (usize, usize)) -> bool {
-        let (down, across) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+        let down = a.0.abs_diff(b.0);
+        let across = a.1.abs_diff(b.1);
         a != b
             && (down == 0 || across == 0 || down == across || self.torus && down + across == self.n)
     }

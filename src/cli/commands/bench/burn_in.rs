@@ -56,8 +56,9 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
     }
     let threads = session.counter().thread_count()?;
     let first = session.counter().measure(WORKLOAD, Duration::ZERO)?;
-    let (mut warnings, mut readings, all) =
-        (conditions::before_the_run(), Readings::default(), duration.as_secs_f64());
+    let mut warnings = conditions::before_the_run();
+    let mut readings = Readings::default();
+    let all = duration.as_secs_f64();
     session.say(format_args!(
         "burning in for {}; Ctrl-C ends it early, and keeps the result",
         time(all)
@@ -103,7 +104,8 @@ pub fn run(duration: Duration, session: &Session) -> Result<Outcome> {
             "this machine finished too few counts in that time; give a longer --duration",
         );
     }
-    let ((_, tenths), duration) = (readings.series(10), readings.span()[1]);
+    let (_, tenths) = readings.series(10);
+    let duration = readings.span()[1];
     let (rate_seconds, rates) =
         readings.series((duration * POINTS_PER_SECOND).clamp(10.0, MOST_POINTS) as usize);
     let rate = Rate {

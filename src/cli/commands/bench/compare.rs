@@ -229,9 +229,11 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
         true => in_both.collect(),
         false => vec![("all threads", first.outcome.headline(), second.outcome.headline())],
     };
-    let (mut results, mut rows) = (Results::new(format), Vec::new());
+    let mut results = Results::new(format);
+    let mut rows = Vec::new();
     for (measure, a, b) in pairs {
-        let (ratio, noise) = (b.value() / a.value(), a.margin() + b.margin());
+        let ratio = b.value() / a.value();
+        let noise = a.margin() + b.margin();
         let verdict = match (b.beats(&a), a.beats(&b)) {
             _ if first.league() != second.league() => UNLIKE,
             _ if first.outcome.is_busy() || second.outcome.is_busy() => BUSY,
@@ -256,7 +258,8 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
             b_busy: second.outcome.is_busy(),
         };
         results.print("", &fields);
-        let (ratio, noise) = (format!("{ratio:.2}"), format!("±{}", percent(noise)));
+        let ratio = format!("{ratio:.2}");
+        let noise = format!("±{}", percent(noise));
         rows.push([
             measure.into(),
             rounded(a.value()),

@@ -29,7 +29,8 @@ fn busy_machine() -> Option<String> {
     system.refresh_cpu_usage();
     std::thread::sleep(sysinfo::MINIMUM_CPU_UPDATE_INTERVAL.max(Duration::from_millis(300)));
     system.refresh_cpu_usage();
-    let (percent, cpus) = (system.global_cpu_usage(), system.cpus().len() as f32);
+    let percent = system.global_cpu_usage();
+    let cpus = system.cpus().len() as f32;
     let is_busy = percent > 5.0 && percent * cpus > 25.0;
     is_busy.then(|| {
         format!("{BUSY}: other programs use {percent:.0}% of its CPUs; stop them and run again")

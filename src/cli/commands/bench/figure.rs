@@ -41,9 +41,11 @@ impl Figure {
     /// steady the machine was, the run is cut in three and the best repeat of each part is taken.
     /// The margin is the gap between the best part and the worst.
     pub fn of(repeats: &[f64]) -> Figure {
-        let (mut sorted, len) = (repeats.to_vec(), repeats.len());
+        let mut sorted = repeats.to_vec();
+        let len = repeats.len();
         sorted.sort_unstable_by(f64::total_cmp);
-        let (median, best) = (sorted[len / 2].midpoint(sorted[(len - 1) / 2]), sorted[len - 1]);
+        let median = sorted[len / 2].midpoint(sorted[(len - 1) / 2]);
+        let best = sorted[len - 1];
         let thirds = (0..3).map(|third| &repeats[len * third / 3..len * (third + 1) / 3]);
         let worst =
             thirds.map(|third| third.iter().copied().fold(0.0, f64::max)).fold(best, f64::min);

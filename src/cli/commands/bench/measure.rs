@@ -51,11 +51,13 @@ impl Bench<'_> {
         let of_each =
             Duration::from_secs(if self.scaling { 4 } else { 8 }) / if self.quick { 4 } else { 1 };
         let planned = of_each * (Workload::ALL.len() * thread_counts.len()) as u32;
-        let (names, start) = (Workload::ALL.map(|it| it.to_string()), Instant::now());
+        let names = Workload::ALL.map(|it| it.to_string());
+        let start = Instant::now();
         self.announce(planned.as_secs_f64());
         let mut outcome =
             self.in_rounds(&names, &thread_counts, planned, &mut |workload, threads| {
-                let (elapsed, all) = (start.elapsed().as_secs_f64(), planned.as_secs_f64());
+                let elapsed = start.elapsed().as_secs_f64();
+                let all = planned.as_secs_f64();
                 self.session.show_text(
                     (elapsed / all).min(1.0),
                     format!("{} of about {}", time(elapsed), time(all)),
@@ -117,7 +119,8 @@ impl Bench<'_> {
         let rate = outcome.headline();
         let high_seconds = solutions / rate.interval()[0];
         let low_seconds = solutions / rate.to_beat();
-        let (count, seconds) = (published.to_string(), solutions / rate.value());
+        let count = published.to_string();
+        let seconds = solutions / rate.value();
         outcome.whole = Some(WholeCount { size, count, seconds, low_seconds, high_seconds });
         Ok(with_noise_warning(outcome))
     }

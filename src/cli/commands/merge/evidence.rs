@@ -91,7 +91,8 @@ impl Evidence {
         }
         for ((version, cpu, kernel, threads), runs) in alike {
             let day = |run: &RunFields| run.date.split('T').next().unwrap_or_default().to_owned();
-            let (first, last) = (day(runs[0]), day(runs[runs.len() - 1]));
+            let first = day(runs[0]);
+            let last = day(runs[runs.len() - 1]);
             let days = if first == last {
                 format!("on {first}")
             } else {
@@ -167,7 +168,8 @@ fn checks(answer: &Answer, total: u128, session: &Session) -> Result<Vec<Check>>
 /// The solutions that no turn keeps come in classes of eight. So the total and the number of those
 /// that a half turn keeps are equal modulo 8. pnqueens makes the same check.
 fn half_turn_check(n: usize, total: u128, session: &Session) -> Result<Check> {
-    let (problem, mut counter) = (Problem::Symmetric(n, Turn::Half), session.plain_counter());
+    let problem = Problem::Symmetric(n, Turn::Half);
+    let mut counter = session.plain_counter();
     let mut count = || {
         if n > LARGEST_QUICK_CHECK {
             let seconds = rough_seconds(&mut counter, &problem)?;
@@ -182,7 +184,9 @@ fn half_turn_check(n: usize, total: u128, session: &Session) -> Result<Check> {
     };
     Ok(match count() {
         Ok(half) => {
-            let (value, left, its_left) = (grouped(half.value), total % 8, half.value % 8);
+            let value = grouped(half.value);
+            let left = total % 8;
+            let its_left = half.value % 8;
             let detail = format!(
                 "the total is {left} modulo 8, and the {value} half-turn solutions, counted now, are {its_left}"
             );

@@ -81,7 +81,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let answer =
         Answer { problem: merged.problem.clone(), value: merged.total, classes: merged.classes };
-    let (work_left, evidence) = (WorkLeft::of(&merged), Evidence::of(&merged, &answer, &session)?);
+    let work_left = WorkLeft::of(&merged);
+    let evidence = Evidence::of(&merged, &answer, &session)?;
     if args.chunks.is_none() && !args.parts {
         let fields = Fields {
             n: merged.problem.size(),

@@ -67,8 +67,10 @@ impl WorkLeft {
             format!("work left: {:.1}%{}", 100.0 - done, hours.unwrap_or_default()),
         ];
         if self.shards > 1 {
-            let (missing, unfinished) = (self.missing_shards.len(), self.unfinished_shards.len());
-            let (shards, array) = (self.shards, shortened(&self.array));
+            let missing = self.missing_shards.len();
+            let unfinished = self.unfinished_shards.len();
+            let shards = self.shards;
+            let array = shortened(&self.array);
             lines.push(format!(
                 "of {shards} shards, {missing} missing and {unfinished} unfinished: --array={array}"
             ));
@@ -100,7 +102,8 @@ impl WorkLeft {
 
 /// A name for a new checkpoint. It names the method if a file of another method may have the usual name.
 fn new_file(merged: &Merged, part: &str) -> PathBuf {
-    let (n, kind) = (merged.problem.size(), merged.problem.kind());
+    let n = merged.problem.size();
+    let kind = merged.problem.kind();
     let kind = if kind == "solutions" { String::new() } else { format!("-{kind}") };
     let method =
         if merged.set_aside.is_empty() { String::new() } else { format!("-{}", merged.method) };

@@ -42,7 +42,8 @@ pub(super) struct LayerTasks {
 impl LayerTasks {
     fn new(lines: Lines, mut tasks: Vec<Task>) -> Self {
         // For each squeezed set of even rows: first whether it is unseen, and then its place.
-        let (mut places, mut even_rows) = (vec![u16::MAX; squeeze(lines.even) + 1], Vec::new());
+        let mut places = vec![u16::MAX; squeeze(lines.even) + 1];
+        let mut even_rows = Vec::new();
         for rows in tasks.iter().map(|task| task.rows & lines.even) {
             even_rows.extend((std::mem::take(&mut places[squeeze(rows)]) != 0).then_some(rows));
         }
@@ -64,10 +65,12 @@ pub(super) fn list(all: &Tasks, todo: &[Interval]) -> (Vec<LayerTasks>, Vec<Inte
     // Few layers have a task for more than one position in 16, so the lists seldom have to move.
     let room = (width(todo) as usize / 16).min(1 << 16);
     let mut layers = Vec::from_iter((0..all.layers()).map(|_| Vec::<Task>::new()));
-    let (chunk_width, mut idle) = (all.chunk_width(), Vec::new());
+    let chunk_width = all.chunk_width();
+    let mut idle = Vec::new();
     for interval in todo {
         // A task covers the rest of its chunk, until another is found there.
-        let (mut covered, mut last_layer) = (interval.start, 0);
+        let mut covered = interval.start;
+        let mut last_layer = 0;
         all.within(interval.clone()).for_each(|(position, rows)| {
             let chunk = position >> chunk_width.ilog2() << chunk_width.ilog2();
             let start = if position < covered { position } else { chunk.max(covered) };
@@ -76,7 +79,8 @@ pub(super) fn list(all: &Tasks, todo: &[Interval]) -> (Vec<LayerTasks>, Vec<Inte
                 last.positions -= (covered - start) as u32;
             }
             idle.extend((covered < start).then_some(covered..start));
-            (covered, last_layer) = (interval.end.min(chunk + chunk_width), all.layer_number(rows));
+            covered = interval.end.min(chunk + chunk_width);
+            last_layer = all.layer_number(rows);
             let list = &mut layers[last_layer];
             list.reserve(room.saturating_sub(list.len()));
             list.push(Task {

@@ -63,7 +63,8 @@ impl<'a> Batches<'a> {
         // The costliest tasks come first, so that no thread is left with one of them at the end.
         let mut stages: Vec<Stage> = stages.collect();
         stages.sort_by_cached_key(|stage| Reverse(stage.cycles_of_widest_task() as u64));
-        let (mut units, mut ended) = (Vec::new(), Vec::new());
+        let mut units = Vec::new();
+        let mut ended = Vec::new();
         for (number, stage) in stages.iter().enumerate() {
             let of_stage = stage.units(most_cycles, threads);
             ended.push((0.into(), of_stage.len()));
@@ -96,7 +97,8 @@ impl<'a> Batches<'a> {
         stop: &Stop,
         scratch: &mut Scratch,
     ) -> Result<Sums> {
-        let (batch, (ended, all)) = (self.batch(unit, stop), &self.ended[unit.0]);
+        let batch = self.batch(unit, stop);
+        let (ended, all) = &self.ended[unit.0];
         let sums = match unit.1.saves_drafts {
             true => vec![batch.drafted_sum(log, scratch)?],
             false => batch.sums(scratch)?,

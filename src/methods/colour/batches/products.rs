@@ -42,7 +42,8 @@ impl<'a> Products<'a> {
     /// Without the doubling, the sum counts distinct solutions, so it is below 32!, and that is below
     /// 2^118.
     pub(super) fn sum(&self, task: usize) -> u128 {
-        let ([black, white], shift) = (self.cells, |even: usize| u8::from(self.doubled[even]));
+        let [black, white] = self.cells;
+        let shift = |even: usize| u8::from(self.doubled[even]);
         // A cell is a byte x and what was carried, X. So (x + X)(y + Y) = X(y + Y) + Yx + xy.
         of_carried(black, white, task, |place, [even, _]| white.get(place) << shift(even))
             + of_carried(white, black, task, |place, [_, even]| {
@@ -106,7 +107,8 @@ const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
 /// Cuts the partner sets of `cells` into pieces of `len`.
 fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<CellPiece> {
     let piece = |(number, sets): (usize, &[usize])| {
-        let (mut other_strips, mut shifts) = ([0; MAX_BYTES], [0; MAX_BYTES]);
+        let mut other_strips = [0; MAX_BYTES];
+        let mut shifts = [0; MAX_BYTES];
         for (at, &set) in sets.iter().enumerate() {
             other_strips[at] = other.offset(set, 0) as u32;
             shifts[at] = u32::from(doubled.get(set) == Some(&true));
@@ -130,7 +132,9 @@ fn of_carried(
     if !cells.has_carried() {
         return 0;
     }
-    let (start, other_start, mut sum) = (cells.start_of_task(task), other.start_of_task(task), 0);
+    let start = cells.start_of_task(task);
+    let other_start = other.start_of_task(task);
+    let mut sum = 0;
     for (partner, &member_set) in other.partner_sets.iter().enumerate() {
         for (band, sets) in cells.partner_sets.chunks(cells.width).enumerate() {
             let strip = start + cells.offset(member_set, band * cells.width);
@@ -158,7 +162,8 @@ mod tests {
         width: usize,
         random: &mut Rng,
     ) -> (Cells, Vec<u128>) {
-        let (mut cells, mut order) = (Cells::default(), Vec::from_iter(0..partner_sets));
+        let mut cells = Cells::default();
+        let mut order = Vec::from_iter(0..partner_sets);
         random.shuffle(&mut order);
         cells.reset(Strips { tables: 2, sets, tasks: 3 }, width, partner_sets);
         cells.add_bands(&order);

@@ -146,10 +146,8 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn code(&self, colour: Colour) -> &Code {
-        let (queens, shape) = (
-            self.open.queens(self.layer.number, colour),
-            self.settings.tactics[colour as usize].shape,
-        );
+        let queens = self.open.queens(self.layer.number, colour);
+        let shape = self.settings.tactics[colour as usize].shape;
         self.codes[colour as usize].get_or_init(|| Code::new(self.open, colour, queens[0], shape))
     }
 
@@ -160,7 +158,8 @@ impl<'a> Stage<'a> {
     /// Cuts each family into about equal batches of whole groups. Batches with about the same even
     /// rows follow each other, so that few tables are needed at a time.
     pub(super) fn units(&self, most_cycles: f64, threads: usize) -> Vec<Unit> {
-        let (mut units, mut first) = (Vec::new(), 0);
+        let mut units = Vec::new();
+        let mut first = 0;
         // The share of a task's members that no earlier task has needed.
         let new_tables = self.list.even_rows.len() as f64 / self.list.tasks.len() as f64;
         for family in self.list.families() {
@@ -180,7 +179,8 @@ impl<'a> Stage<'a> {
                     [groups.len() * batch / batches..groups.len() * (batch + 1) / batches]
                     .iter()
                     .sum();
-                let (tasks, cycles) = (first..first + len, cycles(len));
+                let tasks = first..first + len;
+                let cycles = cycles(len);
                 units.push(Unit { tasks, cycles, saves_drafts: len == 1 && cycles > MOST_CYCLES });
                 first += len;
             }

@@ -52,7 +52,8 @@ impl<'a> Batch<'a> {
         cache: &'a Cache<TableOf>,
         stop: &'a Stop,
     ) -> Self {
-        let (mut groups, mut numbered) = (Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut numbered = Vec::new();
         for task in tasks {
             let (group, place) = stage.group_of(task);
             groups.extend((groups.last() != Some(&group)).then_some(group));
@@ -64,7 +65,8 @@ impl<'a> Batch<'a> {
 
     /// Returns for each task the weighted sum over all its live cells.
     pub(super) fn sums(&self, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
-        let (outer, mut sums) = (self.stage.settings.fuller(), vec![0; self.tasks.len()]);
+        let outer = self.stage.settings.fuller();
+        let mut sums = vec![0; self.tasks.len()];
         for tile in self.tiles(outer, self.live(outer)) {
             self.add_tile(tile, &mut sums, scratch)?;
         }
@@ -113,7 +115,8 @@ impl<'a> Batch<'a> {
         scratch: &mut Scratch,
     ) -> Stoppable<()> {
         let outer = self.stage.settings.fuller();
-        let (inner, outer_members) = (outer.other(), self.members(outer, &outer_tile, scratch)?);
+        let inner = outer.other();
+        let outer_members = self.members(outer, &outer_tile, scratch)?;
         for inner_tile in self.tiles(inner, self.live(inner)) {
             let inner_members = self.members(inner, &inner_tile, scratch)?;
             self.join(outer, &outer_members, &inner_tile, scratch)?;

@@ -24,7 +24,8 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
     if let Some(random) = &mut random {
         let mut groups = 0;
         for stage in &mut batches.stages {
-            (stage.tasks_per_table, stage.first_group) = (random.usize(1..5), groups);
+            stage.tasks_per_table = random.usize(1..5);
+            stage.first_group = groups;
             groups = stage.groups().end;
             stage.settings.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
             for (colour, tactic) in Colour::BOTH.into_iter().zip(&mut stage.settings.tactics) {
@@ -69,10 +70,12 @@ fn every_kernel_gives_the_defined_sums_of_small_boards() {
 
 #[test]
 fn every_kernel_counts_boards_with_given_and_blocked_squares() {
-    let (mut random, mut symmetries) = (Rng::with_seed(2), Vec::new());
+    let mut random = Rng::with_seed(2);
+    let mut symmetries = Vec::new();
     for seed in 0..300 {
         let puzzle = Puzzle::symmetric(seed, 10);
-        let (open, expected) = (Open::of(&puzzle.board()), puzzle.count());
+        let open = Open::of(&puzzle.board());
+        let expected = puzzle.count();
         let todo = [Interval { start: 0, end: Tasks::new(open).positions() }];
         for (isa, is_random) in Isa::all().into_iter().flat_map(|isa| [(isa, false), (isa, true)]) {
             let records = records(open, isa, &todo, is_random.then_some(&mut random));
@@ -195,7 +198,8 @@ fn a_task_resumes_from_its_drafts_with_other_tiles() {
             let todo = u64::from(at)..u64::from(at) + 1;
             let mut batches =
                 Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &[todo], 1);
-            (batches.stages[0].settings.tile, batches.units[0].1.saves_drafts) = ([tile; 2], true);
+            batches.stages[0].settings.tile = [tile; 2];
+            batches.units[0].1.saves_drafts = true;
             batches.worker()(1, &UnitLog::new(&drafts), &Stop::default())
         };
         assert!(matches!(work(3), Err(Error::Cancelled)));
@@ -218,7 +222,8 @@ fn listing_the_tasks_finds_those_of_every_position() {
 
 #[test]
 fn many_threads_begin_with_more_tables_than_one_does() {
-    let (tasks, whole) = (Tasks::new(Open::empty(20)), [Interval { start: 0, end: 1 << 20 }]);
+    let tasks = Tasks::new(Open::empty(20));
+    let whole = [Interval { start: 0, end: 1 << 20 }];
     let groups_of_first_units = |threads: usize| {
         let batches = Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &whole, threads);
         let stop = Stop::default();

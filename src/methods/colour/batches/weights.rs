@@ -36,8 +36,8 @@ impl Weights<'_> {
     pub(super) fn add_products(&self, isa: Isa, cells: &[Cells; 2], sums: &mut [u128]) {
         let evens = self.firsts[0]..self.firsts[0] + cells[0].strips.sets;
         let doubled = Vec::from_iter(evens.map(|even| self.layer.has_mirror_image(even)));
-        let (usual, border) =
-            (1 + u128::from(self.layer.lines.transposes()), self.border(cells, &doubled));
+        let usual = 1 + u128::from(self.layer.lines.transposes());
+        let border = self.border(cells, &doubled);
         let products = Products::new(isa, cells, &doubled);
         for (sum, &(task, rank)) in sums.iter_mut().zip(self.tasks) {
             // A cell that ranks lower counts not at all, and one that ranks the same counts once.
@@ -53,7 +53,8 @@ impl Weights<'_> {
 
     /// The cells on the border, by rank.
     fn border(&self, [black, white]: &[Cells; 2], doubled: &[bool]) -> Vec<BorderCell> {
-        let (&Weights { layer, firsts, .. }, (_, rank)) = (self, self.tasks[0]);
+        let &Weights { layer, firsts, .. } = self;
+        let (_, rank) = self.tasks[0];
         let is_borderline =
             |parity: usize, set: usize| layer.is_borderline(parity, firsts[parity] + set, rank);
         let evens: Vec<(usize, usize)> = white.partner_sets.iter().copied().enumerate().collect();

@@ -79,13 +79,15 @@ impl Lines {
 
     /// All the sets of an orbit have the same rank.
     pub(crate) fn rank(&self, set: LineSet) -> Rank {
-        let (even, odd) = (set & self.even, set & self.odd);
+        let even = set & self.even;
+        let odd = set & self.odd;
         match self.symmetry {
             Symmetry::All if self.is_odd() => {
                 Rank::new(odd, even).min(Rank::new(self.reverse(odd), self.reverse(even)))
             }
             Symmetry::All => {
-                let (of_even, of_odd) = (self.even_rank(even), self.odd_rank(odd));
+                let of_even = self.even_rank(even);
+                let of_odd = self.odd_rank(odd);
                 Rank::new(of_even.min(of_odd), of_even.max(of_odd))
             }
             Symmetry::Transpose => Rank::new(odd, even),

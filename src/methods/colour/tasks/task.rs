@@ -113,7 +113,8 @@ impl Tasks {
     /// The same for a row set that has the right balance.
     #[inline(always)]
     fn of_rows(&self, set: LineSet) -> Option<LineSet> {
-        let (lines, orbit) = (self.lines, self.lines.orbit(set));
+        let lines = self.lines;
+        let orbit = self.lines.orbit(set);
         if orbit.iter().any(|&other| other < set)
             || self.open_layers >> self.layer_number(set) & 1 == 0
         {

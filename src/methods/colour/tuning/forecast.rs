@@ -36,7 +36,8 @@ impl Forecast {
 
     fn of_layer(&self, tasks: &Tasks, layer: u32) -> &OfLayer {
         self.layers[layer as usize].get_or_init(|| {
-            let (lines, open) = (tasks.lines, &tasks.open);
+            let lines = tasks.lines;
+            let open = &tasks.open;
             let count = |sets: Option<LineChoice>| {
                 sets.map_or(1.0, |it| choose(it.among.count_ones(), it.count)).round()
             };

@@ -120,8 +120,8 @@ impl Settings {
         let pairs_of_tiles: usize =
             zip(batch.live, self.tile).map(|(live, tile)| live.div_ceil(tile)).product();
         let of_join = |colour: Colour| {
-            let (expected, tactic) =
-                (&self.expected[colour as usize], self.tactics[colour as usize]);
+            let expected = &self.expected[colour as usize];
+            let tactic = self.tactics[colour as usize];
             cycles::of_join(
                 expected,
                 tactic,
@@ -138,7 +138,8 @@ impl Settings {
     /// The bytes of one batch's tables on a pair of tiles, and those that its thread needs besides.
     pub(super) fn bytes(&self, widest: BatchSize) -> [f64; 2] {
         let widest = BatchSize { tasks: widest.tasks.min(self.most_tasks(widest.live)), ..widest };
-        let (mut tables, mut scratch) = (0.0, 1e6);
+        let mut tables = 0.0;
+        let mut scratch = 1e6;
         for (colour, (expected, tactic)) in zip(Colour::BOTH, zip(&self.expected, self.tactics)) {
             let JoinSize { tasks, member_sets, partner_sets } =
                 join_size(colour, self.tile, widest);
@@ -180,7 +181,8 @@ fn sets_in_tile(tile: [usize; 2], live: [usize; 2]) -> usize {
 /// One colour's join on an average pair of tiles.
 fn join_size(colour: Colour, tile: [usize; 2], BatchSize { tasks, live }: BatchSize) -> JoinSize {
     let sets = |colour: Colour| {
-        let (tile, live) = (tile[colour as usize], live[colour as usize]);
+        let tile = tile[colour as usize];
+        let live = live[colour as usize];
         live as f64 / live.div_ceil(tile).max(1) as f64
     };
     JoinSize { tasks: tasks as f64, member_sets: sets(colour), partner_sets: sets(colour.other()) }

@@ -61,7 +61,8 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
     /// The survivors that have no slot in so many usual vectors.
     #[inline(always)]
     fn spilled<S: Bytes>(&self, vectors: usize) -> Spilled {
-        let ([starts, middles, ends], per_nibble) = (&self.bounds, NIBBLE * vectors as u32);
+        let [starts, middles, ends] = &self.bounds;
+        let per_nibble = NIBBLE * vectors as u32;
         let mut left = Spilled { starts: [[0; _]; 2], lens: [[0; _]; 2] };
         for byte in 0..S::BYTES {
             let [start, middle, end] = [starts[byte], middles[byte], ends[byte]];
@@ -87,15 +88,19 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
     const HAS_LONG_PASSES: bool = PAIRED;
 
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
-        (self.filled, self.spill) = (0, None);
+        self.filled = 0;
+        self.spill = None;
         let mut all = [survivors.len() as u32; 2 * MAX_BYTES + 1];
         all[..survivors.starts.len()].copy_from_slice(&survivors.starts);
         vectorized!(simd as S, {
-            let ([starts, middles, ends], mut fullest) = (&mut self.bounds, 0);
+            let [starts, middles, ends] = &mut self.bounds;
+            let mut fullest = 0;
             for byte in 0..S::BYTES {
                 let set = Self::SETS_PER_BYTE * byte;
                 let [start, middle, end] = [all[set], all[set + 1], all[set + Self::SETS_PER_BYTE]];
-                (starts[byte], middles[byte], ends[byte]) = (start, middle, end);
+                starts[byte] = start;
+                middles[byte] = middle;
+                ends[byte] = end;
                 fullest = fullest.max(match Self::is_by_nibbles::<S>() {
                     true => 2 * (middle - start).max(end - middle),
                     false => end - start,
@@ -123,7 +128,8 @@ impl<const PAIRED: bool> Tally for ByStrips<PAIRED> {
                 self.spill = Some(Spill::new::<S>(&self.spilled::<S>(self.usual_vectors), slots))
             });
         }
-        let (earlier, mask) = (self.filled as u32, &mut self.masks[self.filled % MOST_VECTORS]);
+        let earlier = self.filled as u32;
+        let mask = &mut self.masks[self.filled % MOST_VECTORS];
         let [starts, middles, ends] = &self.bounds;
         self.filled += 1;
         vectorized!(simd as S, {
@@ -182,7 +188,8 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
             }
             let spill = SPILLS.then(|| spill.as_ref().expect("the spill was filled"));
             for table in 0..members.strips.tables {
-                let (mut live, first) = (members.of(table, key), cells.start_of(band, table));
+                let mut live = members.of(table, key);
+                let first = cells.start_of(band, table);
                 // Carrying is left to this outer loop, since a call would cost the inner one its registers.
                 while let Some(strip) = Self::add_until_high::<S, VECTORS, TAILS>(
                     simd,
@@ -221,9 +228,11 @@ impl<const PAIRED: bool> ByStrips<PAIRED> {
             for line in (0..Self::SETS_PER_BYTE * S::BYTES).step_by(MAX_BYTES) {
                 prefetch(strips.wrapping_add(members.strip_ahead() * width + line));
             }
-            let (fits, mut sums) = (entries.fits::<TAILS>(member), [simd.splat(0); 2]);
+            let fits = entries.fits::<TAILS>(member);
+            let mut sums = [simd.splat(0); 2];
             for vector in 0..VECTORS {
-                let (fits, mask) = (fits[vector], masks[vector]);
+                let fits = fits[vector];
+                let mask = masks[vector];
                 let [first, second] = match spill {
                     Some(spill) if vector == VECTORS - 1 => spill.count(simd, fits),
                     _ if !PAIRED => [simd.ones_per_byte(fits), simd.splat(0)],

@@ -47,7 +47,8 @@ impl Cells {
     /// Forgets the cells, and makes room for those of so many partner sets.
     pub(crate) fn reset(&mut self, strips: Strips, width: usize, partner_sets: usize) {
         assert!(width.is_power_of_two());
-        (self.strips, self.width) = (strips, width);
+        self.strips = strips;
+        self.width = width;
         let lines = self.start_of(partner_sets.div_ceil(width), 0).div_ceil(MAX_BYTES);
         if self.memory.capacity() < lines {
             self.memory = Vec::with_capacity(LEAST_LINES.max(lines + lines / 2));
@@ -93,7 +94,8 @@ impl Cells {
     /// How far a cell lies from the start of its task. `partner` is a place in `partner_sets`.
     #[inline(always)]
     pub(crate) fn offset(&self, member_set: usize, partner: usize) -> usize {
-        let (band, byte) = (partner >> self.width.ilog2(), partner & (self.width - 1));
+        let band = partner >> self.width.ilog2();
+        let byte = partner & (self.width - 1);
         self.start_of(band, 0) + member_set * self.strips.tasks * self.width + byte
     }
 
@@ -111,7 +113,8 @@ impl Cells {
     #[cold]
     #[inline(never)]
     pub(crate) fn carry<S: Lanes>(&mut self, simd: S, place: usize) {
-        let (strip, width) = (place >> self.width.ilog2(), self.width);
+        let strip = place >> self.width.ilog2();
+        let width = self.width;
         self.carried_strips.resize(self.carried_strips.len().max(strip + 1), 0);
         if self.carried_strips[strip] == 0 {
             self.carried.resize(self.carried.len() + width, 0);

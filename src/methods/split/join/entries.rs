@@ -85,13 +85,15 @@ impl Entries {
     ) -> Prepared<'_, S, VECTORS> {
         assert!(VECTORS * S::BYTES <= BANKS * MAX_BYTES && S::BYTES <= MAX_BYTES);
         for (vector, slots) in slots.iter().enumerate() {
-            let ((bank, byte), bits) = (place::<S>(vector), code.tail_bits.next_multiple_of(8));
+            let (bank, byte) = place::<S>(vector);
+            let bits = code.tail_bits.next_multiple_of(8);
             transpose(simd, survivors, slots, &mut self.by_bit[bank][..bits as usize], byte);
         }
         let unaligned = self.memory.as_ptr().addr().wrapping_neg() % MAX_BYTES;
         let memory: &mut [u8; ALL_BYTES] =
             self.memory[unaligned..].first_chunk_mut().expect("it has room");
-        let (entries, by_bit) = (memory.as_mut_ptr(), &*self.by_bit);
+        let entries = memory.as_mut_ptr();
+        let by_bit = &*self.by_bit;
         vectorized!(simd as S, {
             for ((tail, &reach), number) in code.tails.iter().zip(reach).zip(0..MANY_TAILS) {
                 let entry = |entry: usize, vector: usize| {
@@ -132,7 +134,8 @@ impl<S: Bytes, const VECTORS: usize> Prepared<'_, S, VECTORS> {
     #[inline(always)]
     pub(super) fn fits<const TAILS: usize>(self, member: &Member) -> [S::Vector; VECTORS] {
         assert!(offset::<S>(TAILS - 1, VECTORS - 1) + u16::MAX as usize + S::BYTES <= ALL_BYTES);
-        let (simd, mut fits) = (self.simd, [self.simd.splat(u32::MAX); VECTORS]);
+        let simd = self.simd;
+        let mut fits = [self.simd.splat(u32::MAX); VECTORS];
         for tail in 0..TAILS {
             let entry = usize::from(member.entry_offset::<TAILS>(tail));
             for (vector, fits) in fits.iter_mut().enumerate() {
@@ -188,13 +191,15 @@ fn transpose<S: Bytes>(
 #[inline(always)]
 fn transpose_bits<S: Bytes>(simd: S, mut rows: [S::Vector; 8]) -> [S::Vector; 8] {
     for (apart, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F)] {
-        let (by, mask) = (simd.splat(apart as u32), simd.splat(mask));
+        let by = simd.splat(apart as u32);
+        let mask = simd.splat(mask);
         for pair in 0..4 {
             let i = pair + (pair & !(apart - 1));
-            let (a, b) = (rows[i], rows[i + apart]);
+            let a = rows[i];
+            let b = rows[i + apart];
             let moved = simd.and(simd.xor(simd.shift_right(a, by), b), mask);
-            (rows[i], rows[i + apart]) =
-                (simd.xor(a, simd.shift_left(moved, by)), simd.xor(b, moved));
+            rows[i] = simd.xor(a, simd.shift_left(moved, by));
+            rows[i + apart] = simd.xor(b, moved);
         }
     }
     rows

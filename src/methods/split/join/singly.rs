@@ -82,7 +82,8 @@ impl Tally for Singly {
     }
 
     fn fill<S: Bytes>(&mut self, simd: S, survivors: &Placements, slots: &mut Slots) {
-        let (earlier, len) = (self.filled as u32, survivors.len() as u32);
+        let earlier = self.filled as u32;
+        let len = survivors.len() as u32;
         self.filled += 8 * S::BYTES;
         vectorized!(simd as S, {
             for byte in 0..S::BYTES {
@@ -104,7 +105,8 @@ impl Tally for Singly {
         // SAFETY: zeros are valid integers.
         let stored = self.stored.get_or_insert_with(|| unsafe { Box::new_zeroed().assume_init() });
         vectorized!(simd as S, {
-            let (mut len, width) = (0, cells.width);
+            let mut len = 0;
+            let width = cells.width;
             let mut all_fits = [[simd.splat(0); VECTORS]; STORED_MEMBERS];
             for table in 0..members.strips.tables {
                 let first = cells.start_of(0, table);
@@ -174,7 +176,8 @@ impl StoredFits {
         flags[vectors..].fill(0);
         let listed = &mut self.listed;
         vectorized!(simd as S, {
-            let (mut first, mut len) = (simd.splat(0), 0);
+            let mut first = simd.splat(0);
+            let mut len = 0;
             for four in flags.as_chunks::<4>().0 {
                 // SAFETY: a reference is valid. It is volatile so that all are read before the first store.
                 for flags in unsafe { [0, 1, 2, 3].map(|at| read_volatile(&four[at])) } {
@@ -201,10 +204,12 @@ impl StoredFits {
         let StoredFits { lanes, strips, listed: numbers, places, .. } = self;
         let numbers = &numbers[listed];
         vectorized!(simd as S, {
-            let (per_member, offsets) = (VECTORS * S::LANES, &offsets[..32 * VECTORS * S::LANES]);
+            let per_member = VECTORS * S::LANES;
+            let offsets = &offsets[..32 * VECTORS * S::LANES];
             let bits_of = |number: u32| u32::from_le(lanes[number as usize % STORED_LANES]);
             let place_of_lowest = |number: u32, bits: u32| {
-                let (member, lane) = (number as usize / per_member, number as usize % per_member);
+                let member = number as usize / per_member;
+                let lane = number as usize % per_member;
                 let slot = 32 * lane + bits.trailing_zeros() as usize % 32;
                 let place = strips[member % STORED_MEMBERS] + offsets[slot];
                 prefetch(cells.as_ptr().wrapping_add(place as usize));
@@ -247,7 +252,8 @@ fn has_any<S: Bytes, const VECTORS: usize>(simd: S, fits: [S::Vector; VECTORS]) 
 fn add_ones<S: Lanes>(simd: S, places: &[u32], cells: &mut Cells) {
     // A byte that is below 128 cannot wrap in 64 steps.
     for places in places.chunks(64) {
-        let (bytes, mut seen) = (cells.bytes_mut(), 0);
+        let bytes = cells.bytes_mut();
+        let mut seen = 0;
         let mut add_one = |place: u32| {
             bytes[place as usize] += 1;
             seen |= bytes[place as usize];

@@ -37,10 +37,12 @@ impl Spilled {
     #[inline(always)]
     pub(super) fn fit_in_one_vector<S: Bytes>(&self) -> bool {
         for block in (0..S::BYTES).step_by(BLOCK) {
-            let (mut bytes, mut longest) = (0, 0);
+            let mut bytes = 0;
+            let mut longest = 0;
             for lens in &self.lens {
                 for &len in &lens[block..block + BLOCK] {
-                    (bytes, longest) = (bytes + len.div_ceil(8), longest.max(len));
+                    bytes = bytes + len.div_ceil(8);
+                    longest = longest.max(len);
                 }
             }
             // Without this early return, the compiler reads across the blocks with slow gathers.
@@ -78,11 +80,14 @@ impl Spill {
             let mut taken = 0;
             while sets != 0 {
                 let set = sets.trailing_zeros() as usize;
-                let (row, place) = (set / BLOCK, block + set % BLOCK);
-                let (start, end) = (starts[row][place], starts[row][place] + lens[row][place]);
+                let row = set / BLOCK;
+                let place = block + set % BLOCK;
+                let start = starts[row][place];
+                let end = starts[row][place] + lens[row][place];
                 spill.first_bytes[row].0[place] = taken;
                 for first in (start..end).step_by(8) {
-                    let (byte, left) = (block + usize::from(taken), end - first);
+                    let byte = block + usize::from(taken);
+                    let left = end - first;
                     slots.firsts[0][byte] = first;
                     slots.firsts[1][byte] = end.min(first + NIBBLE);
                     slots.filled[byte] = ((1u32 << left.min(8)) - 1) as u8;

@@ -65,8 +65,10 @@ fn copy_avoiding<S: Lanes>(
 ) {
     kept.resize(from.len() / AT_ONCE + 1, (0, 0));
     vectorized!(simd as S, {
-        let (source, target) = (from.halves(0..from.len() + SLACK), to.room_for(from.len()));
-        let (diagonal, mut len) = (simd.splat(diagonal), 0);
+        let source = from.halves(0..from.len() + SLACK);
+        let target = to.room_for(from.len());
+        let diagonal = simd.splat(diagonal);
+        let mut len = 0;
         for (first, kept) in (0..).step_by(AT_ONCE).zip(&mut *kept) {
             let mut keep = 0;
             for at in (0..AT_ONCE).step_by(S::LANES) {

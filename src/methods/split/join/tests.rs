@@ -28,8 +28,10 @@ fn joined_cells(
     key_bits: u32,
     style: Style,
 ) -> Vec<u128> {
-    let (open, stop) = (Open::empty(32), Stop::default());
-    let (lines, queens) = (open.lines, (rows & open.lines.even).count_ones());
+    let open = Open::empty(32);
+    let stop = Stop::default();
+    let lines = open.lines;
+    let queens = (rows & open.lines.even).count_ones();
     let diagonals = Diagonal::all(&open, Colour::Black);
     let mut shapes = (key_bits..).map(|key_bits| Shape { key_bits, tails: MANY_TAILS });
     let shape = shapes.find(|shape| shape.entries(&diagonals, queens).is_some()).unwrap();
@@ -62,7 +64,8 @@ fn joined_cells(
 /// Covers the outermost diagonals, and counts that fill a byte many times over.
 #[test]
 fn cells_of_the_widest_board_equal_a_plain_count() {
-    let (mut random, mut largest) = (Rng::with_seed(1), 0);
+    let mut random = Rng::with_seed(1);
+    let mut largest = 0;
     for (members, partners, key_bits) in [
         (1, 4, 0),
         (3, 8, 3),
@@ -81,8 +84,8 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
                 .map(|line| 1 << line)
                 .sum::<u32>()
         };
-        let (rows, columns) =
-            (half(0, members) | half(1, partners), half(0, members) | half(1, partners));
+        let rows = half(0, members) | half(1, partners);
+        let columns = half(0, members) | half(1, partners);
         let expected = plain::cells(0, rows, columns).values().sum::<u128>();
         largest = largest.max(expected);
         for isa in Isa::all() {
@@ -99,7 +102,8 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
 /// Strips that fill their vectors, or leave some sets without a pair, over one pass and over many.
 #[test]
 fn every_kernel_gives_each_column_set_its_own_cell() {
-    let (mut random, rows) = (Rng::with_seed(3), 0b10_1010_0101_1010_0000_0000);
+    let mut random = Rng::with_seed(3);
+    let rows = 0b10_1010_0101_1010_0000_0000;
     let mut sets = |parity: u32, queens: usize, count: usize| {
         let mut sets = BTreeSet::new();
         while sets.len() < count {
@@ -109,7 +113,8 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
         Vec::from_iter(sets)
     };
     for (partner_sets, key_bits) in [(65, 0), (128, 3), (150, 8), (201, 1)] {
-        let (evens, odds) = (sets(0, 2, 3), sets(1, 5, partner_sets));
+        let evens = sets(0, 2, 3);
+        let odds = sets(1, 5, partner_sets);
         let columns = evens.iter().flat_map(|even| odds.iter().map(move |odd| even | odd));
         let expected: Vec<u128> =
             columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
@@ -131,9 +136,11 @@ fn survivors_in(slots: &Slots) -> impl Iterator<Item = (u32, usize, u32)> {
 
 /// Deals out column sets with so many survivors each. Returns the number of vectors that they took.
 fn deal_slots<S: Bytes>(simd: S, lens: &[u32]) -> usize {
-    let (mut survivors, mut tally) = (Placements::default(), ByStrips::<true>::new(0));
+    let mut survivors = Placements::default();
+    let mut tally = ByStrips::<true>::new(0);
     lens.iter().for_each(|len| survivors.starts.push(survivors.len() as u32 + len));
-    let (vectors, mut dealt) = (tally.begin(simd, &survivors), Vec::new());
+    let vectors = tally.begin(simd, &survivors);
+    let mut dealt = Vec::new();
     for _ in 0..vectors {
         let mut slots = Slots::EMPTY;
         tally.fill(simd, &survivors, &mut slots);
@@ -167,7 +174,8 @@ fn compare_spill<S: Bytes>(simd: S, random: &mut Rng) -> bool {
     let mut owners = Vec::new();
     for (row, byte) in (0..2).flat_map(|row| (0..S::BYTES).map(move |byte| (row, byte))) {
         let len = if random.u8(..8) == 0 { random.u32(..=33) } else { 0 };
-        (left.starts[row][byte], left.lens[row][byte]) = (owners.len() as u32, len);
+        left.starts[row][byte] = owners.len() as u32;
+        left.lens[row][byte] = len;
         owners.extend((0..len).map(|_| (row, byte)));
     }
     if !left.fit_in_one_vector::<S>() {
@@ -176,7 +184,8 @@ fn compare_spill<S: Bytes>(simd: S, random: &mut Rng) -> bool {
     let mut slots = Slots::EMPTY;
     let spill = Spill::new::<S>(&left, &mut slots);
     let fits = slots.filled.map(|filled| filled & (random.u8(..) | random.u8(..)));
-    let (mut expected, mut counted) = ([[0u8; MAX_BYTES]; 2], [[0u8; MAX_BYTES]; 2]);
+    let mut expected = [[0u8; MAX_BYTES]; 2];
+    let mut counted = [[0u8; MAX_BYTES]; 2];
     for (survivor, byte, bit) in survivors_in(&slots) {
         let (row, place) = owners[survivor as usize];
         expected[row][place] += fits[byte] >> bit & 1;

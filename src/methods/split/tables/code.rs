@@ -167,7 +167,8 @@ impl Shape {
     /// The diagonals of each tail. A tail has one direction, so a member uses no more of it than it
     /// has queens. The diagonals are dealt in turn, so that all tails are about equally busy.
     fn deal(self, diagonals: &[Diagonal]) -> Vec<Vec<Diagonal>> {
-        let (mut tails, mut dealt) = (vec![Vec::new(); self.tails], [0; 2]);
+        let mut tails = vec![Vec::new(); self.tails];
+        let mut dealt = [0; 2];
         for &diagonal in &diagonals[self.key_bits as usize..] {
             let turn = dealt[diagonal.direction] % (self.tails / 2);
             tails[2 * turn + diagonal.direction].push(diagonal);
@@ -192,10 +193,13 @@ impl Shape {
 impl Code {
     /// For members with so many queens. The shape must allow that; see [`Shape::entries`].
     pub(crate) fn new(open: &Open, colour: Colour, queens: u32, shape: Shape) -> Code {
-        let (n, diagonals) = (open.lines.n as i32, Diagonal::all(open, colour));
+        let n = open.lines.n as i32;
+        let diagonals = Diagonal::all(open, colour);
         assert!(shape.key_bits <= MOST_KEY_BITS && [FEW_TAILS, MANY_TAILS].contains(&shape.tails));
         assert!(shape.entries(&diagonals, queens).is_some());
-        let (dealt, mut tails, mut tail_bits) = (shape.deal(&diagonals), Vec::new(), 0);
+        let dealt = shape.deal(&diagonals);
+        let mut tails = Vec::new();
+        let mut tail_bits = 0;
         for diagonals in &dealt {
             let is_wide = is_wide(shape.tails, tails.len());
             tails.push(Tail::new(n, diagonals, queens, tail_bits, is_wide));
@@ -236,7 +240,8 @@ impl Code {
             (*first_bit, &stored[..=stored.len() - 1])
         });
         move |[low, high], strip| {
-            let (word, mut entries) = (u64::from(high) << 32 | u64::from(low), [0; _]);
+            let word = u64::from(high) << 32 | u64::from(low);
+            let mut entries = [0; _];
             for (tail, (first_bit, stored)) in tails.into_iter().enumerate() {
                 let stored = stored[(word >> first_bit) as usize & (stored.len() - 1)];
                 match is_wide(TAILS, tail) {
@@ -268,7 +273,8 @@ impl Tail {
             let earlier = entry_of[(subset & (subset - 1)) as usize];
             Recipe { earlier, bit: (first_bit + subset.trailing_zeros()) as u16 }
         });
-        let (recipes, unit) = (recipes.collect(), if is_wide { ENTRY_BYTES as u16 } else { 1 });
+        let recipes = recipes.collect();
+        let unit = if is_wide { ENTRY_BYTES as u16 } else { 1 };
         Tail { first_bit, recipes, stored: entry_of.into_iter().map(|it| it * unit).collect() }
     }
 }

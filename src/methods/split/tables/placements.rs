@@ -82,9 +82,10 @@ impl Placements {
     pub(crate) fn gather(&mut self, from: &Placements, sets: &[Option<usize>]) {
         self.starts.truncate(1);
         for words in sets.iter().map(|set| set.map_or(0..0, |set| from.of_set(set))) {
-            let (start, end) = (self.len(), self.len() + words.len());
-            let (source, target) =
-                (from.halves(words.start..words.end + SLACK), self.room_for(end));
+            let start = self.len();
+            let end = self.len() + words.len();
+            let source = from.halves(words.start..words.end + SLACK);
+            let target = self.room_for(end);
             // Sets are short, and a copy of a fixed length is much the quicker.
             for at in (0..words.len()).step_by(MAX_LANES) {
                 for half in 0..2 {
@@ -141,7 +142,8 @@ impl Finder {
             self.list_subsets(quadrant.column_sets, queens);
         }
         // The two lists swap at each row, and the last row is to land in `found`.
-        let (mut from, mut to) = (found, &mut self.spare);
+        let mut from = found;
+        let mut to = &mut self.spare;
         if queens % 2 == 1 {
             (from, to) = (to, from);
         }
@@ -217,9 +219,12 @@ fn add_row<S: Lanes>(
     stop: &Stop,
 ) -> Stoppable<()> {
     to.starts.truncate(1);
-    let (open, squares) = (quadrant.open[row as usize], quadrant.code.row(row));
+    let open = quadrant.open[row as usize];
+    let squares = quadrant.code.row(row);
     vectorized!(simd as S, {
-        let (all, starts, mut len) = (from.halves(0..from.len() + SLACK), &from.starts[..], 0);
+        let all = from.halves(0..from.len() + SLACK);
+        let starts = &from.starts[..];
+        let mut len = 0;
         let count = |ends: &[u32]| ends[1].wrapping_sub(ends[0]);
         let longest = starts.windows(2).map(count).fold(0, u32::max) as usize;
         for set in sets {
@@ -227,10 +232,12 @@ fn add_row<S: Lanes>(
             let target = to.room_for(len + set.len() * longest);
             for &(column, subset) in set.iter().filter(|(column, _)| open >> column & 1 == 1) {
                 let ends = &starts[subset.into()..][..2];
-                let (start, count) = (ends[0] as usize, count(ends) as usize);
+                let start = ends[0] as usize;
+                let count = count(ends) as usize;
                 let source = [0, 1].map(|half| &all[half][start..start + count + SLACK]);
                 let square = &squares[usize::from(column) % 32];
-                let (queen, mut at) = ([simd.splat(square[0]), simd.splat(square[1])], 0);
+                let queen = [simd.splat(square[0]), simd.splat(square[1])];
+                let mut at = 0;
                 // Most lists take one vector, so an empty one gets a turn too, and spares a branch.
                 loop {
                     // SAFETY: `at` is at most `count`, and the source has its slack after that.

@@ -39,7 +39,8 @@ impl Table {
         lists: &[Placements],
         tasks: usize,
     ) -> Table {
-        let (keys, sets) = (1 << code.key_bits, lists[0].sets());
+        let keys = 1 << code.key_bits;
+        let sets = lists[0].sets();
         assert!(lists.len() <= tasks && sets * tasks < Member::END.strip.into());
         assert!(lists.iter().map(Placements::len).sum::<usize>() < 1 << 31);
         vectorized!(simd as S, {
@@ -49,7 +50,8 @@ impl Table {
             }
             let mut len = 0;
             next.iter_mut().for_each(|start| (*start, len) = (len, len + *start));
-            let (starts, encode) = ([&next[..], &[len]].concat(), code.encoder::<TAILS>());
+            let starts = [&next[..], &[len]].concat();
+            let encode = code.encoder::<TAILS>();
             let mut members = vec![Member::END; len as usize + LOOKAHEAD + 1];
             for set in 0..sets {
                 for (task, list) in lists.iter().enumerate() {
@@ -74,7 +76,8 @@ impl Table {
     pub(crate) fn live_members(&self, key: usize, strips: u16) -> LiveMembers<'_> {
         let [start, end] = [key, key + 1].map(|key| self.starts[key] as usize);
         // The pointer must be allowed to look past the end of the key.
-        let (next, of_key) = (self.members[start..].as_ptr(), &self.members[start..end]);
+        let next = self.members[start..].as_ptr();
+        let of_key = &self.members[start..end];
         LiveMembers { next, strip: of_key[0].strip(), strips: strips.into(), of_key }
     }
 

@@ -26,8 +26,10 @@ pub(crate) fn of_join(
     size: JoinSize,
     vector_bytes: usize,
 ) -> f64 {
-    let (members, sets) = (size.tasks * size.member_sets * expected.per_set[0], size.partner_sets);
-    let (survivors, slots) = (expected.survivors(tactic.shape.key_bits), 8.0 * vector_bytes as f64);
+    let members = size.tasks * size.member_sets * expected.per_set[0];
+    let sets = size.partner_sets;
+    let survivors = expected.survivors(tactic.shape.key_bits);
+    let slots = 8.0 * vector_bytes as f64;
     let (vectors, of_tally) = match tactic.style {
         Style::Singly { .. } => {
             let vectors = (sets * survivors / slots).max(0.5) + 0.5;
@@ -38,8 +40,8 @@ pub(crate) fn of_join(
             )
         }
         Style::Bytes | Style::Pairs => {
-            let (additions, in_fullest_set) =
-                ((sets / vector_bytes as f64).ceil(), 1.3 * survivors + 2.2 * survivors.sqrt());
+            let additions = (sets / vector_bytes as f64).ceil();
+            let in_fullest_set = 1.3 * survivors + 2.2 * survivors.sqrt();
             (additions * (in_fullest_set / 8.0 + 0.25), PER_ADDITION * additions)
         }
     };

@@ -17,7 +17,8 @@ pub(crate) struct Expected {
 impl Expected {
     /// For tasks like those whose black rows are in `sample`, or for average ones if it is empty.
     pub(crate) fn new(open: &Open, layer: u32, colour: Colour, sample: &[LineSet]) -> Expected {
-        let (queens, n) = (open.queens(layer, colour), f64::from(open.lines.n.max(4)));
+        let queens = open.queens(layer, colour);
+        let n = f64::from(open.lines.n.max(4));
         // Rows that lie close together lower a chance as more pairs of queens would.
         let on_sampled_rows = |chance: f64, parities: [usize; 2]| {
             let rows = |black: LineSet| parities.map(|parity| open.rows(colour, black, parity));
@@ -27,7 +28,8 @@ impl Expected {
         };
         // A placement is a permutation whose squares are all open, and whose queens do not meet.
         let per_set = [0, 1].map(|parity| {
-            let (k, density) = (queens[parity], open.density(colour, parity));
+            let k = queens[parity];
+            let density = open.density(colour, parity);
             let apart = (1.0 - (2.72 + 0.05 * f64::from(k)) / n).powf(choose(k, 2));
             (1..=k).map(|ways| f64::from(ways) * density).product::<f64>()
                 * on_sampled_rows(apart, [parity; 2])

@@ -34,7 +34,8 @@ pub(crate) struct JoinSize {
 impl Tactic {
     /// The cache holds the strips of a band if they take no more than `cached_bytes`.
     pub(crate) fn new(expected: &Expected, isa: Isa, size: JoinSize, cached_bytes: f64) -> Tactic {
-        let (strips, partners) = (size.tasks * size.member_sets, expected.per_set[1]);
+        let strips = size.tasks * size.member_sets;
+        let partners = expected.per_set[1];
         let members = strips * expected.per_set[0];
         let bytes = isa.vector_bytes();
         let key_bits = (members * partners.sqrt() / BALANCE).log2();
