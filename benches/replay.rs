@@ -99,7 +99,9 @@ fn seconds_to_start_a_thread() -> f64 {
         let start = Instant::now();
         let threads = Vec::from_iter((0..64).map(|_| std::thread::spawn(std::thread::park)));
         let seconds = start.elapsed().as_secs_f64() / threads.len() as f64;
-        threads.iter().for_each(|thread| thread.thread().unpark());
+        for thread in threads.iter() {
+            thread.thread().unpark();
+        }
         seconds
     };
     (0..RUNS).map(|_| start_some()).fold(f64::MAX, f64::min)

@@ -188,16 +188,16 @@ fn recount(
     records: &[Record],
     each: &mut dyn FnMut(AuditedRecord),
 ) -> Result<()> {
-    let pieces = pieces(records);
+    let segments = segments(records);
     let mut by_end: Vec<&Record> = records.iter().collect();
     by_end.sort_by_cached_key(|record| record.interval.end);
     let mut waiting = by_end.into_iter().peekable();
     let mut tell_finished_records = |sums: &[u128]| {
-        let reached = pieces[..sums.len()].last().map_or(0, |piece| piece.end);
+        let reached = segments[..sums.len()].last().map_or(0, |segment| segment.end);
         while let Some(record) = waiting.next_if(|record| record.interval.end <= reached) {
             let &Record { ref interval, sum: recorded, line, file } = record;
             let [first, end] = [interval.start, interval.end]
-                .map(|position| pieces.partition_point(|piece| piece.start < position));
+                .map(|position| segments.partition_point(|segment| segment.start < position));
             let recounted = add_all(&sums[first..end])?;
             let positions = interval.clone();
             let chunk = plan.chunk_width().map(|width| (interval.start / width) as usize);
@@ -205,28 +205,30 @@ fn recount(
         }
         Ok(())
     };
-    engine.run(&pieces, &plan.waves(&pieces), &(), &mut tell_finished_records).map(drop)
+    engine.run(&segments, &plan.waves(&segments), &(), &mut tell_finished_records).map(drop)
 }
 
 /// The positions that the records cover, ascending. Records may overlap, so the positions are cut
-/// wherever one begins or ends, and each piece is counted once.
-fn pieces(records: &[Record]) -> Vec<Interval> {
+/// wherever one begins or ends, and each segment is counted once.
+fn segments(records: &[Record]) -> Vec<Interval> {
     let both_ends = |it: &Record| [(it.interval.start, 1), (it.interval.end, -1)];
     let mut ends: Vec<(u64, i64)> = records.iter().flat_map(both_ends).collect();
     ends.sort_unstable();
-    let mut pieces = Vec::new();
+    let mut segments = Vec::new();
     let mut covering = 0;
     for (&(from, change), &(to, _)) in ends.iter().zip(&ends[1..]) {
         covering += change;
-        pieces.extend((covering > 0 && from < to).then_some(from..to));
+        if covering > 0 && from < to {
+            segments.push(from..to);
+        }
     }
-    pieces
+    segments
 }
 
 fn share_of_work(plan: &Plan, records: &[Record]) -> f64 {
-    let covered = if records.is_empty() { Vec::new() } else { pieces(records) };
-    let starts = [0].into_iter().chain(covered.iter().map(|piece| piece.end));
-    let ends = covered.iter().map(|piece| piece.start).chain([plan.whole().end]);
+    let covered = if records.is_empty() { Vec::new() } else { segments(records) };
+    let starts = [0].into_iter().chain(covered.iter().map(|segment| segment.end));
+    let ends = covered.iter().map(|segment| segment.start).chain([plan.whole().end]);
     let gaps = starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty());
     plan.finished_share(&[plan.whole()], &gaps.collect::<Vec<_>>())
 }

@@ -1,5 +1,6 @@
-//! Counts. [`Counter::count_problem`] is the whole path of a count; the other verbs here put a
-//! checkpoint, chunks or a second method around the same three steps.
+//! Counts. [`Counter::count_recorded`] is the path that the command and the library both take: it
+//! makes a plan, runs that on the engine, and turns the sums into the total. Counting chunks and
+//! double-checking take the same three steps.
 
 use std::time::{Duration, Instant};
 
@@ -81,11 +82,7 @@ impl Counter<'_> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn count_problem(&mut self, problem: &Problem) -> Result<Count> {
-        let start = Instant::now();
-        let plan = Plan::new(problem, self.method, self.kernel)?;
-        let mut engine = self.engine()?;
-        let sums = plan.run(&mut engine, &plan.sections())?;
-        Ok(Count::new(plan.total(&sums)?, &plan, &engine, start))
+        self.count_recorded(problem, None, Checkpoint::Off)
     }
 
     /// Counts a problem, or one shard of it, and records the finished work in a checkpoint. The same

@@ -111,6 +111,7 @@ fn longest_shard(plan: &Plan, shards: usize) -> (Vec<Interval>, f64) {
     let longest = (0..shards).max_by(|&a, &b| efforts[a].total_cmp(&efforts[b])).unwrap_or(0);
     // It is sampled afresh, since the sample that came out highest is likely to be too high.
     let longest = deal.intervals(longest + 1);
-    let [own, all] = [&longest[..], &[plan.whole()]].map(|it| plan.effort(it, SAMPLES / 4));
+    let own = plan.effort(&longest, SAMPLES / 4);
+    let all = plan.effort(&[plan.whole()], SAMPLES / 4);
     (longest, if own > 0.0 && all > own { own / all } else { 1.0 })
 }

@@ -48,7 +48,9 @@ pub(crate) fn note_table(name: impl Hash, built_since: Option<Instant>) {
             trace.numbers.insert(name, trace.build_times.len());
             trace.build_times.push(start.elapsed().as_secs_f64());
         }
-        trace.needed.extend(trace.numbers.get(&name));
+        if let Some(&number) = trace.numbers.get(&name) {
+            trace.needed.push(number);
+        }
     });
 }
 

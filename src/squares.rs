@@ -64,12 +64,14 @@ impl Counter<'_> {
         let counts = self.count_with_queen_on(board, &sets, Storage::new(checkpoint.into()))?;
         let mut rows = vec![vec![0; n]; n];
         for (set, count) in sets.iter().zip(counts) {
-            set.iter().for_each(|square| rows[square.row][square.column] = count);
+            for square in set.iter() {
+                rows[square.row][square.column] = count;
+            }
         }
         Ok(SquareCounts { total: common_total(&rows)?, rows, board: board.clone() })
     }
 
-    /// Counts one square of each set, and reports that as one piece of work.
+    /// Counts one square of each set, and reports that as one job.
     fn count_with_queen_on(
         &mut self,
         board: &Board,
@@ -89,7 +91,9 @@ impl Counter<'_> {
         };
         let mut on_progress = |of_one: Progress| {
             let (notice, progress) = tracker.borrow_mut().report(of_one, start.elapsed());
-            notice.into_iter().for_each(&mut **notices.borrow_mut());
+            if let Some(notice) = notice {
+                notices.borrow_mut()(notice);
+            }
             (self.progress)(progress);
         };
         let mut engine = Engine::new(threads, &self.cancel, &mut on_progress, &mut on_notice);
@@ -104,7 +108,7 @@ impl Counter<'_> {
     }
 }
 
-/// Turns the reports of many counts, one after the other, into those of one piece of work.
+/// Turns the reports of many counts, one after the other, into those of one job.
 #[derive(Default)]
 struct Tracker {
     done: u64,
@@ -148,8 +152,11 @@ impl Tracker {
 fn sets_of_equal_squares(board: &Board) -> Vec<Vec<Square>> {
     let n = board.size();
     let symmetries = symmetries(board);
+    let mut sets = Vec::new();
     // A given queen is in every solution.
-    let mut sets = Vec::from_iter(Some(board.queens().to_vec()).filter(|given| !given.is_empty()));
+    if !board.queens().is_empty() {
+        sets.push(board.queens().to_vec());
+    }
     let mut is_seen = vec![vec![false; n]; n];
     let columns = board.open_columns();
     for row in board.open_rows() {

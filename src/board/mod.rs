@@ -169,7 +169,9 @@ impl Board {
 
     fn without_queen(&self, line: impl Fn(&Square) -> usize) -> Vec<usize> {
         let mut open = vec![true; self.size];
-        self.queens.iter().for_each(|queen| open[line(queen)] = false);
+        for queen in self.queens.iter() {
+            open[line(queen)] = false;
+        }
         (0..self.size).filter(|&i| open[i]).collect()
     }
 

@@ -30,7 +30,9 @@ impl Files {
         for (index, &path) in paths.iter().enumerate() {
             let file = File::open(path).map_err(Error::file("open", path))?;
             let contents = Contents::read(&file, path, index)?;
-            all.extend(subject(&contents, path, size)?.map(|it| (index, it, contents)));
+            if let Some(subject) = subject(&contents, path, size)? {
+                all.push((index, subject, contents));
+            }
         }
         let subjects: Vec<_> = all.iter().map(|(index, it, _)| (paths[*index], it)).collect();
         let mut files = Files {

@@ -143,7 +143,7 @@ impl Stripes {
                 Some(mut least) if cost > 0 => {
                     let Reverse((load, shard)) = &mut *least;
                     owners[stripe] = *shard;
-                    *load = *load + cost;
+                    *load += cost;
                 }
                 // Stripes that look empty are spread evenly, in case the sample missed their work.
                 _ => owners[stripe] = stripe % shards + 1,

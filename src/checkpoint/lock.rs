@@ -89,7 +89,9 @@ fn wait_for<T>(
                 )));
             }
             Err(TryLockError::WouldBlock) => {
-                waiting.take().into_iter().for_each(&mut *notices);
+                if let Some(notice) = waiting.take() {
+                    notices(notice);
+                }
                 std::thread::sleep(Duration::from_millis(50));
             }
         }

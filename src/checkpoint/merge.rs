@@ -121,7 +121,10 @@ fn latest_notes(mut runs: Vec<Option<RunNote>>) -> Vec<Option<RunNote>> {
 fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Missing>> {
     let shards = files.shards.iter().map(|(shard, _)| shard.of()).max().unwrap_or(1);
     let is_one_checkpoint = paths.len() == 1 && files.shards.len() == 1;
-    if let Some(width) = files.plan.chunk_width().filter(|_| shards == 1 && !is_one_checkpoint) {
+    if let Some(width) = files.plan.chunk_width()
+        && shards == 1
+        && !is_one_checkpoint
+    {
         let touched = gaps.iter().flat_map(|gap| gap.start / width..gap.end.div_ceil(width));
         let mut chunks: Vec<usize> = touched.map(|chunk| chunk as usize).collect();
         chunks.dedup();
@@ -134,7 +137,9 @@ fn missing(files: &Files, paths: &[&Path], gaps: &[Interval]) -> Result<Vec<Miss
     let deal = Deal::new(&files.plan, shards);
     let mut is_unfinished = vec![false; shards + 1];
     let mut file_of = vec![None; shards + 1];
-    deal.stripes().for_each(|(stripe, owner)| is_unfinished[owner] |= has_gap(&stripe));
+    for (stripe, owner) in deal.stripes() {
+        is_unfinished[owner] |= has_gap(&stripe);
+    }
     for &(shard, file) in files.shards.iter().filter(|(shard, _)| shard.of() == shards) {
         file_of[shard.index()].get_or_insert(paths[file]);
     }

@@ -38,10 +38,11 @@ struct ClassFields {
 impl Answer {
     /// The sequence and the size, such as `Q(8)`.
     pub fn name(&self) -> String {
-        let sequence = match self.problem.kind() {
-            "solutions" => "Q",
-            "board" | "torus-board" => "completions",
-            kind => kind,
+        let sequence = match &self.problem {
+            Problem::Solutions(board) if board.is_empty() && !board.is_torus() => "Q",
+            Problem::Solutions(board) if !board.queens().is_empty() => "completions",
+            Problem::Solutions(board) if !board.is_empty() => "solutions",
+            other => other.kind(),
         };
         format!("{sequence}({})", self.problem.size())
     }
@@ -140,7 +141,9 @@ pub fn summarise(all: &[Counted], source: &str, session: &Session) -> Exit {
             grouped(last.count.value)
         ),
     };
-    line.extend(last.count.second_method.map(|method| format!("; the {method} method agrees")));
+    if let Some(method) = last.count.second_method {
+        line += &format!("; the {method} method agrees");
+    }
     let seconds = all.iter().map(|counted| counted.count.elapsed.as_secs_f64()).sum();
     session.say(format_args!("{line}; {}{source}", how(&last.count, seconds)));
     that_match(false).for_each(|it| session.warn(format_args!("error: {}", it.answer.describe())));

@@ -93,7 +93,9 @@ impl<'a> Tree<'a> {
                 ),
                 None => format!("  n{index} [label=\"{label}\"];\n"),
             };
-            text.extend(node.parent.map(|parent| format!("  n{parent} -> n{index};\n")));
+            if let Some(parent) = node.parent {
+                text += &format!("  n{parent} -> n{index};\n");
+            }
         }
         text + "}\n"
     }
@@ -112,7 +114,9 @@ impl<'a> Tree<'a> {
         let start = svg::blocked(self.board) + &svg::given(self.board);
         let mut body = format!("<defs><g id=\"start\">{start}</g></defs>\n");
         for node in &self.nodes {
-            body.extend(node.parent.map(|parent| layout.edge(&self.nodes[parent], node)));
+            if let Some(parent) = node.parent {
+                body += &layout.edge(&self.nodes[parent], node);
+            }
         }
         for (index, node) in self.nodes.iter().enumerate() {
             let corner @ [x, y] = layout.corner(node);

@@ -1,14 +1,14 @@
 //! The engine runs a count on many threads. It knows no counting method and no file.
 //!
-//! Each method numbers its pieces of work 0, 1, 2 and so on; for the row search, a piece is one way
+//! Each method numbers its subproblems 0, 1, 2 and so on; for the row search, a subproblem is one way
 //! to fill the first rows. We call these numbers **positions**. Every position has a sum, and the
 //! count follows from these sums. So any job, be it a whole count or what a checkpoint still lacks,
 //! is a list of intervals of positions.
 //!
-//! A method groups the positions into **units**, each of which one thread works in one go. The
-//! threads of a rayon pool take the units in order from a shared counter. The engine adds up what
-//! they find, and returns the sum of each interval that it was given. Meanwhile the calling thread
-//! reports the progress.
+//! A method groups the positions into **units**, each of which one thread works in one go. A parallel
+//! iterator of rayon deals them to the threads; that is in `pool.rs`. The engine adds up what they
+//! find, and returns the sum of each interval that it was given. Meanwhile the calling thread reports
+//! the progress.
 //!
 //! A large count has too many units to list at once. It therefore comes in **waves**, and the units
 //! of a wave are listed when the wave before it has ended.
@@ -36,13 +36,10 @@ pub(crate) use units::{
 
 use crate::error::Result;
 use crate::notice::Notice;
-use pool::Pool;
+use pool::{ItemWorker, Job, Pool};
 use progress::Meter;
 use sums::IntervalSums;
 use unit_log::UnderWay;
-
-/// Threads past this number are started only while some unit is still waiting for one.
-const THREADS_ALWAYS_STARTED: usize = 8;
 
 /// The threads and callbacks of one call to the library.
 pub(crate) struct Engine<'a> {
@@ -90,12 +87,13 @@ impl<'a> Engine<'a> {
         let mut meter = Meter::new(waves, self.resumed);
         for wave in waves {
             let units = (wave.cut_into_units)(self.threads());
-            let taken = AtomicU64::new(0);
             let done = AtomicU64::new(0);
             let under_way = UnderWay::default();
-            // Units are taken in order, not by halving their range as rayon would, because
-            // neighbouring units share their tables.
-            let work = |_, stop: &Stop| {
+            let finish_unit = |found: Sums| {
+                lock(&sums).add(&found)?;
+                recorder.record(Work::Finished(found))
+            };
+            let new_worker = || -> ItemWorker {
                 let mut worker = units.worker();
                 let log = UnitLog {
                     under_way: Some(&under_way),
@@ -103,20 +101,15 @@ impl<'a> Engine<'a> {
                     first_step: wave.first_step,
                     ..UnitLog::new(recorder)
                 };
-                let next_unit = || Some(taken.fetch_add(1, Relaxed)).filter(|&it| it < units.len());
-                while let Some(unit) = next_unit() {
+                let done = &done;
+                Box::new(move |unit, stop| {
                     stop.check()?;
-                    let found = wave.in_plan(worker(unit, &log, stop)?);
-                    lock(&sums).add(&found)?;
-                    recorder.record(Work::Finished(found))?;
+                    let found = worker(unit, &log, stop)?;
+                    finish_unit(wave.in_plan(found))?;
                     log.report(0.0);
                     done.fetch_add(1, Relaxed);
-                }
-                Ok(())
-            };
-            let wants_thread = |started: usize| {
-                (started as u64) < units.len()
-                    && (started < THREADS_ALWAYS_STARTED || taken.load(Relaxed) < units.len())
+                    Ok(())
+                })
             };
             let mut tick = |threads: usize, notices: &mut dyn FnMut(Notice)| {
                 (self.progress)(meter.read(&*units, done.load(Relaxed), under_way.units()));
@@ -124,7 +117,7 @@ impl<'a> Engine<'a> {
                 on_finished(&finished)?;
                 recorder.tick(threads, notices)
             };
-            let job = pool::Job { work: &work, memory: &wave.memory, wants_thread: &wants_thread };
+            let job = Job { items: units.len(), new_worker: &new_worker, memory: &wave.memory };
             // A lone thread is started only so that this one is free to report.
             match self.pool.size() == 1 && units.are_brief() {
                 true => self.pool.run_on_this_thread(job, &self.cancel)?,
@@ -138,7 +131,7 @@ impl<'a> Engine<'a> {
         Ok(sums)
     }
 
-    /// Calls `work` once on each thread that there is room for, with the thread's number. Each
+    /// Calls `work` once for each thread that there is room for, with the number of the call. Each
     /// call needs `memory` bytes. `report` is asked for the progress about ten times a second.
     pub(crate) fn on_threads<T: Send>(
         &mut self,
@@ -146,16 +139,24 @@ impl<'a> Engine<'a> {
         work: impl Fn(usize, &Stop) -> Result<T> + Sync,
         mut report: impl FnMut() -> Option<Progress>,
     ) -> Result<Vec<T>> {
-        let results = Mutex::new(Vec::new());
-        let work = |thread: usize, stop: &Stop| {
-            let result = work(thread, stop)?;
-            lock(&results).push(result);
-            Ok(())
-        };
         let memory = |threads: usize| memory * threads as u64;
-        let job = pool::Job { work: &work, memory: &memory, wants_thread: &|_| true };
+        let threads = self.pool.threads_with_room(self.threads(), &memory);
+        if threads < self.threads() {
+            self.pool.warn_of_fewer(threads, self.notices);
+        }
+        let results = Mutex::new(Vec::new());
+        let new_worker = || -> ItemWorker {
+            Box::new(|call, stop| {
+                let result = work(call as usize, stop)?;
+                lock(&results).push(result);
+                Ok(())
+            })
+        };
+        let job = Job { items: threads as u64, new_worker: &new_worker, memory: &memory };
         let mut tick = |_, _: &mut dyn FnMut(Notice)| {
-            report().into_iter().for_each(&mut *self.progress);
+            if let Some(progress) = report() {
+                (self.progress)(progress);
+            }
             Ok(())
         };
         self.pool.run(job, &self.cancel, &mut tick, self.notices)?;

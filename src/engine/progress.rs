@@ -79,10 +79,11 @@ impl Clock {
     /// Returns the time so far if a report is due.
     pub(crate) fn due(&mut self) -> Option<Duration> {
         let elapsed = self.start.elapsed();
-        (elapsed >= self.reported + REPORT_EVERY).then(|| {
-            self.reported = elapsed;
-            elapsed
-        })
+        if elapsed < self.reported + REPORT_EVERY {
+            return None;
+        }
+        self.reported = elapsed;
+        Some(elapsed)
     }
 }
 
@@ -118,7 +119,8 @@ impl Meter {
     pub(super) fn read(&mut self, units: &dyn Units, done: u64, under_way: f64) -> Progress {
         let curve = self.before_unit.get_or_insert_with(|| shares_before_units(units));
         let of_wave = interpolate(curve, (done as f64 + under_way) / units.len() as f64);
-        let [before, after] = [0, 1].map(|end| self.before_wave[self.ended_waves + end]);
+        let before = self.before_wave[self.ended_waves];
+        let after = self.before_wave[self.ended_waves + 1];
         let steps = self.with_earlier_waves(units.steps(done));
         // The waves to come are taken to have as many steps for their effort as those so far.
         let total = (steps.total as f64 / after) as u64;

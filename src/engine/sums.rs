@@ -26,14 +26,14 @@ impl IntervalSums {
     }
 
     pub(super) fn add(&mut self, sums: &Sums) -> Result<()> {
-        for (piece, sum) in sums {
-            let positions = piece.end - piece.start;
-            let index = self.0.partition_point(|it| it.interval.end < piece.end);
+        for (segment, sum) in sums {
+            let positions = segment.end - segment.start;
+            let index = self.0.partition_point(|it| it.interval.end < segment.end);
             let expects_it = |it: &&mut IntervalSum| {
-                it.interval.start <= piece.start && positions <= it.positions_left
+                it.interval.start <= segment.start && positions <= it.positions_left
             };
             let Some(total) = self.0.get_mut(index).filter(expects_it) else {
-                return Err(Error::Mismatch(format!("positions {piece:?} were not due")));
+                return Err(Error::Mismatch(format!("positions {segment:?} were not due")));
             };
             total.sum = add(total.sum, *sum)?;
             total.positions_left -= positions;

@@ -99,7 +99,7 @@ pub(crate) fn width(intervals: &[Interval]) -> u64 {
 /// Cuts an interval at every multiple of `width`.
 pub(crate) fn cut(interval: Interval, width: u64) -> impl Iterator<Item = Interval> {
     let Interval { start, end } = interval;
-    let pieces = (start / width..end.div_ceil(width))
-        .map(move |piece| start.max(piece * width)..end.min((piece + 1) * width));
-    pieces.filter(|piece| !piece.is_empty())
+    let segments = (start / width..end.div_ceil(width))
+        .map(move |segment| start.max(segment * width)..end.min((segment + 1) * width));
+    segments.filter(|segment| !segment.is_empty())
 }

@@ -93,9 +93,12 @@ fn free_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // A system that `sysinfo` does not know reports 0.
-    let of_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let of_machine = match system.available_memory() {
+        0 => u64::MAX,
+        bytes => bytes,
+    };
     let of_groups = left_by_control_groups(&read("/proc/self/cgroup"), "/sys/fs/cgroup".as_ref());
-    of_machine.into_iter().chain(of_groups).min().unwrap_or(u64::MAX)
+    of_machine.min(of_groups.unwrap_or(u64::MAX))
 }
 
 /// The least that any control group of this process leaves. `membership` has a line such as

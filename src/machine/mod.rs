@@ -34,9 +34,12 @@ fn second_cache_by_cpuid() -> Option<usize> {
 /// The value of `RAYON_NUM_THREADS`, if it has one. The error is a value that is not valid.
 pub(crate) fn threads_in_environment() -> Option<Result<usize, String>> {
     let value = std::env::var_os("RAYON_NUM_THREADS")?.to_string_lossy().into_owned();
-    match value.trim() {
-        "" | "0" => None,
-        text => Some(text.parse().ok().filter(|it| (1..=MAX_THREADS).contains(it)).ok_or(value)),
+    if matches!(value.trim(), "" | "0") {
+        return None;
+    }
+    match value.trim().parse() {
+        Ok(threads @ 1..=MAX_THREADS) => Some(Ok(threads)),
+        _ => Some(Err(value)),
     }
 }
 

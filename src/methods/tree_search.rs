@@ -67,13 +67,13 @@ struct Stretch {
 impl<'a> Subtrees<'a> {
     pub(crate) fn new(search: &'a dyn TreeSearch, todo: &[Interval], threads: usize) -> Self {
         let part_width = search.layout().part_width;
-        let pieces = || todo.iter().flat_map(|interval| cut(interval.clone(), part_width));
-        let has_work = |piece: &Interval| search.has_work(piece.start / part_width);
-        let positions = width(&pieces().filter(has_work).collect::<Vec<_>>());
+        let segments = || todo.iter().flat_map(|interval| cut(interval.clone(), part_width));
+        let has_work = |segment: &Interval| search.has_work(segment.start / part_width);
+        let positions = width(&segments().filter(has_work).collect::<Vec<_>>());
         let usual_width = search.unit_width(positions / threads as u64);
         let mut stretches = Vec::new();
         let mut len = 0;
-        for interval in pieces() {
+        for interval in segments() {
             let has_work = has_work(&interval);
             let first_unit = len;
             let unit_width = if has_work { usual_width } else { part_width };

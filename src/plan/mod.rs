@@ -158,7 +158,8 @@ impl Plan {
             done.push(start..end);
         }
         // The two are sampled apart, so that a small share is not lost in the error of a large one.
-        let [done, left] = [&done, gaps].map(|intervals| self.effort(intervals, 1 << 17));
+        let done = self.effort(&done, 1 << 17);
+        let left = self.effort(gaps, 1 << 17);
         if done > 0.0 { (done / (done + left)).min(0.9999) } else { 0.0 }
     }
 
@@ -180,7 +181,9 @@ impl Plan {
         chunks.sort_unstable();
         chunks.dedup();
         let last = self.whole().end / width - 1;
-        if let Some(chunk) = chunks.last().filter(|&&chunk| chunk > last) {
+        if let Some(&chunk) = chunks.last()
+            && chunk > last
+        {
             let problem = &self.problem;
             return Err(Error::Invalid(format!(
                 "there is no chunk {chunk}; those of {problem} are 0 to {last}"

@@ -1,8 +1,8 @@
-//! Tells how long some work would take, by timing random pieces of it.
+//! Tells how long some work would take, by timing random samples of it.
 //!
-//! Each timed piece gives a **guess**: the seconds that one thread would take for the whole, if all
-//! pieces were like this one. The mean of the guesses is the estimate, and their spread its error.
-//! Pieces are timed in CPU time, so that other programs on the machine do not lengthen the estimate.
+//! Each timed sample gives a **guess**: the seconds that one thread would take for the whole, if all
+//! of it were like this sample. The mean of the guesses is the estimate, and their spread its error.
+//! Samples are timed in CPU time, so that other programs on the machine do not lengthen the estimate.
 
 use std::time::{Duration, Instant};
 
@@ -21,11 +21,11 @@ pub(crate) struct Timing {
     pub(crate) seconds: f64,
     /// The square of its standard error.
     pub(crate) variance: f64,
-    /// The size of the board that was timed. A smaller one stands in if the pieces are too long.
+    /// The size of the board that was timed. A smaller one stands in if the samples are too long.
     pub(crate) size: usize,
 }
 
-/// Times one random piece, and returns its guess.
+/// Times one random sample, and returns its guess.
 type Guesser<'a> = Box<dyn FnMut(&mut Random, &Stop) -> Result<f64> + 'a>;
 
 impl Plan {
@@ -45,8 +45,9 @@ impl Plan {
             let time_of_term = time / terms.len() as u32;
             let guesses = match &term.algorithm {
                 Algorithm::Search(search) => {
-                    let [own, whole] = [intervals, std::slice::from_ref(&term.positions)]
-                        .map(|it| term.effort(&term.own(it), 1 << 16));
+                    let own = term.effort(&term.own(intervals), 1 << 16);
+                    let whole =
+                        term.effort(&term.own(std::slice::from_ref(&term.positions)), 1 << 16);
                     let share = if own < whole { own / whole } else { 1.0 };
                     gather(engine, term.memory(1), time_of_term, || diver(&**search, share))?
                 }
@@ -77,18 +78,21 @@ impl Plan {
     /// The smaller, empty board that is timed in place of a term of the colour split, if so much time
     /// does not buy enough of its own units.
     fn stand_in(&self, term: &Term, time: Duration) -> Result<Option<Plan>> {
-        let (method, size, is_needed) = match term.algorithm {
-            Algorithm::Rings(_) => {
-                let size = largest_timed_by_rings(time);
-                (Method::Rings, size, self.problem.size() > size)
+        if let Algorithm::Rings(_) = term.algorithm {
+            let largest = largest_timed_by_rings(time);
+            if self.problem.size() <= largest {
+                return Ok(None);
             }
-            _ => {
-                let size = if time.as_secs() < 2 { 21 } else { 23 };
-                // Given queens leave a board the positions, and about the work, of a smaller one.
-                (Method::Colour, size, term.layout().positions() > 1 << size)
-            }
-        };
-        is_needed.then(|| Plan::by(&plain_problem(size)?, method, self.kernel)).transpose()
+            // N = 22 gives up some speed to spare memory, so it would make larger boards seem slow.
+            let size = if largest == 22 { 20 } else { largest };
+            return Plan::by(&plain_problem(size)?, Method::Rings, self.kernel).map(Some);
+        }
+        let size = if time.as_secs() < 2 { 21 } else { 23 };
+        // Given queens leave a board the positions, and about the work, of a smaller one.
+        if term.layout().positions() <= 1 << size {
+            return Ok(None);
+        }
+        Plan::by(&plain_problem(size)?, Method::Colour, self.kernel).map(Some)
     }
 }
 

@@ -46,11 +46,15 @@ impl Finisher {
             rows.push((1 << squares.len()) - (1 << first));
         }
         for (bit, its_lines) in squares.iter().enumerate() {
-            its_lines.iter().for_each(|&line| on_line[line] |= 1 << bit);
+            for &line in its_lines.iter() {
+                on_line[line] |= 1 << bit;
+            }
         }
         spared.clear();
         spared.extend(squares.iter().map(|&[a, b, c]| !(on_line[a] | on_line[b] | on_line[c])));
-        squares.iter().flatten().for_each(|&line| on_line[line] = 0);
+        for &line in squares.iter().flatten() {
+            on_line[line] = 0;
+        }
         rows.sort_unstable_by_key(|row| row.count_ones());
         search(rows, FreeSquares::MAX, spared)
     }

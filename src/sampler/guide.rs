@@ -111,7 +111,9 @@ fn chances(lines: LineNumbering, (row, open): &OpenRow, factors: &[f64]) -> Vec<
         |&column: &usize| lines.through(*row, column).map(|line| factors[line]).iter().product();
     let mut chances: Vec<f64> = open.iter().map(product).collect();
     let scale = 1.0 / chances.iter().sum::<f64>();
-    chances.iter_mut().for_each(|chance| *chance *= scale);
+    for chance in chances.iter_mut() {
+        *chance *= scale;
+    }
     chances
 }
 

@@ -180,7 +180,9 @@ fn open_rows(board: &Board) -> Vec<OpenRow> {
             return vec![(row, Vec::new())];
         }
         has_queen[row] = true;
-        through.iter().for_each(|&line| taken[line] = true);
+        for &line in through.iter() {
+            taken[line] = true;
+        }
     }
     let open_in = |row: usize| {
         let is_open = |&column: &usize| {

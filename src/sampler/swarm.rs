@@ -166,7 +166,9 @@ fn expected_copies(step: &RowStep, paths: &Paths, favours: &[f32], size: usize) 
         *promise = (*promise - best).exp() * f64::from(favour);
     }
     let scale = size as f64 / copies.iter().sum::<f64>().max(1e-100);
-    copies.iter_mut().for_each(|promise| *promise *= scale);
+    for promise in copies.iter_mut() {
+        *promise *= scale;
+    }
     copies
 }
 

@@ -26,7 +26,9 @@ fn free_squares_are_right_across_the_ends_of_words() {
         let puzzle = Puzzle::empty(n);
         let queens = Vec::from_iter((0..n / 4).map(|_| (rng.usize(..n), rng.usize(..n))));
         let mut taken = vec![0; lines.words()];
-        queens.iter().for_each(|&(row, column)| lines.take(&mut taken, row, column));
+        for &(row, column) in queens.iter() {
+            lines.take(&mut taken, row, column);
+        }
         let has_no_queen = |step: &&guide::RowStep| queens.iter().all(|queen| queen.0 != step.row);
         for step in guide(&puzzle.board()).steps.iter().filter(has_no_queen) {
             let is_free =

@@ -11,11 +11,7 @@ pub(crate) struct Avx2(());
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Avx2(()))
+        Self::FEATURES.are_detected().then_some(Avx2(()))
     }
 }
 
@@ -113,7 +109,8 @@ unsafe impl Lanes for Avx2 {
     }
 }
 
-impl Bytes for Avx2 {
+// SAFETY: `BYTES` keeps its default.
+unsafe impl Bytes for Avx2 {
     #[inline(always)]
     fn xor(self, a: __m256i, b: __m256i) -> __m256i {
         unsafe { _mm256_xor_si256(a, b) }

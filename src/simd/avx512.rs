@@ -13,12 +13,8 @@ pub(crate) struct Avx512<const BITALG: bool>(Avx2);
 
 impl<const BITALG: bool> Avx512<BITALG> {
     pub(crate) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl")
-            && (!BITALG || is_x86_feature_detected!("avx512bitalg"));
-        Avx2::detect().filter(|_| present).map(Avx512)
+        let avx2 = Avx2::detect()?;
+        Self::FEATURES.are_detected().then_some(Avx512(avx2))
     }
 }
 
@@ -91,7 +87,8 @@ unsafe impl<const BITALG: bool> Lanes for Avx512<BITALG> {
     }
 }
 
-impl<const BITALG: bool> Bytes for Avx512<BITALG> {
+// SAFETY: `BYTES` keeps its default.
+unsafe impl<const BITALG: bool> Bytes for Avx512<BITALG> {
     const COUNTS_ONES: bool = BITALG;
 
     #[inline(always)]

@@ -1,4 +1,5 @@
-//! The vector operations that the kernels are written over, and the choice of instruction set.
+//! Vector operations. The hot loops are written once, over the traits [`Lanes`] and [`Bytes`], and
+//! compiled for each instruction set. We call the code for one instruction set a **kernel**.
 //!
 //! A value of a type that implements these traits proves that the CPU has its instructions: only
 //! feature detection creates one. Generic code must be `#[inline(always)]` all the way up to a
@@ -8,11 +9,15 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+pub(crate) mod features;
 mod kernel;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use features::Features;
+pub(crate) use features::vectorized;
 pub use kernel::Kernel;
 pub(crate) use kernel::{Isa, dispatch, dispatch_counting_ones};
 
@@ -44,58 +49,6 @@ pub(crate) fn as_bytes(lines: &[CacheLine]) -> &[u8] {
 pub(crate) fn as_bytes_mut(lines: &mut [CacheLine]) -> &mut [u8] {
     // SAFETY: a cache line is nothing but bytes.
     unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), size_of_val(lines)) }
-}
-
-/// The target features that a kernel's code needs. Other targets have no choice of them.
-#[cfg(target_arch = "x86_64")]
-pub(crate) enum Features {
-    /// Those that every CPU of the target has.
-    Baseline,
-    Avx2,
-    Avx512,
-    Avx512Bitalg,
-}
-
-/// Evaluates an expression with the instructions of `$simd`, of type `$S`, enabled.
-///
-/// The functions that enable them are declared in place, so that a profile shows each hot loop
-/// under the name of the function that it was written in.
-macro_rules! vectorized {
-    ($simd:ident as $S:ty, $body:expr) => {{
-        let _proof: $S = $simd;
-        $crate::simd::vectorized!(@run $S, #[inline(always)] move || $body,
-            Avx2 avx2 "avx2,bmi1,bmi2,popcnt",
-            Avx512 avx512 "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt",
-            Avx512Bitalg avx512_bitalg
-                "avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")
-    }};
-    (@run $S:ty, $work:expr, $($variant:ident $name:ident $features:literal),*) => {'run: {
-        $(
-            #[cfg(target_arch = "x86_64")]
-            if const { matches!(<$S>::FEATURES, $crate::simd::Features::$variant) } {
-                #[target_feature(enable = $features)]
-                fn $name<R>(work: impl FnOnce() -> R) -> R {
-                    work()
-                }
-                let work = $crate::simd::once($work);
-                // SAFETY: a value of the type exists, so its features were detected.
-                break 'run unsafe { $name(work) };
-            }
-        )*
-        #[inline(never)]
-        fn baseline<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        break 'run baseline($work);
-    }};
-}
-pub(crate) use vectorized;
-
-/// Attributes on a closure are stable only where it is an argument.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(crate) fn once<R>(work: impl FnOnce() -> R) -> impl FnOnce() -> R {
-    work
 }
 
 /// Asks for a cache line that will soon be read. Any address will do.
@@ -188,7 +141,10 @@ macro_rules! sixteen {
 }
 
 /// A vector seen as bytes.
-pub(crate) trait Bytes: Lanes {
+///
+/// # Safety
+/// Loads and stores trust `BYTES` to be the size of a vector, so it must keep its default.
+pub(crate) unsafe trait Bytes: Lanes {
     const BYTES: usize = 4 * Self::LANES;
     /// Whether [`Bytes::ones_per_byte`] is one instruction.
     const COUNTS_ONES: bool = false;

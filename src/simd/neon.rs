@@ -94,7 +94,8 @@ unsafe impl Lanes for Neon {
     }
 }
 
-impl Bytes for Neon {
+// SAFETY: `BYTES` keeps its default.
+unsafe impl Bytes for Neon {
     const COUNTS_ONES: bool = true;
 
     #[inline(always)]

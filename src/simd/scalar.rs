@@ -91,7 +91,8 @@ unsafe impl Lanes for Scalar {
     }
 }
 
-impl Bytes for Scalar {
+// SAFETY: `BYTES` keeps its default.
+unsafe impl Bytes for Scalar {
     const SHUFFLES: bool = false;
 
     #[inline(always)]

@@ -50,7 +50,9 @@ fn guesses(text: &str, wordless: &str, reader: Reader) -> impl Iterator<Item = R
     let mut counts = BTreeMap::<char, usize>::new();
     for line in text.lines().map(|line| line.chars().filter(|&c| !ends_field(c))) {
         if BTreeSet::from_iter(line.clone()).len() <= 3 {
-            line.for_each(|sign| *counts.entry(sign).or_default() += 1);
+            for sign in line {
+                *counts.entry(sign).or_default() += 1;
+            }
         }
     }
     let mut signs = Vec::from_iter(counts.keys().copied());

@@ -26,7 +26,9 @@ pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, form: Form, found: &mut Found
         && rows.iter().any(|it| it.text.starts_with('\t'));
     if is_ragged {
         let width = rows.len();
-        rows.iter_mut().for_each(|row| row.piece.width = width);
+        for row in rows.iter_mut() {
+            row.piece.width = width;
+        }
     }
     if let Some(row) = rows.iter().find(|row| row.piece.width == 1 && row.text.starts_with(' ')) {
         return Err(error_at(row.line, "spaces do not count as squares; write . for a free one"));

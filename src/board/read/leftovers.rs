@@ -174,7 +174,9 @@ fn symbols(text: &str) -> BTreeMap<&str, usize> {
     let mut counts = BTreeMap::new();
     for found in regex!(r"[\pL--Q]+|[^\s\d]").find_iter(text).map(|it| it.as_str()) {
         let is_word = BTreeSet::from_iter(found.chars()).len() > 2;
-        found.split_inclusive(|_| !is_word).for_each(|it| *counts.entry(it).or_default() += 1);
+        for it in found.split_inclusive(|_| !is_word) {
+            *counts.entry(it).or_default() += 1;
+        }
     }
     counts
 }

@@ -145,7 +145,9 @@ impl Autosave {
     fn tell(&self, notices: &mut dyn FnMut(Notice)) {
         // The callback may be slow, so the threads must not have to wait for it.
         let untold = std::mem::take(&mut lock(&self.0).untold);
-        untold.into_iter().for_each(notices);
+        for notice in untold {
+            notices(notice);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use queens::{Kernel, Result};
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, System};
+use sysinfo::System;
 
 use crate::cli::options::{Hardware, Report};
 use crate::cli::output::results::Results;
@@ -22,22 +22,25 @@ pub struct Machine {
     pub cpu: String,
     pub architecture: String,
     pub physical_cores: usize,
+    /// Only those that this process may use.
     pub logical_cores: usize,
     pub os: String,
 }
 
 impl Machine {
+    /// The threads that it takes to fill the machine. A process that is confined to some of its cores has
+    /// fewer logical cores than the machine has physical ones.
+    pub fn all_cores(&self) -> usize {
+        self.logical_cores.max(self.physical_cores)
+    }
     pub fn this() -> Self {
-        let mut system = System::new();
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        let logical_cores = system.cpus().len().max(1);
         Machine {
             program_version: env!("CARGO_PKG_VERSION").into(),
             compiler: env!("QUEENS_COMPILER").into(),
             cpu: queens::cpu_name(),
             architecture: std::env::consts::ARCH.into(),
-            physical_cores: System::physical_core_count().unwrap_or(logical_cores),
-            logical_cores,
+            physical_cores: num_cpus::get_physical(),
+            logical_cores: num_cpus::get(),
             os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into()),
         }
     }

@@ -103,7 +103,9 @@ impl ListArgs {
 pub fn list(args: &ListArgs) -> Result<Exit> {
     let (Boards { boards, source, .. }, mut printer, search) = args.common.open()?;
     if args.unique || args.symmetry.is_some() {
-        boards.iter().try_for_each(|board| require_plain(board, "--unique and --symmetry"))?;
+        for board in boards.iter() {
+            require_plain(board, "--unique and --symmetry")?;
+        }
     }
     let mut counter = search.counter().cancel_on(&CLOSED);
     let mut listed = 0;
@@ -132,8 +134,8 @@ pub fn list(args: &ListArgs) -> Result<Exit> {
                 break;
             }
             printer.print(board, &columns)?;
-            listed = listed + 1;
-            left = left - 1;
+            listed += 1;
+            left -= 1;
         }
     }
     printer.finish();

@@ -10,7 +10,7 @@ use queens::{Error, Kernel, Remedy};
 
 use super::output::human::printable;
 use super::output::results::Format;
-use super::output::streams::{CLOSED, note};
+use super::output::streams::{CLOSED, fitted_to_terminal, note};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Quiet {
@@ -23,7 +23,7 @@ impl Quiet {
     /// Writes a line on standard error, unless asked not to.
     pub fn say(self, text: impl Display) {
         if !self.quiet && !CLOSED.is_cancelled() {
-            note(text);
+            note(fitted_to_terminal(&text.to_string()));
         }
     }
 }

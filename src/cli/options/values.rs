@@ -138,9 +138,12 @@ fn chunk_list(text: &str) -> Result<Chunks, String> {
     // A space beside a dash does not end a range.
     let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(|line| {
         let words: Vec<&str> = line.split('#').next().unwrap_or(line).split_whitespace().collect();
-        ["..=", "..", "-"].into_iter().fold(words.join(","), |line, dash| {
-            line.replace(&format!(",{dash}"), dash).replace(&format!("{dash},"), dash)
-        })
+        let mut line = words.join(",");
+        for dash in ["..=", "..", "-"] {
+            line = line.replace(&format!(",{dash}"), dash);
+            line = line.replace(&format!("{dash},"), dash);
+        }
+        line
     });
     let mut chunks = std::collections::BTreeSet::new();
     for item in lines.collect::<Vec<_>>().join(",").split(',').filter(|item| !item.is_empty()) {

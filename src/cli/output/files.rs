@@ -61,7 +61,9 @@ impl Output<'_> {
             }
             _ => outputs.iter().try_for_each(|output| output.check()),
         };
-        created.iter().try_for_each(|it| it.explain(std::fs::remove_file(it.path)))?;
+        for it in created.iter() {
+            it.explain(std::fs::remove_file(it.path))?;
+        }
         checked
     }
 

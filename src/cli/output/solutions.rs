@@ -100,7 +100,9 @@ impl Printer {
             BoardFormat::Json => list(out, "[", b',', numbers, "]\n"),
             BoardFormat::Fen => fen(out, columns),
             BoardFormat::Grid => {
-                out.extend((self.printed > 0).then_some(b'\n'));
+                if self.printed > 0 {
+                    out.push(b'\n');
+                }
                 grid(out, board, columns);
             }
             BoardFormat::Svg => self.sheet.add_solution(board, columns)?,
@@ -125,7 +127,9 @@ impl Printer {
 
     /// Prints an empty line between the lists of two boards.
     pub fn part_lists(&mut self) {
-        self.buffer.lock().extend((self.format != BoardFormat::Svg).then_some(b'\n'));
+        if self.format != BoardFormat::Svg {
+            self.buffer.lock().push(b'\n');
+        }
     }
 
     pub fn finish(self) {
@@ -157,7 +161,9 @@ fn list(
 ) {
     out.extend(open.bytes());
     for (row, column) in numbers.enumerate() {
-        out.extend((row > 0).then_some(separator));
+        if row > 0 {
+            out.push(separator);
+        }
         number(out, column);
     }
     out.extend(close.bytes());
@@ -166,7 +172,9 @@ fn list(
 fn fen(out: &mut Vec<u8>, columns: &[usize]) {
     let run = |out: &mut Vec<u8>, len: usize| (len > 0).then(|| number(out, len));
     for (row, &column) in columns.iter().enumerate() {
-        out.extend((row > 0).then_some(b'/'));
+        if row > 0 {
+            out.push(b'/');
+        }
         run(out, column);
         out.push(b'Q');
         run(out, columns.len() - 1 - column);

@@ -50,3 +50,19 @@ pub fn note(text: impl Display) {
     let line = format!("{text}\n");
     let _ = while_writing(|| io::stderr().write_all(line.as_bytes()));
 }
+
+/// Breaks the lines of a text between words, if standard error is a terminal that is too narrow for them.
+/// An indented line is a command to be copied, so it stays whole.
+pub fn fitted_to_terminal(text: &str) -> String {
+    let Some((_, columns)) = console::Term::stderr().size_checked() else {
+        return text.into();
+    };
+    let options = textwrap::Options::new(columns.into())
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let fitted = |line: &str| match line.starts_with(' ') {
+        true => line.into(),
+        false => textwrap::fill(line, &options),
+    };
+    text.lines().map(fitted).collect::<Vec<String>>().join("\n")
+}

@@ -73,12 +73,12 @@ impl ColourSplit {
     pub(crate) fn waves(&self, todo: &[Interval]) -> Vec<Vec<Interval>> {
         let mut waves = Vec::<Vec<Interval>>::new();
         let mut room = 0;
-        for piece in todo.iter().flat_map(|interval| cut(interval.clone(), WAVE_WIDTH)) {
-            let len = piece.end - piece.start;
+        for segment in todo.iter().flat_map(|interval| cut(interval.clone(), WAVE_WIDTH)) {
+            let len = segment.end - segment.start;
             match waves.last_mut() {
-                Some(wave) if len <= room => wave.push(piece),
+                Some(wave) if len <= room => wave.push(segment),
                 _ => {
-                    waves.push(vec![piece]);
+                    waves.push(vec![segment]);
                     room = WAVE_WIDTH;
                 }
             }

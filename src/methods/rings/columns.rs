@@ -150,7 +150,9 @@ impl Lookup {
         let [evens, odds] = tiles;
         let [even_sets, odd_sets] = tiles.map(|tile| tile.live_sets(odd_ring));
         let [black, white] = &self.joined;
-        self.pairs.iter_mut().for_each(Vec::clear);
+        for pairs in &mut self.pairs {
+            pairs.clear();
+        }
         // A cell copies one of the same two rings, so in this order it is still in the cache.
         for of_evens in evens.live_rings(odd_ring) {
             for of_odds in odds.live_rings(odd_ring) {

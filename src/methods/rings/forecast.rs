@@ -12,6 +12,9 @@ const BYTES_PER_POSITION: u64 = 200;
 /// Neighbouring blocks overlap, so the cache has room for a little more than those that are being worked.
 const SPARE_BLOCKS: f64 = 0.4;
 
+/// Tables of many sizes come and go, and the allocator keeps the gaps that they leave.
+const FOR_GAPS: f64 = 1.4;
+
 pub(super) struct Forecast {
     pub(super) isa: Isa,
     positions: u64,
@@ -78,6 +81,7 @@ impl Forecast {
     /// The bytes of a count at its peak.
     pub(super) fn bytes(&self, threads: usize) -> u64 {
         let of_threads = self.most(|layer| layer.thread_bytes) * threads as f64;
-        self.table_bytes(threads) as u64 + of_threads as u64 + BYTES_PER_POSITION * self.positions
+        let of_tables = FOR_GAPS * self.table_bytes(threads) as f64;
+        (of_tables + of_threads) as u64 + BYTES_PER_POSITION * self.positions
     }
 }

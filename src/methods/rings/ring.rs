@@ -73,7 +73,9 @@ impl Layer {
         for set in subsets(lines.even).filter(|set| set.count_ones() == number) {
             if !is_listed[squeeze(set)] {
                 let ring = layer.ring_of(set);
-                ring.sets.iter().for_each(|&set| is_listed[squeeze(set)] = true);
+                for &set in ring.sets.iter() {
+                    is_listed[squeeze(set)] = true;
+                }
                 layer.rings.push(ring);
             }
         }

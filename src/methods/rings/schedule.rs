@@ -77,7 +77,9 @@ impl<'a> Schedule<'a> {
         table_bytes: usize,
     ) -> Self {
         let mut walks_left = vec![0; stages.len()];
-        walks.iter().for_each(|walk| walks_left[walk.stage] += 1);
+        for walk in walks.iter() {
+            walks_left[walk.stage] += 1;
+        }
         let walks_left = walks_left.into_iter().map(AtomicUsize::new).collect();
         let ended: Vec<Mutex<EndedLegs>> = walks.iter().map(|_| Mutex::default()).collect();
         let mut first_units = vec![1];

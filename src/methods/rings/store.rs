@@ -7,7 +7,7 @@
 //!
 //! A cell is written in base 128, and each of its digits goes to another **plane**. Planes are added as they
 //! are needed, so no cell is too large. Up to N = 24 few cells have a second digit, so a vector is marked as
-//! **large** if any of its cells has, and the higher planes of the others are never looked at.
+//! **large** if any of its cells has. Only a vector that has been large gets room in the higher planes.
 
 use std::ops::Range;
 
@@ -32,10 +32,14 @@ const PAIRS_AHEAD: usize = 48;
 /// The cells of one colour, for as many places as a vector has bytes.
 #[derive(Default)]
 pub(super) struct Store {
-    /// Each has a vector for each cell.
+    /// The first has a vector for each cell. The others begin with a vector of zeros, which stands for all the
+    /// cells that have never been large.
     planes: Vec<Vec<CacheLine>>,
     planes_in_use: usize,
-    plane_bytes: usize,
+    /// For each cell, the number of its vector in the higher planes.
+    higher_vector: Vec<u32>,
+    /// The number of vectors in each higher plane.
+    higher_vectors: u32,
     is_large: Vec<bool>,
 }
 
@@ -53,27 +57,42 @@ pub(super) struct Target<'a> {
 impl Store {
     /// Makes room for so many cells. Until a place is given its cells, they are any digits.
     pub(super) fn reset(&mut self, isa: Isa, cells: usize) {
-        self.plane_bytes = cells * isa.vector_bytes();
-        self.planes_in_use = 0;
-        self.add_plane();
+        if self.planes.is_empty() {
+            self.planes.push(Vec::new());
+        }
+        let lowest = &mut self.planes[0];
+        let lines = (cells * isa.vector_bytes()).div_ceil(MAX_BYTES).max(lowest.len());
+        lowest.reserve_exact(lines - lowest.len());
+        lowest.resize(lines, CacheLine::ZERO);
+        self.planes_in_use = 1;
+        self.higher_vector.clear();
+        self.higher_vector.resize(cells, 0);
+        self.higher_vectors = 1;
         self.is_large.clear();
         self.is_large.resize(cells, false);
     }
 
-    /// Every plane but the first begins as zeros.
     #[cold]
-    fn add_plane(&mut self) {
+    fn add_plane<S: Bytes>(&mut self) {
         if self.planes.len() == self.planes_in_use {
             self.planes.push(Vec::new());
         }
-        let plane = &mut self.planes[self.planes_in_use];
-        if self.planes_in_use > 0 {
-            plane.clear();
-        }
-        let lines = self.plane_bytes.div_ceil(MAX_BYTES).max(plane.len());
-        plane.reserve_exact(lines - plane.len());
-        plane.resize(lines, CacheLine::ZERO);
+        self.planes[self.planes_in_use].clear();
         self.planes_in_use += 1;
+        self.fill_higher_planes_with_zeros::<S>();
+    }
+
+    fn fill_higher_planes_with_zeros<S: Bytes>(&mut self) {
+        let lines = (self.higher_vectors as usize * S::BYTES).div_ceil(MAX_BYTES);
+        for plane in &mut self.planes[1..self.planes_in_use] {
+            plane.resize(lines, CacheLine::ZERO);
+        }
+    }
+
+    /// The number of the vector that a cell has in a plane.
+    #[inline(always)]
+    fn vector_in(&self, plane: usize, cell: u32) -> u32 {
+        if plane == 0 { cell } else { self.higher_vector[cell as usize] }
     }
 
     /// Takes over the cells of a join, whose bytes must hold their lowest digits. The other places keep theirs.
@@ -97,7 +116,7 @@ impl Store {
             if cells.has_carried() {
                 for place in (0..S::BYTES).filter(|&place| kept.0[place] == 0) {
                     let strip = starts[place] + cells.offset(member_set, 0);
-                    self.take_carried(simd, cells, strip, first * S::BYTES + place);
+                    self.take_carried(simd, cells, strip, first, place);
                 }
             }
         }
@@ -106,12 +125,15 @@ impl Store {
     /// Clears the places that are not `kept`, in the higher planes of some cells.
     fn clear_higher_digits<S: Bytes>(&mut self, simd: S, cells: Range<usize>, kept: &CacheLine) {
         let planes = &mut self.planes[1..self.planes_in_use];
-        let marks = &mut self.is_large[cells.clone()];
+        let numbers = &self.higher_vector[cells.clone()];
+        let marks = &mut self.is_large[cells];
         vectorized!(simd as S, {
-            for (cell, is_large) in cells.zip(marks).filter(|(_, is_large)| **is_large) {
+            for (&number, is_large) in numbers.iter().zip(marks).filter(|(_, is_large)| **is_large)
+            {
                 *is_large = false;
                 for plane in &mut *planes {
-                    let vector = as_bytes_mut(plane)[cell * S::BYTES..][..S::BYTES].as_mut_ptr();
+                    let start = number as usize * S::BYTES;
+                    let vector = as_bytes_mut(plane)[start..][..S::BYTES].as_mut_ptr();
                     // SAFETY: the slice is a vector long, and no vector is longer than a cache line.
                     unsafe {
                         let left = simd.and(simd.load(vector), simd.load(kept));
@@ -124,9 +146,16 @@ impl Store {
     }
 
     /// Writes the higher digits of the cells of one task and one member set. The join has carried those out
-    /// of its bytes. `first` is where the cell with partner set 0 lies in a plane.
+    /// of its bytes. `first` is the number of the cell with partner set 0.
     #[inline(always)]
-    fn take_carried<S: Bytes>(&mut self, simd: S, cells: &Cells, strip: usize, first: usize) {
+    fn take_carried<S: Bytes>(
+        &mut self,
+        simd: S,
+        cells: &Cells,
+        strip: usize,
+        first: usize,
+        place: usize,
+    ) {
         for (band, partner_sets) in cells.partner_sets.chunks(cells.width).enumerate() {
             for (carried, partner_sets) in cells
                 .carried(strip + cells.offset(0, band * cells.width))
@@ -141,7 +170,7 @@ impl Store {
                 });
                 while large != 0 {
                     let at = large.trailing_zeros() as usize;
-                    self.write_higher_digits::<S>(first + partner_sets[at] * S::BYTES, carried[at]);
+                    self.write_higher_digits::<S>(first + partner_sets[at], place, carried[at]);
                     large &= large - 1;
                 }
             }
@@ -150,13 +179,20 @@ impl Store {
 
     /// The digits that a cell does not have must be zeros already.
     #[inline(always)]
-    fn write_higher_digits<S: Bytes>(&mut self, at: usize, cell: u64) {
-        self.is_large[at / S::BYTES] = true;
-        for plane in 1..=cell.ilog2() / DIGIT_BITS {
+    fn write_higher_digits<S: Bytes>(&mut self, cell: usize, place: usize, value: u64) {
+        self.is_large[cell] = true;
+        if self.higher_vector[cell] == 0 {
+            // A pair of tiles has only about a million cells, so this cannot wrap.
+            self.higher_vector[cell] = self.higher_vectors;
+            self.higher_vectors += 1;
+            self.fill_higher_planes_with_zeros::<S>();
+        }
+        let at = self.higher_vector[cell] as usize * S::BYTES + place;
+        for plane in 1..=value.ilog2() / DIGIT_BITS {
             if plane as usize == self.planes_in_use {
-                self.add_plane();
+                self.add_plane::<S>();
             }
-            let digit = cell >> (plane * DIGIT_BITS) & LARGEST_DIGIT;
+            let digit = value >> (plane * DIGIT_BITS) & LARGEST_DIGIT;
             as_bytes_mut(&mut self.planes[plane as usize])[at] = digit as u8;
         }
     }
@@ -237,6 +273,7 @@ pub(super) fn add_products(
         }
     };
     let mut large = [[0; 2]; PAIRS_AT_ONCE];
+    let mut vectors = [[0; 2]; PAIRS_AT_ONCE];
     for first in (0..pairs.len()).step_by(PAIRS_AT_ONCE) {
         let len = PAIRS_AT_ONCE.min(pairs.len() - first);
         add([0, 0], &pairs[first..], len);
@@ -246,7 +283,10 @@ pub(super) fn add_products(
         let large = with_large_cell([black, white], &pairs[first..][..len], &mut large);
         for i in 0..black.planes_in_use {
             for j in (0..white.planes_in_use).filter(|&j| i + j > 0) {
-                add([i, j], large, large.len());
+                for (vectors, &[of_black, of_white]) in vectors.iter_mut().zip(large) {
+                    *vectors = [black.vector_in(i, of_black), white.vector_in(j, of_white)];
+                }
+                add([i, j], &vectors[..large.len()], large.len());
             }
         }
     }

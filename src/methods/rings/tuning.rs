@@ -45,6 +45,9 @@ const PER_CELL: f64 = 0.6;
 /// have their queens at the edges, and so have more members and more fits than average ones.
 const FOR_SINGLE_FITS: f64 = 1.3;
 
+/// The few cells that have one digit more than the rest take this share of a plane of the stores.
+const FOR_RARE_DIGITS: f64 = 0.25;
+
 /// The time of each kind of step of one walk, on all its tiles.
 #[derive(Clone, Copy)]
 pub(super) struct StepCycles {
@@ -219,7 +222,7 @@ impl Settings {
         for (colour, expected) in expected.iter().enumerate() {
             // The largest cell is some ten times the average one, and it decides the number of planes.
             let average = expected.per_set[0] * expected.per_set[1] * expected.fit;
-            let planes = (10.0 * average).log(128.0).ceil().max(1.0);
+            let planes = (10.0 * average).log(128.0).ceil().max(1.0) + FOR_RARE_DIGITS;
             let places = (tasks + tasks / 8).next_multiple_of(self.vector_bytes) as f64;
             of_stores += self.sizes.shares[colour] * cells * places * planes;
             // A cell that is carried takes eight bytes more.

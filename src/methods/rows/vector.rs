@@ -39,7 +39,9 @@ pub(super) fn count<S: Lanes, const TORUS: bool>(
     if lists.len() < rows.len() {
         lists.resize(rows.len(), BoardList { fields: [[0; _]; 4], len: 0 });
     }
-    lists.iter_mut().for_each(|list| list.len = 0);
+    for list in lists.iter_mut() {
+        list.len = 0;
+    }
     let root = [attacks.columns, attacks.left, attacks.right, attacks.free(rows[0])];
     for (field, value) in lists[0].fields.iter_mut().zip(root) {
         field[0] = value;

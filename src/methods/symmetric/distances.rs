@@ -134,7 +134,9 @@ impl DistanceSearch {
             state.rows ^= 1 << column;
             state.columns ^= 1 << row;
             state.doublings += 1;
-            diagonals.into_iter().for_each(|diagonal| state.fill(diagonal));
+            for diagonal in diagonals {
+                state.fill(diagonal);
+            }
             return below(state, ends);
         }
         for diagonal in diagonals {

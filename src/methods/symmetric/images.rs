@@ -66,7 +66,8 @@ impl ImageSearch {
 
     /// The topmost row without a queen, unless the board is full.
     fn open_row(&self, taken: &Taken) -> Option<u32> {
-        Some(taken.rows.trailing_ones()).filter(|&row| row < self.n)
+        let row = taken.rows.trailing_ones();
+        (row < self.n).then_some(row)
     }
 
     /// Adds a queen and her images, unless one of them is attacked.

@@ -38,7 +38,9 @@ fn beginnings(board: &mut OpenBoard) -> Vec<Vec<Cell>> {
     // The loop needs a bound of its own, since a forced queen adds no beginning.
     for _ in 0..POSITIONS_WANTED {
         let Some(beginning) = beginnings.pop_front() else { break };
-        beginning.iter().for_each(|&cell| board.place(cell));
+        for &cell in beginning.iter() {
+            board.place(cell);
+        }
         match board.tightest() {
             Some(line) => {
                 let longer = board.cells(line).map(|cell| [&beginning[..], &[cell]].concat());
@@ -76,7 +78,9 @@ impl TreeSearch for TightestSearch {
             let beginning = self.beginnings.get(unit.start as usize);
             let Some((board, beginning)) = board.as_mut().zip(beginning) else { return Ok(0) };
             board.take_back(0);
-            beginning.iter().for_each(|&cell| board.place(cell));
+            for &cell in beginning.iter() {
+                board.place(cell);
+            }
             match board.narrow() {
                 Some(root) => {
                     sum_of_position(&mut NarrowTree, root.settled(), unit.start, log, stop)

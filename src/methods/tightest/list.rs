@@ -25,7 +25,9 @@ impl Lister {
     pub(crate) fn new(board: &Board) -> Result<Lister> {
         let walk = OpenBoard::new(board)?.map(|board| Walk { board, from: 0, witness: Vec::new() });
         let mut columns = vec![0; board.size()];
-        board.queens().iter().for_each(|queen| columns[queen.row] = queen.column);
+        for queen in board.queens().iter() {
+            columns[queen.row] = queen.column;
+        }
         Ok(Lister { walk, last_rows: None, columns, steps: 0 })
     }
 

@@ -229,8 +229,10 @@ impl Narrow {
             let mut rest = free;
             while rest != 0 {
                 squares[len] = (at as u8, rest.trailing_zeros() as u8);
-                lines(squares[len]).into_iter().for_each(|line| sizes[line] += 1);
-                len = len + 1;
+                for line in lines(squares[len]) {
+                    sizes[line] += 1;
+                }
+                len += 1;
                 rest = rest & (rest - 1);
             }
         }

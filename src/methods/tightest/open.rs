@@ -75,7 +75,9 @@ impl OpenBoard {
             )));
         }
         let mut column_at = vec![CLOSED; n];
-        places[1].iter().zip(0..).for_each(|(&column, index)| column_at[column] = index);
+        for (&column, index) in places[1].iter().zip(0..) {
+            column_at[column] = index;
+        }
         let mut taken = [vec![false; 2 * n], vec![false; 2 * n]];
         for [_, _, sum, difference] in board.queens().iter().map(|&queen| board.lines(queen)) {
             taken[0][sum] = true;

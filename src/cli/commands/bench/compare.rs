@@ -281,7 +281,9 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
 fn differing(entries: &[Entry], (_, value): &Property) -> Option<String> {
     let mut values = Vec::new();
     for value in entries.iter().map(|entry| value(&entry.outcome)) {
-        values.extend((!values.contains(&value)).then_some(value));
+        if !values.contains(&value) {
+            values.push(value);
+        }
     }
     (values.len() > 1).then(|| values.join(" and "))
 }

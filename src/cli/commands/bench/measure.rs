@@ -207,9 +207,13 @@ impl Bench<'_> {
 }
 
 fn with_noise_warning(mut outcome: Outcome) -> Outcome {
-    let figures = outcome.one_thread_score.into_iter().chain([outcome.headline()]);
-    let widest = figures.map(|figure| figure.margin()).fold(0.0, f64::max);
-    outcome.warnings.extend(conditions::wide_interval(widest));
+    let mut widest = outcome.headline().margin();
+    if let Some(figure) = outcome.one_thread_score {
+        widest = widest.max(figure.margin());
+    }
+    if let Some(warning) = conditions::wide_interval(widest) {
+        outcome.warnings.push(warning);
+    }
     outcome
 }
 

@@ -100,7 +100,9 @@ impl Outcome {
         mut warnings: Vec<String>,
         cpu_share: f64,
     ) -> Outcome {
-        warnings.extend(conditions::short_of_cpus(cpu_share));
+        if let Some(warning) = conditions::short_of_cpus(cpu_share) {
+            warnings.push(warning);
+        }
         let last = &workloads[workloads.len() - 1];
         Outcome {
             format_version: FORMAT_VERSION,
@@ -142,7 +144,7 @@ impl Outcome {
     }
 
     pub fn is_on_fewer_threads(&self) -> bool {
-        self.threads < self.machine.logical_cores
+        self.threads < self.machine.all_cores()
     }
 
     pub fn read(path: &Path) -> Result<Outcome> {

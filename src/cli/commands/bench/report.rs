@@ -45,7 +45,7 @@ pub fn rounded(value: f64) -> String {
 /// The threads of a result, and of its machine if that has more.
 pub fn threads(outcome: &Outcome) -> String {
     match outcome.is_on_fewer_threads() {
-        true => format!("only {} of {} threads", outcome.threads, outcome.machine.logical_cores),
+        true => format!("only {} of {} threads", outcome.threads, outcome.machine.all_cores()),
         false => plural(outcome.threads, "thread"),
     }
 }

@@ -97,7 +97,9 @@ impl Grade {
             _ => quick_count(puzzle, session).map(|all| all - tally.distinct() as u128),
         };
         first_missing.truncate(SHOWN);
-        first_missing.iter_mut().flatten().for_each(|column| *column += first_number);
+        for column in first_missing.iter_mut().flatten() {
+            *column += first_number;
+        }
         let are_boards_right = missing == Some(0) && tally.illegal == 0 && tally.repeats.is_empty();
         let true_total = missing.map(|missing| missing + tally.distinct() as u128);
         let is_wrong = |total: usize| true_total.is_some_and(|it| it != total as u128);

@@ -176,7 +176,9 @@ impl Args {
 fn draw(boards: &[Board], first_number: usize) -> Result<()> {
     require_room_on_sheet(boards.len())?;
     let mut sheet = Sheet::new(first_number);
-    boards.iter().try_for_each(|board| sheet.add_placement(board))?;
+    for board in boards.iter() {
+        sheet.add_placement(board)?;
+    }
     print(sheet);
     Ok(())
 }

@@ -147,14 +147,18 @@ fn print_chunks(merged: &Merged, chunks: &Chunks, results: &mut Results) -> Resu
         return refuse("only the plain count by the colour method has chunks");
     }
     let chunks = chunks.of_size(n);
-    if let Some(chunk) = chunks.last().filter(|&&chunk| chunk >= sums.len()) {
+    if let Some(&chunk) = chunks.last()
+        && chunk >= sums.len()
+    {
         return refuse(format!(
             "there is no chunk {chunk}; those of N = {n} are 0 to {}",
             sums.len() - 1
         ));
     }
     for chunk in chunks {
-        sums[chunk].into_iter().for_each(|sum| print_chunk(results, n, chunk, sum));
+        if let Some(sum) = sums[chunk] {
+            print_chunk(results, n, chunk, sum);
+        }
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use queens::{Counter, Merged, Missing};
 use serde::Serialize;
 
 use crate::cli::counted::command;
-use crate::cli::output::human::{figure, plural, ranges};
+use crate::cli::output::human::{figure, plural, ranges, time};
 use crate::cli::session::BRIEF_SAMPLE;
 
 /// With so many commands and the other lines, the status fits 15 lines.
@@ -59,12 +59,16 @@ impl WorkLeft {
 
     pub fn describe(&self, merged: &Merged, source: &str) -> String {
         let done = (1000.0 * merged.fraction).floor() / 10.0;
-        let hours = self
-            .core_hours_left
-            .map(|it| format!(", roughly {} core-hours on this CPU", figure(it)));
+        let cost = match self.core_hours_left {
+            Some(hours @ ..0.1) => {
+                format!(", roughly {} on one core of this CPU", time(3600.0 * hours))
+            }
+            Some(hours) => format!(", roughly {} core-hours on this CPU", figure(hours)),
+            None => String::new(),
+        };
         let mut lines = vec![
             format!("{} is incomplete: {done:.1}% is done, in {source}", merged.problem),
-            format!("work left: {:.1}%{}", 100.0 - done, hours.unwrap_or_default()),
+            format!("work left: {:.1}%{cost}", 100.0 - done),
         ];
         if self.shards > 1 {
             let missing = self.missing_shards.len();
@@ -103,8 +107,11 @@ impl WorkLeft {
 /// A name for a new checkpoint. It names the method if a file of another method may have the usual name.
 fn new_file(merged: &Merged, part: &str) -> PathBuf {
     let n = merged.problem.size();
-    let kind = merged.problem.kind();
-    let kind = if kind == "solutions" { String::new() } else { format!("-{kind}") };
+    let kind = if merged.problem.is_plain() {
+        String::new()
+    } else {
+        format!("-{}", merged.problem.kind())
+    };
     let method =
         if merged.set_aside.is_empty() { String::new() } else { format!("-{}", merged.method) };
     format!("q{n}{kind}{method}-{part}.ckpt").into()

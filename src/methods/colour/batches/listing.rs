@@ -45,12 +45,20 @@ impl LayerTasks {
         let mut places = vec![u16::MAX; squeeze(lines.even) + 1];
         let mut even_rows = Vec::new();
         for rows in tasks.iter().map(|task| task.rows & lines.even) {
-            even_rows.extend((std::mem::take(&mut places[squeeze(rows)]) != 0).then_some(rows));
+            let is_new = places[squeeze(rows)] != 0;
+            places[squeeze(rows)] = 0;
+            if is_new {
+                even_rows.push(rows);
+            }
         }
         even_rows.sort_by_cached_key(|&rows| (Reverse(lines.even_rank(rows)), rows));
         // Sixteen rows have at most 12,870 subsets of one size.
-        (0..).zip(&even_rows).for_each(|(place, &rows)| places[squeeze(rows)] = place);
-        tasks.iter_mut().for_each(|task| task.place = places[squeeze(task.rows & lines.even)]);
+        for (place, &rows) in (0..).zip(&even_rows) {
+            places[squeeze(rows)] = place;
+        }
+        for task in tasks.iter_mut() {
+            task.place = places[squeeze(task.rows & lines.even)];
+        }
         tasks.sort_unstable_by_key(|task| u32::from(task.family) << 16 | u32::from(task.place));
         LayerTasks { tasks, even_rows }
     }
@@ -78,7 +86,9 @@ pub(super) fn list(all: &Tasks, todo: &[Interval]) -> (Vec<LayerTasks>, Vec<Inte
                 let last = layers[last_layer].last_mut().expect("a task has covered it");
                 last.positions -= (covered - start) as u32;
             }
-            idle.extend((covered < start).then_some(covered..start));
+            if covered < start {
+                idle.push(covered..start);
+            }
             covered = interval.end.min(chunk + chunk_width);
             last_layer = all.layer_number(rows);
             let list = &mut layers[last_layer];
@@ -91,7 +101,9 @@ pub(super) fn list(all: &Tasks, todo: &[Interval]) -> (Vec<LayerTasks>, Vec<Inte
                 positions: (covered - start) as u32,
             });
         });
-        idle.extend((covered < interval.end).then_some(covered..interval.end));
+        if covered < interval.end {
+            idle.push(covered..interval.end);
+        }
     }
     let lists = layers.into_iter().filter(|list| !list.is_empty());
     (lists.map(|list| LayerTasks::new(all.lines, list)).collect(), idle)

@@ -85,7 +85,7 @@ impl<'a> Batches<'a> {
         let mut zeros =
             Sums::with_capacity(self.idle.len() + (width(&self.idle) / self.chunk_width) as usize);
         for interval in &self.idle {
-            zeros.extend(cut(interval.clone(), self.chunk_width).map(|piece| (piece, 0)));
+            zeros.extend(cut(interval.clone(), self.chunk_width).map(|segment| (segment, 0)));
         }
         zeros
     }

@@ -2,23 +2,23 @@
 //!
 //! The column sets of one colour's members are those of the other colour's partners. So what lies
 //! side by side in a black strip lies in different white strips, and one side must be transposed.
-//! That is done for one **piece** of each colour at a time: as many of its partner sets as a vector
+//! That is done for one **bundle** of each colour at a time: as many of its partner sets as a vector
 //! has bytes.
 
 use crate::methods::split::join::Cells;
 use crate::simd::{BLOCK, Bytes, Isa, MAX_BYTES, dispatch, prefetch, vectorized};
 
-/// The cells of both colours, and their pieces, which are the same for all tasks.
+/// The cells of both colours, and their bundles, which are the same for all tasks.
 pub(super) struct Products<'a> {
     isa: Isa,
     cells: &'a [Cells; 2],
     /// For each even column set, whether its products count twice.
     doubled: &'a [bool],
-    pieces: [Vec<CellPiece>; 2],
+    bundles: [Vec<Bundle>; 2],
 }
 
 /// All its offsets count from the start of a task's cells.
-struct CellPiece {
+struct Bundle {
     /// Where its bytes are in the strip of member set 0.
     first: usize,
     /// The number of its sets.
@@ -35,8 +35,8 @@ impl<'a> Products<'a> {
     pub(super) fn new(isa: Isa, cells: &'a [Cells; 2], doubled: &'a [bool]) -> Self {
         let [black, white] = cells;
         let bytes = isa.vector_bytes();
-        let pieces = [pieces(black, white, &[], bytes), pieces(white, black, doubled, bytes)];
-        Products { isa, cells, doubled, pieces }
+        let bundles = [bundles(black, white, &[], bytes), bundles(white, black, doubled, bytes)];
+        Products { isa, cells, doubled, bundles }
     }
 
     /// Without the doubling, the sum counts distinct solutions, so it is below 32!, and that is below
@@ -54,7 +54,7 @@ impl<'a> Products<'a> {
 
     /// There are fewer than 2^32 cells, and each product is below 2^15.
     fn of_bytes<S: Bytes>(&self, simd: S, task: usize) -> u64 {
-        let [black_pieces, white_pieces] = &self.pieces;
+        let [black_bundles, white_bundles] = &self.bundles;
         let [black, white] = self.cells.each_ref().map(|it| &it.bytes()[it.start_of_task(task)..]);
         let next = self
             .cells
@@ -62,8 +62,8 @@ impl<'a> Products<'a> {
             .map(|it| it.bytes().as_ptr().wrapping_add(it.start_of_task(task + 1)));
         vectorized!(simd as S, {
             let mut sum = 0;
-            for evens in white_pieces {
-                for odds in black_pieces {
+            for evens in white_bundles {
+                for odds in black_bundles {
                     let black = &black[odds.first..][..evens.last_strip + S::BYTES];
                     let white = &white[evens.first..][..odds.last_strip + S::BYTES];
                     let mut total = simd.splat(0);
@@ -104,9 +104,9 @@ impl<'a> Products<'a> {
 // Each lane of a total gets four products from each strip, which may be doubled.
 const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
 
-/// Cuts the partner sets of `cells` into pieces of `len`.
-fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<CellPiece> {
-    let piece = |(number, sets): (usize, &[usize])| {
+/// Cuts the partner sets of `cells` into bundles of `len`.
+fn bundles(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Bundle> {
+    let bundle = |(number, sets): (usize, &[usize])| {
         let mut other_strips = [0; MAX_BYTES];
         let mut shifts = [0; MAX_BYTES];
         for (at, &set) in sets.iter().enumerate() {
@@ -115,9 +115,9 @@ fn pieces(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Cel
         }
         let last_strip = other_strips.into_iter().fold(0, u32::max) as usize;
         let first = cells.offset(0, number * len);
-        CellPiece { first, len: sets.len(), other_strips, last_strip, shifts }
+        Bundle { first, len: sets.len(), other_strips, last_strip, shifts }
     };
-    cells.partner_sets.chunks(len).enumerate().map(piece).collect()
+    cells.partner_sets.chunks(len).enumerate().map(bundle).collect()
 }
 
 /// What was carried out of some cells, each times a factor. `factor` gets the place of the same cell

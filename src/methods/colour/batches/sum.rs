@@ -56,7 +56,9 @@ impl<'a> Batch<'a> {
         let mut numbered = Vec::new();
         for task in tasks {
             let (group, place) = stage.group_of(task);
-            groups.extend((groups.last() != Some(&group)).then_some(group));
+            if groups.last() != Some(&group) {
+                groups.push(group);
+            }
             let number = (groups.len() - 1) * stage.tasks_per_table + place;
             numbered.push((number, stage.layer.lines.rank(task.rows)));
         }

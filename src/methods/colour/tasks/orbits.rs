@@ -31,8 +31,8 @@ impl Lines {
             Symmetry::Transpose => [false; 3],
             Symmetry::Rows(maps) => maps,
         };
-        let (mirrored, or_self) =
-            (self.reverse(set), |is_kept: bool, image| if is_kept { image } else { set });
+        let mirrored = self.reverse(set);
+        let or_self = |is_kept: bool, image| if is_kept { image } else { set };
         [
             set,
             or_self(reversed, mirrored),

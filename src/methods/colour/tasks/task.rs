@@ -89,14 +89,15 @@ impl Tasks {
         let last_is_open = self.open.choice_rows() == self.lines.all;
         let end = self.positions() >> u32::from(has_complements && last_is_open);
         cut(interval.start.min(end)..interval.end.min(end), LOW_POSITIONS.into()).flat_map(
-            move |piece| {
-                let high = piece.start as u32 / LOW_POSITIONS * LOW_POSITIONS;
+            move |segment| {
+                let high = segment.start as u32 / LOW_POSITIONS * LOW_POSITIONS;
                 let wanted =
                     (self.lines.n % 2) as i32 - balance(self.lines, self.open.rows_at(high));
                 let [first, end] = [wanted, wanted + 1]
                     .map(|it| self.low_positions.partition_point(|low| low.0 < it));
                 let positions = self.low_positions[first..end].iter().map(move |low| high + low.1);
-                let positions = positions.filter(move |&position| piece.contains(&position.into()));
+                let positions =
+                    positions.filter(move |&position| segment.contains(&position.into()));
                 positions.filter_map(|position| {
                     Some((position.into(), self.of_rows(self.open.rows_at(position))?))
                 })

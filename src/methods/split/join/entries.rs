@@ -4,6 +4,8 @@
 //! slots whose survivors use it. Then each entry is made from an earlier one, by taking out the slots
 //! of one more diagonal.
 
+use std::ops::Range;
+
 use crate::methods::split::tables::code::{
     Code, ENTRY_BYTES, MANY_TAILS, MOST_ENTRIES, Member, Reach,
 };
@@ -29,6 +31,18 @@ pub(super) struct Slots {
 
 impl Slots {
     pub(super) const EMPTY: Slots = Slots { firsts: [[0; _]; 2], filled: [0; _] };
+
+    /// Gives each nibble of a byte the first four survivors of a range, or as many as that has.
+    #[inline(always)]
+    pub(super) fn fill_byte(&mut self, byte: usize, nibbles: [Range<u32>; 2]) {
+        let mut filled = 0;
+        for (half, Range { start, end }) in nibbles.into_iter().enumerate() {
+            self.firsts[half][byte] = start.min(end);
+            let len = end.saturating_sub(start).min(NIBBLE);
+            filled |= ((1u32 << len) - 1) << (half as u32 * NIBBLE);
+        }
+        self.filled[byte] = filled as u8;
+    }
 }
 
 /// The bytes from the entries of one tail to those of the next. The few that are added keep the
@@ -168,12 +182,9 @@ fn transpose<S: Bytes>(
             };
             // For each nibble, vector 4s + b has byte b of the word in slot s.
             // SAFETY: `words` reaches to the end of the last nibble.
-            let (low, high) = unsafe {
-                (
-                    simd.load_transposed(|byte| block(0, byte)),
-                    simd.load_transposed(|byte| block(1, byte)),
-                )
-            };
+            let low = unsafe { simd.load_transposed(|byte| block(0, byte)) };
+            // SAFETY: the same.
+            let high = unsafe { simd.load_transposed(|byte| block(1, byte)) };
             for (b, by_bit) in by_bit.as_chunks_mut::<8>().0.iter_mut().enumerate() {
                 let b = if cfg!(target_endian = "little") { b % 4 } else { 3 - b % 4 };
                 let [s0, s1, s2, s3] = [low[b], low[b + 4], low[b + 8], low[b + 12]];

@@ -1,22 +1,28 @@
 //! Counts the pairs of a member and a partner that fit. This is where the time goes.
 //!
-//! Members come sorted by key. For each key, we first drop the partners that use one of its
-//! diagonals; those that are left are the **survivors**. Each survivor then gets one bit of a vector,
-//! its **slot**. For each subset of each tail, an entry has the slots whose survivors avoid that
+//! The members of a table come sorted by key, and each names an entry for each of its tails;
+//! `tables/code.rs` explains both. For each key, we first drop the partners that use one of its
+//! diagonals. Those that are left are the **survivors**. Each survivor then gets one bit of a vector,
+//! its **slot**. For each subset of each tail, an **entry** has the slots whose survivors avoid that
 //! subset. So the AND of a member's four or six entries marks all the survivors that it fits,
-//! hundreds at a time. What remains is to add those marks to the right cells, for which there are
-//! two **tallies**.
+//! hundreds at a time.
+//!
+//! What remains is to add those marks to the right cells. The partners' column sets are taken a few
+//! dozen at a time, which is a **band**. The cells of a band that one member adds to lie side by
+//! side, and are a **strip**. A way to add marks to strips is a **tally**. The plainest is in
+//! `by_strips.rs`; `by_pairs.rs` and `singly.rs` are faster on some boards.
 //!
 //! ```text
-//! for each band, which is a few dozen column sets of the partners      cells.rs
+//! for each band                                                        cells.rs
 //!   for each key                                                       passes.rs
 //!     survivors = the band's partners that avoid the key               survivors.rs
 //!     give each survivor a slot, and make the entries                  entries.rs
 //!     for each member with this key
 //!       fits = the AND of its entries
-//!       add the fits to its strip of cells                             by_strips.rs or singly.rs
+//!       add the fits to its strip                                      by_strips.rs
 //! ```
 
+mod by_pairs;
 mod by_strips;
 mod cells;
 mod entries;
@@ -33,7 +39,8 @@ use std::cmp::Reverse;
 use super::tables::Placements;
 use crate::engine::{Stop, Stoppable};
 use crate::simd::{Isa, dispatch, dispatch_counting_ones};
-use by_strips::{ByStrips, pair_off};
+use by_pairs::{ByPairs, pair_off};
+use by_strips::ByStrips;
 pub(crate) use cells::Cells;
 #[cfg(test)]
 pub(crate) use cells::Strips;
@@ -77,14 +84,15 @@ impl Joiner {
         let mut sets: Vec<usize> = (0..partners.sets()).collect();
         sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
         let bytes = isa.vector_bytes();
-        let (width, bands_at_once) = match style {
-            Style::Bytes => (bytes, 1),
-            Style::Pairs => (2 * bytes, 1),
-            Style::Singly { bands } => (bytes, bands),
+        let width = if style == Style::Pairs { 2 * bytes } else { bytes };
+        let most_bands = match style {
+            Style::Singly { bands } => bands,
+            _ => 1,
         };
         cells.reset(members.strips, width, sets.len());
         let bands = sets.len().div_ceil(width);
-        for sets in sets.chunks_mut(width * bands.div_ceil(bands.div_ceil(bands_at_once))) {
+        let rounds = bands.div_ceil(most_bands);
+        for sets in sets.chunks_mut(width * bands.div_ceil(rounds)) {
             let is_paired = style == Style::Pairs && sets.len() > bytes;
             let order = match is_paired {
                 true => pair_off(sets, bytes),
@@ -98,8 +106,8 @@ impl Joiner {
                     dispatch!(isa, simd => passes.run(simd, members, &mut self.singly, cells, stop))
                 }
                 _ => dispatch_counting_ones!(isa, simd => match is_paired {
-                    true => passes.run(simd, members, &mut ByStrips::<true>::new(band), cells, stop),
-                    false => passes.run(simd, members, &mut ByStrips::<false>::new(band), cells, stop),
+                    true => passes.run(simd, members, &mut ByPairs::new(band), cells, stop),
+                    false => passes.run(simd, members, &mut ByStrips::new(band), cells, stop),
                 }),
             }?;
         }

@@ -65,7 +65,9 @@ impl Passes {
                 stop.check()?;
                 // Seven vectors make passes of four and three, not of six and one.
                 let vectors = left.div_ceil(left.div_ceil(most));
-                slots[..vectors].iter_mut().for_each(|slots| tally.fill(simd, survivors, slots));
+                for slots in slots[..vectors].iter_mut() {
+                    tally.fill(simd, survivors, slots);
+                }
                 let filled = Filled { members, key: *key, reach, survivors, slots: &slots };
                 passes[vectors - 1](filled, simd, &mut self.entries, tally, cells);
                 left -= vectors;

@@ -41,7 +41,7 @@ impl Spilled {
             let mut longest = 0;
             for lens in &self.lens {
                 for &len in &lens[block..block + BLOCK] {
-                    bytes = bytes + len.div_ceil(8);
+                    bytes += len.div_ceil(8);
                     longest = longest.max(len);
                 }
             }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::by_strips::ByStrips;
+use super::by_pairs::ByPairs;
 use super::cells::Cells;
 use super::entries::Slots;
 use super::passes::Tally;
@@ -137,8 +137,10 @@ fn survivors_in(slots: &Slots) -> impl Iterator<Item = (u32, usize, u32)> {
 /// Deals out column sets with so many survivors each. Returns the number of vectors that they took.
 fn deal_slots<S: Bytes>(simd: S, lens: &[u32]) -> usize {
     let mut survivors = Placements::default();
-    let mut tally = ByStrips::<true>::new(0);
-    lens.iter().for_each(|len| survivors.starts.push(survivors.len() as u32 + len));
+    let mut tally = ByPairs::new(0);
+    for len in lens.iter() {
+        survivors.starts.push(survivors.len() as u32 + len);
+    }
     let vectors = tally.begin(simd, &survivors);
     let mut dealt = Vec::new();
     for _ in 0..vectors {

@@ -75,7 +75,9 @@ impl Placements {
     fn grow(&mut self, len: usize) {
         // Starts are kept in 32 bits. A tile is cut so that it has a few million placements at most.
         assert!(len < 1 << 31);
-        self.halves.iter_mut().for_each(|half| half.resize(len + len / 8 + SLACK, 0));
+        for half in self.halves.iter_mut() {
+            half.resize(len + len / 8 + SLACK, 0);
+        }
     }
 
     /// Becomes the placements of some column sets of another list. `None` is a set without any.
@@ -145,9 +147,11 @@ impl Finder {
         let mut from = found;
         let mut to = &mut self.spare;
         if queens % 2 == 1 {
-            (from, to) = (to, from);
+            std::mem::swap(&mut from, &mut to);
         }
-        from.room_for(1).into_iter().for_each(|half| half[0] = 0);
+        for half in from.room_for(1) {
+            half[0] = 0;
+        }
         from.starts.splice(1.., [1]);
         // Subsets are listed as they are met, so the first few sets need only the first few subsets.
         let mut wanted = [quadrant.wanted; 1 + LineSet::BITS as usize / 2];
@@ -157,7 +161,7 @@ impl Finder {
         for (size, row) in (1..).zip(lines_of(quadrant.rows)) {
             let sets = self.subsets[size].without[..wanted[size] * size].chunks(size);
             dispatch!(isa, simd => add_row(simd, quadrant, row, sets, from, to, stop))?;
-            (from, to) = (to, from);
+            std::mem::swap(&mut from, &mut to);
         }
         Ok(())
     }
@@ -203,7 +207,9 @@ impl Finder {
                 }
                 larger.needed.push(smaller.sets.len() as u16);
             }
-            smaller.sets.iter().for_each(|&set| self.places[squeeze(set)] = 0);
+            for &set in smaller.sets.iter() {
+                self.places[squeeze(set)] = 0;
+            }
         }
     }
 }

@@ -46,10 +46,16 @@ impl Table {
         vectorized!(simd as S, {
             let mut next = vec![1u32; keys];
             for list in lists {
-                list.halves(0..list.len())[1].iter().for_each(|&high| next[code.key(high)] += 1);
+                for &high in list.halves(0..list.len())[1].iter() {
+                    next[code.key(high)] += 1;
+                }
             }
             let mut len = 0;
-            next.iter_mut().for_each(|start| (*start, len) = (len, len + *start));
+            for start in next.iter_mut() {
+                let members = *start;
+                *start = len;
+                len += members;
+            }
             let starts = [&next[..], &[len]].concat();
             let encode = code.encoder::<TAILS>();
             let mut members = vec![Member::END; len as usize + LOOKAHEAD + 1];
@@ -85,7 +91,9 @@ impl Table {
     #[inline(always)]
     pub(crate) fn prefetch(&self, key: usize) {
         let first = self.members.as_ptr().wrapping_add(self.starts[key] as usize);
-        (0..8).for_each(|line| prefetch(first.wrapping_byte_add(64 * line)));
+        for line in 0..8 {
+            prefetch(first.wrapping_byte_add(64 * line));
+        }
     }
 
     /// The reach of each key.
