@@ -35,7 +35,7 @@
 //! overflow-checks = false
 //! ```
 //!
-//! To read the source, start with the tour in `docs/development.md`.
+//! To read the source, start with the tour in `docs/tour.md`.
 
 #![warn(missing_docs)]
 

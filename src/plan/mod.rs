@@ -3,7 +3,7 @@
 //! Most problems are one count by one method. A few are worked out from several counts; the number
 //! of classes, for one, follows from three. We call each of those counts a **term**. A plan lays
 //! the positions of its terms one after the other, so the engine, checkpoints and shards see a
-//! single line of positions.
+//! single line of positions. The positions of one term are a **section** of that line.
 //!
 //! | file | its job |
 //! |---|---|

@@ -68,16 +68,25 @@ fn check_finds_every_pair_that_attacks() {
 
 #[test]
 fn wide_boards_agree_with_the_backtracker() {
-    let mut most = 0;
-    for (seed, (n, open, torus)) in (0..).zip([
+    compare_wide_boards(&[
         (33, 17, false),
-        (44, 18, false),
         (35, 17, true),
-        (90, 19, false),
-        (67, 18, true),
+        (90, 14, false),
         (200, 10, false),
         (40, 0, false),
-    ]) {
+    ]);
+}
+
+#[test]
+#[ignore = "the backtracker takes ten seconds"]
+fn wide_boards_with_more_open_rows_agree_with_the_backtracker() {
+    compare_wide_boards(&[(44, 18, false), (90, 19, false), (67, 18, true)]);
+}
+
+/// Each board is given by its size, its open rows, and whether it is a torus.
+fn compare_wide_boards(boards: &[(usize, usize, bool)]) {
+    let mut most = 0;
+    for (seed, &(n, open, torus)) in (0..).zip(boards) {
         let puzzle = nearly_full(n, open, torus, seed);
         let board = puzzle.board();
         let (solutions, _) = puzzle.search();

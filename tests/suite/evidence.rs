@@ -96,3 +96,16 @@ fn the_samples_of_format_version_3_resume() {
         assert!(merged.out == total && merged.err.contains("2026-12-29"), "{merged:?}");
     }
 }
+
+#[test]
+fn the_samples_of_format_version_4_resume() {
+    let folder = tempdir().unwrap();
+    for (name, problem, total) in [("rings", "16", "14772512\n"), ("bookmark", "11", "2680\n")] {
+        fs::copy(sample(&format!("v4-{name}.ckpt")), folder.path().join(name)).unwrap();
+        assert_eq!(run_in(&folder, &format!("merge {name}")).code, 3);
+        let resumed = run_in(&folder, &format!("{problem} --checkpoint {name}"));
+        assert!(resumed.err.starts_with("resumed") && resumed.out == total, "{resumed:?}");
+        let merged = run_in(&folder, &format!("merge {name}"));
+        assert!(merged.out == total && merged.err.contains("2026-12-31"), "{merged:?}");
+    }
+}

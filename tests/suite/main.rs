@@ -23,6 +23,8 @@ mod counting;
 mod evidence;
 #[cfg(all(unix, feature = "cli"))]
 mod process;
+#[cfg(feature = "cli")]
+mod rings;
 mod sampling;
 #[cfg(all(target_os = "linux", feature = "cli"))]
 mod slurm_script;

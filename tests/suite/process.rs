@@ -62,16 +62,31 @@ fn a_long_count_says_how_to_make_it_resumable() {
 }
 
 #[test]
-fn a_signal_saves_and_a_second_process_is_refused() {
+fn a_signal_saves() {
     for (signal, code) in [(Signal::INT, -2), (Signal::TERM, -15)] {
         let folder = tempdir().unwrap();
         let child = spawn(&folder, "22 -j 1 --checkpoint saved");
-        wait_until_longer(&folder.path().join("saved"), 100);
-        let second = run_in(&folder, "22 --checkpoint saved");
+        wait_for_a_record(&folder.path().join("saved"));
         stop(child, signal).fails(code, "To resume: queens 22 --checkpoint saved");
-        second.fails(2, "in use by another process");
         assert_eq!(run_in(&folder, "audit saved --sample 1 -q").code, 0);
     }
+}
+
+#[test]
+#[ignore = "it waits eight seconds for the lock"]
+fn a_second_process_is_refused() {
+    let folder = tempdir().unwrap();
+    let child = spawn(&folder, "24 -j 1 --checkpoint saved");
+    wait_for_a_record(&folder.path().join("saved"));
+    let second = run_in(&folder, "24 --checkpoint saved");
+    stop(child, Signal::KILL);
+    second.fails(2, "in use by another process");
+}
+
+/// Records are the only lines of a checkpoint that begin with a digit.
+fn wait_for_a_record(checkpoint: &std::path::Path) {
+    let is_record = |line: &str| line.starts_with(|c: char| c.is_ascii_digit());
+    wait_until(|| fs::read_to_string(checkpoint).is_ok_and(|text| text.lines().any(is_record)));
 }
 
 #[test]
@@ -118,11 +133,21 @@ fn a_long_double_check_says_how_long() {
 }
 
 #[test]
+fn kills_lose_nothing_and_redo_nothing() {
+    kill_and_resume(20);
+}
+
+#[test]
+#[ignore = "it takes ten seconds"]
 fn a_hundred_kills_lose_nothing_and_redo_nothing() {
+    kill_and_resume(100);
+}
+
+fn kill_and_resume(rounds: usize) {
     let folder = tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(9);
     let mut interrupted = 0;
-    for round in 0..100 {
+    for round in 0..rounds {
         let path = folder.path().join(round.to_string());
         let (problem, total, bytes) = if round % 4 == 0 {
             ("13 --method rows", "73712\n", 4000)
@@ -171,7 +196,7 @@ fn many_threads_count_in_a_limited_address_space() {
 #[test]
 fn a_run_whose_checkpoint_is_deleted_stops_and_saves_it_again() {
     let folder = tempdir().unwrap();
-    let child = spawn(&folder, "24 -j 1 --checkpoint gone");
+    let child = spawn(&folder, "23 -j 1 --checkpoint gone");
     let path = folder.path().join("gone");
     wait_until_longer(&path, 100);
     fs::remove_file(&path).unwrap();
@@ -231,6 +256,7 @@ fn a_closed_pipe_keeps_the_verdict() {
 }
 
 #[test]
+#[ignore = "it waits ten seconds for the first line"]
 fn a_slow_list_shows_life_in_a_log() {
     let mut child = spawn(".", "list 60 --limit 1");
     let mut line = String::new();
@@ -241,9 +267,14 @@ fn a_slow_list_shows_life_in_a_log() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_widest_search_fits_a_small_memory_or_is_refused() {
+#[ignore = "it takes twenty seconds"]
+fn the_widest_search_fits_a_small_memory() {
     let solved = limited(".".as_ref(), "-v 170000", "solve 10000 --queens a1");
     assert_eq!(solved.ok().split(' ').count(), 10_000);
+}
+
+#[test]
+fn the_widest_search_is_refused_if_it_does_not_fit() {
     limited(".".as_ref(), "-d 30000", "solve 10000 --queens a1").fails(2, "MiB of memory");
 }
 

@@ -99,14 +99,22 @@ fn excess(seen_and_expected: impl ExactSizeIterator<Item = (f64, f64)>) -> f64 {
 
 #[test]
 fn draws_are_uniform() {
-    for (n, solutions) in [(8, 92), (10, 724)] {
-        let mut seen = HashMap::<_, f64>::new();
-        for columns in draw(&Board::new(n).unwrap(), 100 * solutions, 1, 2) {
-            *seen.entry(columns).or_default() += 1.0;
-        }
-        let excess = excess(seen.values().map(|&seen| (seen, 100.0)));
-        assert!(seen.len() == solutions && excess < 3.0, "{n}: {excess}");
+    assert_uniform(8, 92);
+}
+
+#[test]
+#[ignore = "it takes fifteen seconds"]
+fn draws_of_ten_queens_are_uniform() {
+    assert_uniform(10, 724);
+}
+
+fn assert_uniform(n: usize, solutions: usize) {
+    let mut seen = HashMap::<_, f64>::new();
+    for columns in draw(&Board::new(n).unwrap(), 100 * solutions, 1, 2) {
+        *seen.entry(columns).or_default() += 1.0;
     }
+    let excess = excess(seen.values().map(|&seen| (seen, 100.0)));
+    assert!(seen.len() == solutions && excess < 3.0, "{n}: {excess}");
 }
 
 /// Returns how far the chi-square of the draws on some hard boards lies above its mean.

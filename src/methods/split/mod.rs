@@ -18,8 +18,8 @@
 //! is the **join**, and it takes nearly all the time.
 //!
 //! Tasks with the same odd rows have the same partners, so one join fills the cells of many tasks. To
-//! bound the memory, it takes up to about a thousand column sets at a time. Such a stretch of column
-//! sets is a **tile**.
+//! bound the memory, it takes up to about a thousand column sets at a time, and we call those
+//! a **tile**.
 //!
 //! This folder only fills cells. Which cells are needed, and how they are multiplied, is up to the
 //! methods `colour` and `rings`. `docs/algorithms.md` works a small board through by hand.

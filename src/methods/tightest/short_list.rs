@@ -152,11 +152,22 @@ mod tests {
 
     #[test]
     fn the_list_is_that_of_the_plain_search() {
-        let solution = Board::new(70).unwrap().solve().unwrap().unwrap();
-        let queens = solution.into_iter().enumerate().filter(|(row, _)| row % 4 > 0).collect();
-        let wide = Puzzle { queens, ..Puzzle::empty(70) };
-        for puzzle in (0..200).map(|seed| Puzzle::random(seed, 9)).chain([wide]) {
+        for puzzle in (0..200).map(|seed| Puzzle::random(seed, 9)).chain([wide_puzzle(6)]) {
             assert_eq!(listed(&puzzle.board()), puzzle.search().0, "{puzzle:?}");
         }
+    }
+
+    #[test]
+    #[ignore = "the plain search takes ten seconds"]
+    fn the_list_of_a_wide_board_with_many_open_rows_is_that_of_the_plain_search() {
+        let puzzle = wide_puzzle(4);
+        assert_eq!(listed(&puzzle.board()), puzzle.search().0);
+    }
+
+    /// A solution of N = 70 in which one of every so many rows is open.
+    fn wide_puzzle(period: usize) -> Puzzle {
+        let solution = Board::new(70).unwrap().solve().unwrap().unwrap();
+        let queens = solution.into_iter().enumerate().filter(|(row, _)| row % period > 0).collect();
+        Puzzle { queens, ..Puzzle::empty(70) }
     }
 }

@@ -118,7 +118,13 @@ fn every_kernel_agrees_with_a_plain_count_on_random_tasks() {
 /// Named apart, since it is too slow for Bochs and Valgrind.
 #[test]
 fn large_tasks_agree_with_a_plain_count() {
-    compare_on_random_tasks(&[(19, 3), (20, 2), (21, 1), (22, 1)]);
+    compare_on_random_tasks(&[(19, 3), (20, 1)]);
+}
+
+#[test]
+#[ignore = "the plain count takes ten seconds"]
+fn larger_tasks_agree_with_a_plain_count() {
+    compare_on_random_tasks(&[(20, 2), (21, 1), (22, 1)]);
 }
 
 /// Cells are sized for twelve queens, and there must be a code for each colour.

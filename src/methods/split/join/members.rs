@@ -1,4 +1,7 @@
-//! The members of a whole batch on one tile, key by key.
+//! The members of all the tables of one join, key by key.
+//!
+//! A table has a whole tile of column sets, but a join may need only the first few. We call those, and their
+//! members, **live**.
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@
 //! **word** with a bit for each diagonal (`code.rs`). `placements.rs` lists the words of some rows,
 //! column set by column set. Partners are used in that form.
 //!
-//! Members serve many batches, so they are worth more preparation. Most clashes happen on the long
+//! Members serve many joins, so they are worth more preparation. Most clashes happen on the long
 //! diagonals through the middle of the board, and those of them that a member uses are its **key**.
 //! A **table** has members sorted by key (`table.rs`). The threads share their tables (`cache.rs`).
 
