@@ -27,7 +27,7 @@ kernel=avx
 grep -qw avx2 /proc/cpuinfo || kernel=
 check() {
     "$1/bin/queens" "$2" --format json | tee result
-    grep -q "\"count\":\"$3\",\"method\":\"colour\",\"kernel\":\"$kernel" result
+    grep -q "\"count\":\"$3\",\"method\":\"$4\",\"kernel\":\"$kernel" result
 }
-check "$root" 18 666090624
-check from-archive 14 365596
+check "$root" 18 666090624 rings
+check from-archive 14 365596 colour

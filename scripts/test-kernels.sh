@@ -13,7 +13,7 @@ cd "$(dirname "$0")/.."
 # A test fails unless exactly these kernels ran.
 export QUEENS_EXPECT_KERNELS
 run_tests() { cargo test --locked --lib --no-default-features "$@"; }
-rerun_usual_build() { cargo test --locked --lib; }
+rerun_usual_build() { cargo test --locked --lib "$@"; }
 
 case ${1:-} in
     no-avx2)
@@ -28,9 +28,8 @@ case ${1:-} in
         ;;
     valgrind)
         QUEENS_EXPECT_KERNELS=scalar,avx2
-        # Without the debug assertions, which would stop a stray access before Memcheck saw it.
         CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="valgrind --quiet --error-exitcode=1" \
-            run_tests --config profile.test.package.queens.debug-assertions=false -- kernel widest
+            rerun_usual_build -- kernel widest
         ;;
     avx512)
         QUEENS_EXPECT_KERNELS=scalar,avx2,avx512
@@ -38,7 +37,7 @@ case ${1:-} in
             rerun_usual_build
         else
             export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=scripts/run-in-bochs.sh
-            RUSTFLAGS="-C target-feature=+crt-static -C debug-assertions=off" \
+            RUSTFLAGS="-C target-feature=+crt-static" \
                 run_tests --target x86_64-unknown-linux-gnu -- kernel widest
         fi
         ;;

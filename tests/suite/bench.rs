@@ -40,7 +40,8 @@ fn a_sweep_is_printed_saved_and_drawn() {
         &folder,
         "bench --quick --scaling -j 2 --format csv --output result.json --chart chart.svg",
     );
-    assert_eq!(ran.err.contains("debug build"), cfg!(debug_assertions), "{ran:?}");
+    let is_fully_optimised = env!("QUEENS_OPT_LEVEL") == "3" && !cfg!(debug_assertions);
+    assert_eq!(ran.err.contains("debug build"), !is_fully_optimised, "{ran:?}");
     let csv = ran.ok();
     let released =
         "workload,kernel,threads,solutions_per_second,spread,batch_seconds,speed_up,efficiency,";

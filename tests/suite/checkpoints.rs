@@ -346,8 +346,6 @@ fn every_search_saves_part_of_a_position_and_goes_on_from_there() {
         (plain(18), Method::Array),
         (plain(15), Method::Permutations),
     ] {
-        let t = std::time::Instant::now();
-        let _d = Dropper(t, format!("{problem} {method}"));
         let (_folder, path) = file_with("");
         // It is stopped once so many reports have come without a new record.
         let run_briefly = |patience: u32| {
@@ -397,10 +395,4 @@ fn progress_moves_within_one_long_position() {
         }
     });
     assert!(matches!(counter.count(15), Err(Error::Cancelled)));
-}
-struct Dropper(std::time::Instant, String);
-impl Drop for Dropper {
-    fn drop(&mut self) {
-        eprintln!("TIME {:?} {}", self.0.elapsed(), self.1)
-    }
 }
