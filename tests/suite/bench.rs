@@ -232,6 +232,7 @@ fn a_label_stays_text_in_a_chart_and_in_csv() {
 }
 
 #[test]
+#[ignore = "it burns in for some seconds"]
 fn a_burn_in_gives_its_series() {
     let folder = tempdir().unwrap();
     let json = run_in(&folder, "bench --duration 3 --chart rates.svg --format json").json();

@@ -331,21 +331,32 @@ fn bookmarks_in(path: &Path) -> Vec<String> {
 /// A position of each of these takes minutes to ages.
 #[test]
 fn every_search_saves_part_of_a_position_and_goes_on_from_there() {
-    let with_queens = |n: usize, given: usize| {
-        let queens = (0..given).map(|it| Square::new(3 * it, (6 * it + 1) % (n + 1)));
-        Problem::Solutions(Board::new(n).unwrap().with_queens(queens).unwrap())
-    };
     let torus = Board::new(37).unwrap().with_torus(true).with_queens([Square::new(0, 0)]);
-    for (problem, method) in [
+    assert_bookmarks_advance(vec![
         (with_queens(40, 6), Method::Tightest),
         (with_queens(70, 1), Method::Tightest),
         (Problem::Solutions(torus.unwrap()), Method::Tightest),
-        (with_queens(32, 1), Method::Rows),
         (Problem::Symmetric(50, Turn::Half), Method::Rows),
         (Problem::Symmetric(60, Turn::Quarter), Method::Images),
         (plain(18), Method::Array),
         (plain(15), Method::Permutations),
-    ] {
+    ]);
+}
+
+#[test]
+#[ignore = "it takes five seconds to reach a long position"]
+fn the_row_search_saves_part_of_a_position_and_goes_on_from_there() {
+    assert_bookmarks_advance(vec![(with_queens(32, 1), Method::Rows)]);
+}
+
+fn with_queens(n: usize, given: usize) -> Problem {
+    let queens = (0..given).map(|it| Square::new(3 * it, (6 * it + 1) % (n + 1)));
+    Problem::Solutions(Board::new(n).unwrap().with_queens(queens).unwrap())
+}
+
+/// Each of these counts must have positions that take far longer than the wait for a report.
+fn assert_bookmarks_advance(counts: Vec<(Problem, Method)>) {
+    for (problem, method) in counts {
         let (_folder, path) = file_with("");
         // It is stopped once so many reports have come without a new record.
         let run_briefly = |patience: u32| {

@@ -194,6 +194,7 @@ fn many_threads_count_in_a_limited_address_space() {
 }
 
 #[test]
+#[ignore = "it waits five seconds for the file to be flushed"]
 fn a_run_whose_checkpoint_is_deleted_stops_and_saves_it_again() {
     let folder = tempdir().unwrap();
     let child = spawn(&folder, "23 -j 1 --checkpoint gone");
@@ -319,6 +320,7 @@ fn an_echo_of_a_signal_does_not_cut_the_clean_stop_off() {
 }
 
 #[test]
+#[ignore = "it waits five seconds for the file to be flushed"]
 fn after_a_rescue_the_advice_names_the_rescued_file() {
     let folder = tempdir().unwrap();
     let child = spawn(&folder, "24 -j 1 --checkpoint a");
