@@ -36,10 +36,10 @@ pub fn on_a_thread<T: Send + 'static>(
             .on_progress(|progress| drop(sender.send(News::Progress(progress))))
             .on_notice(|notice| drop(sender.send(News::Notice(notice))));
         let counter = match threads {
-    Some(threads) => counter.threads(threads),
-    None => counter,
-};
-let _ = sender.send(News::End(work(counter)));
+            Some(threads) => counter.threads(threads),
+            None => counter,
+        };
+        let _ = sender.send(News::End(work(counter)));
     })?;
     let ended = relay(py, &mut news, progress.as_ref());
     if ended.is_err() {
