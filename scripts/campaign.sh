@@ -29,10 +29,11 @@ keep() {
     mv unfinished.txt "$file"
 }
 
-# count NAME SHARDS PROBLEM...: estimates a count, counts it in shards, merges and audits them.
+# count NAME SHARDS AUDITED PROBLEM...: estimates a count, counts it in shards, merges them, and
+# audits so many of their records.
 count() {
-    local name=$1 shards=$2 files=() shard
-    shift 2
+    local name=$1 shards=$2 audited=$3 files=() shard
+    shift 3
     [[ ! -e $results/$name-3-audit.txt ]] || return 0
     keep "$name-1-estimate.txt" estimate "$@" --shards "$shards"
     for shard in $(seq "$shards"); do
@@ -46,15 +47,16 @@ count() {
         *) queens merge "${files[@]}" --chunks all --quiet > "$results/$name-chunks.txt" ;;
     esac
     # The scalar kernel shares no vector code with the kernel that counted.
-    keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample 200
+    keep "$name-3-audit.txt" audit "${files[@]}" --kernel scalar --sample "$audited"
 }
 
-count q23 2 23
+count q23 2 200 23
 
 keep a225740-1-to-22.txt 1..22 --blocked diagonals
-count a225740-23 2 23 --blocked diagonals
-count a225740-24 2 24 --blocked diagonals
+count a225740-23 2 200 23 --blocked diagonals
+count a225740-24 2 200 24 --blocked diagonals
 keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision 0.1 --seed 1
 
-count q24 4 24 --method colour
-count q24-rings 4 24 --method rings
+count q24 4 200 24 --method colour
+# A count by rings has far fewer records, and each holds far more work.
+count q24-rings 4 40 24 --method rings
