@@ -131,8 +131,10 @@ def test_bad_input_is_refused_in_pythons_terms(error, cause, call):
 def test_an_approximation_repeats_and_is_near_the_count():
     about = queens.approximate(12, precision=2)
     assert about == queens.approximate(12, precision=2, seed=about.seed, threads=3)
-    about = queens.approximate(12, blocked="diagonals", seed=1)
-    assert abs(float(about.estimate) / 760 - 1) < 3 * about.relative_error <= 0.03
+    # This board is too large to be counted exactly. Its count is from OEIS A225740.
+    about = queens.approximate(23, blocked="diagonals", seed=1)
+    assert about.exact is None
+    assert abs(float(about) / 771589104392 - 1) < 3 * about.relative_error <= 0.03
     assert str(about).startswith(f"{about.estimate} ± ")
     assert queens.approximate(3).estimate is None
     for bad in ({"precision": 0}, {"precision": 101}, {"seconds": float("nan")}, {"seed": -1}):
