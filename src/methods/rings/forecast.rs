@@ -3,7 +3,7 @@
 use super::numbering::{Numbering, RingPair};
 use super::ring::Layer;
 use super::tuning::Settings;
-use crate::methods::split::tuning::limits::FORECAST_CACHE_BYTES;
+use crate::methods::split::tuning::limits::{BYTES_PER_MEMBER, FORECAST_CACHE_BYTES, MOST_MEMBERS};
 use crate::simd::Isa;
 
 /// A position, with its share of a walk and of a record, takes about so many bytes.
@@ -41,15 +41,19 @@ impl OfLayer {
         let all_sets = layer.all_sets();
         let tile_sets = settings.sizes.tile_sets;
         let tasks = settings.sizes.most_tasks(tile_sets).clamp(layer.rings[0].sets.len(), all_sets);
+        let mut block_bytes = settings.sizes.table_bytes(tasks, tile_sets);
+        let mut thread_bytes = settings.thread_bytes(tasks);
+        // In the outermost layers even one ring has too many tables. They are then built again at each
+        // step, and those of a join come on top of a full cache.
+        if block_bytes > settings.sizes.most_table_bytes {
+            block_bytes = settings.sizes.most_table_bytes;
+            thread_bytes += MOST_MEMBERS * BYTES_PER_MEMBER;
+        }
         OfLayer {
             cycles_per_cell: cycles / cells as f64,
-            // In the outermost layers even one ring has more. Its tables are then built again at each step.
-            block_bytes: settings
-                .sizes
-                .table_bytes(tasks, tile_sets)
-                .min(settings.sizes.most_table_bytes),
+            block_bytes,
             table_bytes: settings.sizes.table_bytes(all_sets, all_sets),
-            thread_bytes: settings.thread_bytes(tasks),
+            thread_bytes,
         }
     }
 }

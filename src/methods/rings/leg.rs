@@ -42,6 +42,7 @@ struct JoinScratch {
     /// The members of each task of a table that is being built.
     members: Vec<Placements>,
     partners: Placements,
+    spare: Placements,
     joiner: Joiner,
     cells: Cells,
 }
@@ -313,7 +314,7 @@ impl<'a> Route<'a> {
             wanted: sets.len(),
         };
         let finder = &mut scratch.partner_finders[colour as usize][rectangle];
-        finder.find(self.stage.isa, &quadrant, &mut scratch.partners, self.stop)
+        finder.find(self.stage.isa, &quadrant, &mut scratch.partners, &mut scratch.spare, self.stop)
     }
 
     /// Joins the members of a part with the partners that were last found.
@@ -355,7 +356,8 @@ impl<'a> Route<'a> {
         };
         let quadrants: Vec<Quadrant> = group.rows.iter().map(quadrant).collect();
         let finder = &mut scratch.member_finders[colour as usize][rectangle];
-        let lists = finder.find_each(*isa, &quadrants, &mut scratch.members, self.stop)?;
+        let JoinScratch { members, spare, .. } = scratch;
+        let lists = finder.find_each(*isa, &quadrants, members, spare, self.stop)?;
         Ok(Table::new(*isa, code, lists, settings.tasks_per_table[colour as usize]))
     }
 }

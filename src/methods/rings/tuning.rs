@@ -22,13 +22,10 @@ const NARROW_TILE: usize = 512;
 const WIDE_TILES_FROM: u32 = 26;
 
 /// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
-/// counted with many threads and little memory, so they give up a few per cent of their speed.
+/// counted with many threads and little memory, so they give up a few per cent of their speed. On the
+/// largest boards, this keeps a thread within 1 GiB.
 fn most_table_bytes(layer: &Layer) -> f64 {
-    match layer.lines.n {
-        ..=22 => 70e6,
-        23..=26 => 200e6,
-        _ => 300e6,
-    }
+    if layer.lines.n <= 22 { 70e6 } else { 200e6 }
 }
 
 /// A block has so many times the strips of a join, since most joins take only some of its tasks and sets.

@@ -31,6 +31,7 @@ pub(super) struct Scratch {
     /// The members of each task of a table that is being built.
     members: Vec<Placements>,
     partners: Placements,
+    spare: Placements,
 }
 
 pub(super) struct Batch<'a> {
@@ -174,7 +175,8 @@ impl<'a> Batch<'a> {
         let quadrants: Vec<Quadrant> =
             self.stage.rows_of_group(group).iter().map(quadrant).collect();
         let finder = &mut scratch.finders[colour as usize][0];
-        let lists = finder.find_each(isa, &quadrants, &mut scratch.members, self.stop)?;
+        let Scratch { members, spare, .. } = scratch;
+        let lists = finder.find_each(isa, &quadrants, members, spare, self.stop)?;
         Ok(Table::new(isa, code, lists, tasks_per_table))
     }
 
@@ -197,6 +199,7 @@ impl<'a> Batch<'a> {
             self.stage.isa,
             &quadrant,
             &mut scratch.partners,
+            &mut scratch.spare,
             self.stop,
         )?;
         let style = self.stage.settings.tactics[colour as usize].style;

@@ -45,7 +45,8 @@ fn joined_cells(
             wanted: column_sets.len(),
         };
         let mut found = Placements::default();
-        Finder::default().find(isa, &quadrant, &mut found, &stop).unwrap();
+        let mut spare = Placements::default();
+        Finder::default().find(isa, &quadrant, &mut found, &mut spare, &stop).unwrap();
         found
     });
     let members =

@@ -112,14 +112,14 @@ pub(crate) struct Quadrant<'a> {
     pub(crate) wanted: usize,
 }
 
-/// One thread's space for the search.
+/// Finds placements. It remembers the subsets of its last column sets, since it is often asked for the
+/// same sets on other rows.
 #[derive(Default)]
 pub(crate) struct Finder {
     /// For each size, the subsets of the column sets that were last asked for.
     subsets: Vec<Subsets>,
     /// While those are listed: for each squeezed subset, one more than its place among them, or 0.
     places: Vec<u16>,
-    spare: Placements,
 }
 
 #[derive(Clone, Default)]
@@ -132,11 +132,14 @@ struct Subsets {
 }
 
 impl Finder {
+    /// `spare` is room for the rows before the last. It can grow to a hundred megabytes, so all the
+    /// finders of a thread are to share one.
     pub(crate) fn find(
         &mut self,
         isa: Isa,
         quadrant: &Quadrant,
         found: &mut Placements,
+        spare: &mut Placements,
         stop: &Stop,
     ) -> Stoppable<()> {
         let queens = quadrant.rows.count_ones() as usize;
@@ -145,7 +148,7 @@ impl Finder {
         }
         // The two lists swap at each row, and the last row is to land in `found`.
         let mut from = found;
-        let mut to = &mut self.spare;
+        let mut to = spare;
         if queens % 2 == 1 {
             std::mem::swap(&mut from, &mut to);
         }
@@ -172,11 +175,12 @@ impl Finder {
         isa: Isa,
         quadrants: &[Quadrant],
         lists: &'a mut Vec<Placements>,
+        spare: &mut Placements,
         stop: &Stop,
     ) -> Stoppable<&'a [Placements]> {
         lists.resize_with(lists.len().max(quadrants.len()), Placements::default);
         for (quadrant, list) in quadrants.iter().zip(&mut *lists) {
-            self.find(isa, quadrant, list, stop)?;
+            self.find(isa, quadrant, list, spare, stop)?;
         }
         Ok(&lists[..quadrants.len()])
     }
