@@ -37,6 +37,9 @@ methods() {
     "$queens" 8..16 --method rows "${time[@]}"
     "$queens" 12..17 --method colour --kernel scalar "${time[@]}"
     "$queens" 12..19 --method colour "${time[@]}"
+    for n in 12 14 16 18 20; do
+        "$queens" "$n" --method rings "${time[@]}"
+    done
 }
 
 # Each sum is compared with the one that ColorSplit published.

@@ -48,9 +48,9 @@ pub struct Measurement {
 }
 
 impl Workload {
-    /// It rises whenever a workload changes, or the speed of the code that counts it. Rates of different
-    /// versions compare programs, not CPUs.
-    pub const VERSION: u32 = 3;
+    /// It rises whenever a workload changes, or the speed of a plain count, which the benchmark can
+    /// time too. Rates of different versions compare programs, not CPUs.
+    pub const VERSION: u32 = 4;
 
     /// Every workload of this version.
     pub const ALL: [Workload; 3] = [Workload::RowsScalar, Workload::RowsVector, Workload::Colour];

@@ -222,6 +222,21 @@ fn the_result_of_the_second_release_is_compared() {
 }
 
 #[test]
+fn the_result_of_the_third_release_is_compared() {
+    let row =
+        run(&format!("bench --compare {} --format json", sample("v1-bench-0.3.0.json"))).json();
+    assert!(row["workload_version"] == 3 && row["program_version"] == "0.3.0", "{row}");
+}
+
+#[test]
+fn a_faster_method_does_not_pass_for_a_faster_cpu() {
+    let by_colour = sample("v1-bench-0.3.0-size-18.json");
+    let by_rings = "results/amd-zen-3-2-cores/n18.json";
+    let table = run(&format!("bench --compare {by_colour} {by_rings}")).ok();
+    assert!(table.contains("not comparable") && !table.contains("faster"), "{table}");
+}
+
+#[test]
 fn a_label_stays_text_in_a_chart_and_in_csv() {
     let folder = tempdir().unwrap();
     run_in(&folder, r#"bench --size 4 --quick --label '=<b>&"' --output a"#).ok();
