@@ -15,6 +15,10 @@ const SPARE_BLOCKS: f64 = 0.4;
 /// Tables of many sizes come and go, and the allocator keeps the gaps that they leave.
 const FOR_GAPS: f64 = 1.4;
 
+/// A thread that builds its tables again at each step needs at most so many bytes for that. The number
+/// is fitted to the measured peak of N = 32.
+const MOST_FOR_REBUILDING: f64 = 500e6;
+
 pub(super) struct Forecast {
     pub(super) isa: Isa,
     positions: u64,
@@ -44,10 +48,11 @@ impl OfLayer {
         let mut block_bytes = settings.sizes.table_bytes(tasks, tile_sets);
         let mut thread_bytes = settings.thread_bytes(tasks);
         // In the outermost layers even one ring has too many tables. They are then built again at each
-        // step, and those of a join come on top of a full cache.
-        if block_bytes > settings.sizes.most_table_bytes {
-            block_bytes = settings.sizes.most_table_bytes;
-            thread_bytes += MOST_MEMBERS * BYTES_PER_MEMBER;
+        // step. Those of a join, and the lists that they are built from, come on top of a full cache.
+        let excess = block_bytes - settings.sizes.most_table_bytes;
+        if excess > 0.0 {
+            block_bytes -= excess;
+            thread_bytes += excess.clamp(MOST_MEMBERS * BYTES_PER_MEMBER, MOST_FOR_REBUILDING);
         }
         OfLayer {
             cycles_per_cell: cycles / cells as f64,

@@ -22,8 +22,8 @@ const NARROW_TILE: usize = 512;
 const WIDE_TILES_FROM: u32 = 26;
 
 /// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
-/// counted with many threads and little memory, so they give up a few per cent of their speed. On the
-/// largest boards, this keeps a thread within 1 GiB.
+/// counted with many threads and little memory, so they give up a few per cent of their speed. Up to
+/// N = 30, this keeps a thread within 1 GiB.
 fn most_table_bytes(layer: &Layer) -> f64 {
     if layer.lines.n <= 22 { 70e6 } else { 200e6 }
 }
