@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use super::table::Table;
@@ -58,34 +58,46 @@ impl<W: Copy + Eq + Hash> Cache<W> {
             (name, place)
         };
         let places: Vec<_> = names.iter().map(place).collect();
-        let mut fill = |name: TableName<W>, table: &mut Option<Arc<Table>>| match table {
-            Some(table) => {
-                #[cfg(feature = "replay")]
-                crate::replay::note_table(name, None);
-                Ok(Arc::clone(table))
-            }
-            None => {
-                #[cfg(feature = "replay")]
-                let start = Instant::now();
-                let built = build(name)?;
-                #[cfg(feature = "replay")]
-                crate::replay::note_table(name, Some(start));
-                self.bytes.fetch_add(built.bytes(), Relaxed);
-                Ok(Arc::clone(table.insert(built.into())))
-            }
-        };
+        let mut without_waiting = Vec::with_capacity(places.len());
         for (name, place) in &places {
-            if let Ok(mut table) = place.table.try_lock() {
-                fill(*name, &mut table)?;
-            }
+            without_waiting.push(match place.table.try_lock() {
+                Ok(slot) => Some(self.find_or_build(*name, slot, build)?),
+                Err(_) => None,
+            });
         }
-        let tables =
-            places.iter().map(|(name, place)| fill(*name, &mut lock(&place.table))).collect();
+        let or_wait = |(table, (name, place)): (_, &(_, Arc<Place>))| match table {
+            Some(table) => Ok(table),
+            None => self.find_or_build(*name, lock(&place.table), build),
+        };
+        without_waiting.into_iter().zip(&places).map(or_wait).collect()
+    }
+
+    /// Room is made after each new table, since the tables of one join can be as large as the cache.
+    fn find_or_build(
+        &self,
+        name: TableName<W>,
+        mut slot: MutexGuard<Option<Arc<Table>>>,
+        build: &mut dyn FnMut(TableName<W>) -> Stoppable<Table>,
+    ) -> Stoppable<Arc<Table>> {
+        if let Some(table) = &*slot {
+            #[cfg(feature = "replay")]
+            crate::replay::note_table(name, None);
+            return Ok(Arc::clone(table));
+        }
+        #[cfg(feature = "replay")]
+        let start = Instant::now();
+        let table = Arc::new(build(name)?);
+        #[cfg(feature = "replay")]
+        crate::replay::note_table(name, Some(start));
+        self.bytes.fetch_add(table.bytes(), Relaxed);
+        *slot = Some(Arc::clone(&table));
+        drop(slot);
+
         if self.bytes.load(Relaxed) > self.most_bytes {
             // Going through all the groups takes time, so it makes room for more than one table.
             self.drop_oldest(0..self.groups.len(), self.most_bytes / 8 * 7);
         }
-        tables
+        Ok(table)
     }
 
     /// Drops tables of some groups until the whole cache holds no more than so many bytes. A table
