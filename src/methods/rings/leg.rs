@@ -5,6 +5,7 @@
 //! joined anew only if their task has room for its queens, since otherwise it adds nothing.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::columns::{Lookup, Side, Tile, WITH_ALL, WITH_EDGE};
 use super::ring::{Step, edge, flipped};
@@ -319,18 +320,8 @@ impl<'a> Route<'a> {
 
     /// Joins the members of a part with the partners that were last found.
     fn join(&self, part: &Part, scratch: &mut JoinScratch) -> Stoppable<()> {
-        let &Part { colour, rectangle, groups, .. } = part;
-        let tile = self.tiles[colour as usize];
-        let first_set = part.members.start;
-        let name = |group: &Group| TableName {
-            group: self.stage.in_cache().start + group.ring,
-            which: TableOf { colour, group: group.number, tile, rectangle, first_set },
-        };
-        let names: Vec<_> = groups.iter().map(name).collect();
-        let tables = self.cache.get(&names, &mut |name| {
-            let at = names.iter().position(|&it| it == name).expect("it was asked for");
-            self.build(part, &groups[at], scratch)
-        })?;
+        let &Part { colour, rectangle, .. } = part;
+        let tables = self.tables(part, scratch)?;
         let settings = &self.stage.settings;
         let per_table = settings.tasks_per_table[colour as usize];
         let members =
@@ -338,6 +329,26 @@ impl<'a> Route<'a> {
         let style = settings.tactics[colour as usize][rectangle].style;
         let JoinScratch { joiner, partners, cells, .. } = scratch;
         joiner.join(self.stage.isa, &members, partners, style, cells, self.stop)
+    }
+
+    /// The table of each group of a part.
+    fn tables(&self, part: &Part, scratch: &mut JoinScratch) -> Stoppable<Vec<Arc<Table>>> {
+        let &Part { colour, rectangle, groups, .. } = part;
+        if !self.stage.settings.sizes.keeps_tables {
+            let build = |group| self.build(part, group, scratch).map(Arc::new);
+            return groups.iter().map(build).collect();
+        }
+        let tile = self.tiles[colour as usize];
+        let first_set = part.members.start;
+        let name = |group: &Group| TableName {
+            group: self.stage.in_cache().start + group.ring,
+            which: TableOf { colour, group: group.number, tile, rectangle, first_set },
+        };
+        let names: Vec<_> = groups.iter().map(name).collect();
+        self.cache.get(&names, &mut |name| {
+            let at = names.iter().position(|&it| it == name).expect("it was asked for");
+            self.build(part, &groups[at], scratch)
+        })
     }
 
     fn build(&self, part: &Part, group: &Group, scratch: &mut JoinScratch) -> Stoppable<Table> {

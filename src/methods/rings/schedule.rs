@@ -177,6 +177,11 @@ impl Units for Schedule<'_> {
         Box::new(move |unit, log, stop| {
             let Some((stretch, pair)) = self.leg(unit) else { return Ok(self.idle.clone()) };
             let sums = self.work(stretch, pair, log, stop, &mut scratch)?;
+            // The largest tables are built from lists of half a gigabyte, which later stages do not need.
+            let stage = &self.stages[self.walks[stretch.walk].stage];
+            if !stage.settings.sizes.keeps_tables {
+                scratch = Scratch::default();
+            }
             self.end_leg(stretch.walk, &sums)
         })
     }

@@ -25,6 +25,7 @@ fn vary(settings: &mut Settings, n: u32, layer: u32, random: &mut Rng) {
     settings.sizes.rings_in_tile = random.usize(1..4);
     settings.sizes.most_sets = random.usize(n as usize / 3 + 1..60);
     settings.sizes.most_strips = [random.usize(1..600), random.usize(1..600)];
+    settings.sizes.keeps_tables = random.u32(..4) > 0;
     settings.tasks_per_table = [random.usize(1..5), random.usize(1..5)];
     for colour in Colour::BOTH {
         for tactic in &mut settings.tactics[colour as usize] {

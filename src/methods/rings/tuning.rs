@@ -22,11 +22,15 @@ const NARROW_TILE: usize = 512;
 const WIDE_TILES_FROM: u32 = 26;
 
 /// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
-/// counted with many threads and little memory, so they give up a few per cent of their speed. Up to
-/// N = 30, this keeps a thread within 1 GiB.
+/// counted with many threads and little memory, so they give up a few per cent of their speed. On the
+/// larger boards, this keeps a thread within 1 GiB.
 fn most_table_bytes(layer: &Layer) -> f64 {
     if layer.lines.n <= 22 { 70e6 } else { 200e6 }
 }
+
+/// A block has at least one ring, even if its tables are too large. From so many times the most on, each
+/// would leave the cache before its next use, and so none is kept. That happens only at N = 32.
+const TOO_LARGE_TO_KEEP: f64 = 3.0;
 
 /// A block has so many times the strips of a join, since most joins take only some of its tasks and sets.
 const JOINS_PER_BLOCK: f64 = 3.0;
@@ -86,6 +90,8 @@ pub(super) struct Sizes {
     /// The number of sets in the widest tile.
     pub(super) tile_sets: usize,
     pub(super) most_table_bytes: f64,
+    /// Otherwise each join builds its own tables, and drops them when it ends.
+    pub(super) keeps_tables: bool,
 }
 
 impl Sizes {
@@ -110,14 +116,17 @@ impl Sizes {
         let strips = if fullest_set < MANY_MEMBERS { strips } else { 2 * strips };
         let most_strips =
             expected.each_ref().map(|it| strips.min((MOST_MEMBERS / it.per_set[0]) as usize));
+        let tile_sets = layer.live_sets(rings_in_tile - 1);
+        let bytes_of_ring = bytes_per_set * tile_sets as f64;
         Sizes {
             rings_in_tile,
             most_sets: ((MOST_IN_TILE / fullest_set) as usize).max(1),
             most_strips,
             expected,
             shares,
-            tile_sets: layer.live_sets(rings_in_tile - 1),
+            tile_sets,
             most_table_bytes: most_table_bytes(layer),
+            keeps_tables: bytes_of_ring < TOO_LARGE_TO_KEEP * most_table_bytes(layer),
         }
     }
 
