@@ -10,13 +10,13 @@ diff <("$queens" 18..21 --threads 3 --no-checkpoint) \
 # These are the sums that ColorSplit published.
 diff <("$queens" 25 --chunks 0,341 --no-checkpoint) <(printf '0 960862448\n341 34439064376\n')
 
-# Up to N = 30, one thread is to stay within 1 GiB. A count begins with its largest tables.
+# On any board, one thread is to stay within 1 GiB. A count begins with its largest tables.
 state=$(mktemp -d)
-"$queens" 30 --threads 1 --quiet --checkpoint "$state/30.ckpt" &
-sleep 30
+"$queens" 32 --threads 1 --quiet --checkpoint "$state/32.ckpt" &
+sleep 90
 peak_kib=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status")
 kill $!
 wait $! || true
 rm -r "$state"
-echo "one thread of N = 30 has needed $((peak_kib / 1024)) MiB"
+echo "one thread of N = 32 has needed $((peak_kib / 1024)) MiB"
 ((peak_kib <= 1 << 20))

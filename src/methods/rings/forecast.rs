@@ -15,9 +15,9 @@ const SPARE_BLOCKS: f64 = 0.4;
 /// Tables of many sizes come and go, and the allocator keeps the gaps that they leave.
 const FOR_GAPS: f64 = 1.4;
 
-/// A thread that builds its tables again at each step needs at most so many bytes for that. The number
-/// is fitted to the measured peak of N = 32.
-const MOST_FOR_REBUILDING: f64 = 500e6;
+/// A thread that keeps no tables needs so many bytes besides its share of the cache, which is then empty.
+/// The number is fitted to the measured peak of N = 32.
+const FOR_UNKEPT_TABLES: f64 = 220e6;
 
 pub(super) struct Forecast {
     pub(super) isa: Isa,
@@ -48,11 +48,15 @@ impl OfLayer {
         let mut block_bytes = settings.sizes.table_bytes(tasks, tile_sets);
         let mut thread_bytes = settings.thread_bytes(tasks);
         // In the outermost layers even one ring has too many tables. They are then built again at each
-        // step. Those of a join, and the lists that they are built from, come on top of a full cache.
+        // step, and the lists that they are built from come on top of a full cache.
         let excess = block_bytes - settings.sizes.most_table_bytes;
         if excess > 0.0 {
             block_bytes -= excess;
-            thread_bytes += excess.clamp(MOST_MEMBERS * BYTES_PER_MEMBER, MOST_FOR_REBUILDING);
+            thread_bytes += if settings.sizes.keeps_tables {
+                excess.max(MOST_MEMBERS * BYTES_PER_MEMBER)
+            } else {
+                FOR_UNKEPT_TABLES
+            };
         }
         OfLayer {
             cycles_per_cell: cycles / cells as f64,

@@ -179,11 +179,7 @@ fn the_order_of_a_walk_never_changes() {
 fn every_board_is_counted_in_bounded_memory() {
     for isa in Isa::all() {
         for n in (0..=32).step_by(2) {
-            let most = match n {
-                ..=22 => 256 << 20,
-                23..=30 => 1 << 30,
-                _ => 3 << 29,
-            };
+            let most = if n <= 22 { 256 << 20 } else { 1 << 30 };
             assert!(Rings::new(n, isa).memory(1) < most, "{n} {isa:?}");
         }
     }
