@@ -86,6 +86,8 @@ impl<'a> Engine<'a> {
         let sums = Mutex::new(IntervalSums::new(intervals));
         let mut meter = Meter::new(waves, self.resumed);
         for wave in waves {
+            // The list of units of a large board already takes a hundred megabytes.
+            self.pool.require_room((wave.memory)(1))?;
             let units = (wave.cut_into_units)(self.threads());
             let done = AtomicU64::new(0);
             let under_way = UnderWay::default();
@@ -139,6 +141,7 @@ impl<'a> Engine<'a> {
         work: impl Fn(usize, &Stop) -> Result<T> + Sync,
         mut report: impl FnMut() -> Option<Progress>,
     ) -> Result<Vec<T>> {
+        self.pool.require_room(memory)?;
         let memory = |threads: usize| memory * threads as u64;
         let threads = self.pool.threads_with_room(self.threads(), &memory);
         if threads < self.threads() {

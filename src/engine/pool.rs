@@ -117,6 +117,11 @@ impl Pool {
         self.threads.start(self.size)
     }
 
+    /// Refuses a job that needs more bytes on one thread than there is room for.
+    pub(super) fn require_room(&self, bytes: u64) -> Result<()> {
+        self.room.require(bytes)
+    }
+
     /// The most threads, up to `wanted`, that there is room for. It is at least one.
     pub(super) fn threads_with_room(&self, wanted: usize, memory: &dyn Fn(usize) -> u64) -> usize {
         (2..=wanted).rfind(|&threads| self.room.fits(memory(threads), threads)).unwrap_or(1)
@@ -131,7 +136,6 @@ impl Pool {
     }
 
     pub(super) fn run_on_this_thread(&self, job: Job, cancel: &Cancel) -> Result<()> {
-        self.room.require((job.memory)(1))?;
         let stop = Stop::new(cancel);
         let mut worker = (job.new_worker)();
         (0..job.items).try_for_each(|item| worker(item, &stop))
@@ -145,7 +149,6 @@ impl Pool {
         tick: Tick,
         notices: &mut dyn FnMut(Notice),
     ) -> Result<()> {
-        self.room.require(memory(1))?;
         let wanted = items.clamp(1, self.size as u64) as usize;
         let with_room = self.threads_with_room(wanted, memory);
         // Every thread of a pool takes items, so a pool with too many of them is given up.

@@ -20,8 +20,9 @@ pub(crate) const STACK_BYTES: u64 = 2 * MIB;
 /// Reading the free memory takes a good part of a millisecond, which a smaller need is not worth.
 const TOO_SMALL_TO_ASK: u64 = 16 * MIB;
 
-/// What a count takes besides the memory that its method forecasts.
-const MARGIN: u64 = 4 * MIB;
+/// What a count takes besides the memory that its method forecasts. Most of it is for a thread that gets
+/// no heap (see below), since that takes a whole page for each of its small allocations.
+const MARGIN: u64 = 8 * MIB;
 
 /// The allocator of glibc reserves this much address space for each thread's heap, and as much
 /// again while it aligns a new one. A thread that gets no heap still works, at about half its speed.
