@@ -85,19 +85,31 @@ NEAR_THE_LIMIT = """
 import resource, sys, queens_count
 ballast = bytearray(200 << 20)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + (int(sys.argv[1]) << 20), -1))
+resource.setrlimit(resource.RLIMIT_AS, (used + (int(sys.argv[2]) << 10), -1))
 try:
-    print(queens_count.count(17))
+    print(queens_count.count(int(sys.argv[1])))
 except (ValueError, OSError, MemoryError):
     print("refused")
 """
 
 
-@pytest.mark.parametrize("mebibytes", [1, 3, 5, 8, 12, 16, 24, 48, 80, 400])
-def test_an_interpreter_near_its_memory_limit_counts_or_raises(mebibytes):
-    command = [sys.executable, "-c", NEAR_THE_LIMIT, str(mebibytes)]
-    answers = ["95815104\n"] + ["refused\n"] * (mebibytes < 48)
-    assert subprocess.check_output(command, text=True) in answers
+def count_near_the_limit(n, kibibytes):
+    command = [sys.executable, "-c", NEAR_THE_LIMIT, str(n), str(kibibytes)]
+    return subprocess.check_output(command, text=True).strip()
+
+
+@pytest.mark.parametrize(("n", "expected"), [(15, "2279184"), (17, "95815104")])
+def test_a_count_ends_well_with_the_least_memory_that_is_accepted(n, expected):
+    answers = (count_near_the_limit(n, kibibytes) for kibibytes in range(1024, 48 << 10, 512))
+    assert next(answer for answer in answers if answer != "refused") == expected
+    for mebibytes in [48, 80, 400]:
+        assert count_near_the_limit(n, mebibytes << 10) == expected
+
+
+@pytest.mark.parametrize("n", [25, 32])
+def test_a_large_board_is_refused_however_little_memory_is_left(n):
+    for mebibytes in [1, 3, 5, 8, 12, 16, 24, 48, 80, 400]:
+        assert count_near_the_limit(n, mebibytes << 10) == "refused"
 
 
 def test_the_interpreter_may_end_while_a_thread_searches():

@@ -29,6 +29,7 @@ pub(crate) use timing::Timing;
 use crate::board::Board;
 use crate::engine::{Engine, Interval, Wave};
 use crate::error::{Error, Result};
+use crate::machine::memory::Room;
 use crate::methods::{MAX_COUNT_SIZE, Method};
 use crate::problem::{Problem, Turn};
 use crate::sampler::MAX_SAMPLED_SIZE;
@@ -82,6 +83,8 @@ impl Plan {
 
     fn without_terms(problem: &Problem, method: Method, kernel: Kernel) -> Result<Plan> {
         check_method(problem, method)?;
+        // A plan itself takes up to a few megabytes, which the margin of any work covers.
+        Room::now().require(0)?;
         let best = Isa::select(kernel)?.kernel();
         let has_vectors = (method.is_split() || method == Method::Rows)
             && !matches!(problem, Problem::Symmetric(..));
