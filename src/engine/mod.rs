@@ -122,7 +122,7 @@ impl<'a> Engine<'a> {
             let job = Job { items: units.len(), new_worker: &new_worker, memory: &wave.memory };
             // A lone thread is started only so that this one is free to report.
             match self.pool.size() == 1 && units.are_brief() {
-                true => self.pool.run_on_this_thread(job, &self.cancel)?,
+                true => job.run_on_this_thread(&self.cancel)?,
                 false => self.pool.run(job, &self.cancel, &mut tick, self.notices)?,
             }
             meter.end_wave(&*units);

@@ -29,6 +29,14 @@ pub(super) struct Job<'a> {
     pub(super) memory: &'a dyn Fn(usize) -> u64,
 }
 
+impl Job<'_> {
+    pub(super) fn run_on_this_thread(self, cancel: &Cancel) -> Result<()> {
+        let stop = Stop::new(cancel);
+        let mut worker = (self.new_worker)();
+        (0..self.items).try_for_each(|item| worker(item, &stop))
+    }
+}
+
 /// It is called on the calling thread while a job runs, with the number of threads at work.
 type Tick<'a> = &'a mut dyn FnMut(usize, &mut dyn FnMut(Notice)) -> Result<()>;
 
@@ -133,12 +141,6 @@ impl Pool {
             self.has_warned = true;
             notices(Notice::FewerThreads(threads));
         }
-    }
-
-    pub(super) fn run_on_this_thread(&self, job: Job, cancel: &Cancel) -> Result<()> {
-        let stop = Stop::new(cancel);
-        let mut worker = (job.new_worker)();
-        (0..job.items).try_for_each(|item| worker(item, &stop))
     }
 
     /// Runs a job to its end. The first failure stops all the threads, and is returned.
