@@ -11,12 +11,19 @@ diff <("$queens" 18..21 --threads 3 --no-checkpoint) \
 diff <("$queens" 25 --chunks 0,341 --no-checkpoint) <(printf '0 960862448\n341 34439064376\n')
 
 # On any board, one thread is to stay within 1 GiB. A count begins with its largest tables.
-state=$(mktemp -d)
-"$queens" 32 --threads 1 --quiet --checkpoint "$state/32.ckpt" &
-sleep 90
-peak_kib=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status")
-kill $!
-wait $! || true
-rm -r "$state"
-echo "one thread of N = 32 has needed $((peak_kib / 1024)) MiB"
-((peak_kib <= 1 << 20))
+check_memory() {
+    local n=$1 seconds=$2 state peak_kib
+    state=$(mktemp -d)
+    "$queens" "$n" --threads 1 --quiet --checkpoint "$state/$n.ckpt" &
+    sleep "$seconds"
+    peak_kib=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status")
+    kill $!
+    wait $! || true
+    rm -r "$state"
+    echo "one thread of N = $n has needed $((peak_kib / 1024)) MiB"
+    ((peak_kib <= 1 << 20))
+}
+
+# N = 30 keeps its largest tables in the cache, and N = 32 does not.
+check_memory 30 30
+check_memory 32 90

@@ -102,6 +102,7 @@ def count_near_the_limit(n, kibibytes):
 def test_a_count_ends_well_with_the_least_memory_that_is_accepted(n, expected):
     answers = (count_near_the_limit(n, kibibytes) for kibibytes in range(1024, 48 << 10, 512))
     assert next(answer for answer in answers if answer != "refused") == expected
+    assert count_near_the_limit(n, 24 << 10) in [expected, "refused"]
     for mebibytes in [48, 80, 400]:
         assert count_near_the_limit(n, mebibytes << 10) == expected
 
