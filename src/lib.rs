@@ -87,6 +87,7 @@ pub use engine::{Cancel, Progress};
 pub use error::{Error, Remedy, Result};
 pub use estimate::Estimate;
 pub use list::Solutions;
+pub use machine::threads::thread_builder;
 pub use machine::{MAX_THREADS, cpu_name};
 #[cfg(feature = "replay")]
 #[doc(hidden)]

@@ -5,7 +5,7 @@
 //! always comes from the solver, and so does not depend on which of them is faster.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::thread::{Builder, Scope};
+use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
@@ -13,6 +13,7 @@ use crate::counter::Counter;
 use crate::engine::{Cancel, Clock, Engine, Progress, Recorder, Work};
 use crate::error::{Error, Result};
 use crate::list::Solutions;
+use crate::machine::threads::thread_builder;
 use crate::plan::Plan;
 use crate::simd::Kernel;
 
@@ -147,7 +148,7 @@ impl BackgroundCount {
         let cancel = Cancel::new();
         let (sender, news) = channel();
         let flag = cancel.clone();
-        let _ = Builder::new().spawn_scoped(scope, move || {
+        let count = move || {
             let mut report = |progress| drop(sender.send(News::Progress(progress)));
             let sums = Plan::until_first(board, kernel).and_then(|plan| {
                 let all = plan.sections();
@@ -156,7 +157,10 @@ impl BackgroundCount {
                 engine.run(&all, &plan.waves(&all), &UntilFirst, &mut |_| Ok(()))
             });
             let _ = sender.send(News::End(sums.is_ok_and(|sums| sums == [0])));
-        });
+        };
+        if let Ok(builder) = thread_builder() {
+            let _ = builder.spawn_scoped(scope, count);
+        }
         let rest_per_work = (1.0 / (SOLVER_SHARE * threads as f64) - 1.0).max(0.0);
         BackgroundCount {
             news: Some(news),

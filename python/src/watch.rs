@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
 use pyo3::prelude::*;
-use queens::{Cancel, Counter, Notice, Progress};
+use queens::{Cancel, Counter, Notice, Progress, thread_builder};
 
 use crate::raise;
 
@@ -30,7 +30,7 @@ pub fn on_a_thread<T: Send + 'static>(
     let cancel = Cancel::new();
     let (sender, mut news) = channel();
     let flag = cancel.clone();
-    std::thread::Builder::new().spawn(move || {
+    thread_builder().map_err(raise)?.spawn(move || {
         let counter = Counter::new()
             .cancel_on(&flag)
             .on_progress(|progress| drop(sender.send(News::Progress(progress))))

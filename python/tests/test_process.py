@@ -82,19 +82,19 @@ def test_the_command_ignores_a_signal_that_its_parent_ignores():
 
 
 NEAR_THE_LIMIT = """
-import resource, sys, queens_count
+import ast, resource, sys, queens_count
 ballast = bytearray(200 << 20)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (int(sys.argv[2]) << 10), -1))
 try:
-    print(queens_count.count(int(sys.argv[1])))
+    print(queens_count.count(int(sys.argv[1]), queens=ast.literal_eval(sys.argv[3])))
 except (ValueError, OSError, MemoryError):
     print("refused")
 """
 
 
-def count_near_the_limit(n, kibibytes):
-    command = [sys.executable, "-c", NEAR_THE_LIMIT, str(n), str(kibibytes)]
+def count_near_the_limit(n, kibibytes, given=()):
+    command = [sys.executable, "-c", NEAR_THE_LIMIT, str(n), str(kibibytes), repr(given)]
     return subprocess.check_output(command, text=True).strip()
 
 
@@ -111,6 +111,29 @@ def test_a_count_ends_well_with_the_least_memory_that_is_accepted(n, expected):
 def test_a_large_board_is_refused_however_little_memory_is_left(n):
     for mebibytes in [1, 3, 5, 8, 12, 16, 24, 48, 80, 400]:
         assert count_near_the_limit(n, mebibytes << 10) == "refused"
+
+
+def test_a_board_is_refused_where_little_more_than_a_stack_fits():
+    for kibibytes in range(2048, 3072, 128):
+        assert count_near_the_limit(21, kibibytes, given=[(0, 1)]) == "refused"
+
+
+PEAK_NEAR_THE_LIMIT = """
+import re, resource, queens_count
+def size(name):
+    return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
+used = size("VmSize")
+resource.setrlimit(resource.RLIMIT_AS, (used + (80 << 20), -1))
+print(queens_count.count(15), (size("VmPeak") - used) >> 20)
+"""
+
+
+def test_no_thread_tries_for_a_heap_that_would_crowd_out_the_count():
+    # A heap of glibc takes 64 MiB, and the peak shows even an attempt that was given up.
+    out = subprocess.check_output([sys.executable, "-c", PEAK_NEAR_THE_LIMIT], text=True)
+    count, mebibytes = map(int, out.split())
+    assert count == 2_279_184
+    assert mebibytes < 64
 
 
 def test_the_interpreter_may_end_while_a_thread_searches():

@@ -12,7 +12,8 @@ use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use super::progress::REPORT_EVERY;
 use super::stop::{Cancel, Stop};
 use crate::error::{Error, Result};
-use crate::machine::memory::{MIB, Room, STACK_BYTES};
+use crate::machine::memory::{MIB, Room};
+use crate::machine::threads::{share_heaps_if_tight, with_known_stack};
 use crate::notice::Notice;
 
 /// Threads past this number are started only while the job has not ended.
@@ -62,8 +63,7 @@ impl Threads {
     fn start(&mut self, wanted: usize) -> Result<()> {
         while self.started < wanted {
             let next = self.unstarted.pop().ok_or_else(|| cannot_start("none is left"))?;
-            let builder = std::thread::Builder::new().stack_size(STACK_BYTES as usize);
-            builder.spawn(|| next.run()).map_err(cannot_start)?;
+            with_known_stack().spawn(|| next.run()).map_err(cannot_start)?;
             self.started += 1;
         }
         Ok(())
@@ -159,6 +159,8 @@ impl Pool {
             self.threads = Threads::default();
         }
         self.prepare();
+        // The first thread starts even without room for a heap. The others do not.
+        share_heaps_if_tight(&self.room, memory(1));
         self.threads.start(1)?;
 
         let stop = &Stop::new(cancel);

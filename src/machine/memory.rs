@@ -15,17 +15,17 @@ use crate::error::{Error, Result};
 pub(crate) const MIB: u64 = 1 << 20;
 
 /// The size of a worker thread's stack.
-pub(crate) const STACK_BYTES: u64 = 2 * MIB;
+pub(super) const STACK_BYTES: u64 = 2 * MIB;
 
 /// Reading the free memory takes a good part of a millisecond, which a smaller need is not worth.
 const TOO_SMALL_TO_ASK: u64 = 16 * MIB;
 
-/// What a count takes besides the memory that its method forecasts. Most of it is for a thread that gets
-/// no heap (see below), since that takes a whole page for each of its small allocations.
+/// What a count takes besides the memory that its method forecasts. This covers its plan, and what the
+/// allocator wastes.
 const MARGIN: u64 = 8 * MIB;
 
 /// The allocator of glibc reserves this much address space for each thread's heap, and as much
-/// again while it aligns a new one. A thread that gets no heap still works, at about half its speed.
+/// again while it aligns a new one.
 const HEAP_BYTES: u64 = if cfg!(target_env = "gnu") { 64 * MIB } else { 0 };
 
 /// The bytes that each limit still left when this was made.
@@ -44,13 +44,18 @@ impl Room {
         Room { address_space, data, free: OnceCell::new() }
     }
 
-    /// Whether so many threads, which allocate `needed` bytes together, can run at full speed.
+    /// Whether so many threads, which allocate `needed` bytes together, fit with a heap for each.
     pub(crate) fn fits(&self, needed: u64, threads: usize) -> bool {
-        let heaps = (threads as u64 + 1) * HEAP_BYTES;
-        needed <= self.available(needed, threads, heaps)
+        needed <= self.available(needed, threads, heap_bytes(threads))
     }
 
-    /// Refuses work that cannot run on one thread, even slowly.
+    /// Whether the address space holds a heap for one thread, besides the `needed` bytes.
+    pub(super) fn fits_a_heap(&self, needed: u64) -> bool {
+        let left = self.address_space.saturating_sub(needed);
+        heap_bytes(1) + overhead(1) <= left
+    }
+
+    /// Refuses work that cannot run on one thread, even if that gets no heap of its own.
     pub(crate) fn require(&self, needed: u64) -> Result<()> {
         let available = self.available(needed, 1, 0);
         if needed < available {
@@ -64,14 +69,21 @@ impl Room {
     }
 
     fn available(&self, needed: u64, threads: usize, heaps: u64) -> u64 {
-        let overhead = threads as u64 * STACK_BYTES + MARGIN;
         let by_ulimits = self.address_space.saturating_sub(heaps).min(self.data);
         let free = match needed {
             ..=TOO_SMALL_TO_ASK => u64::MAX,
             _ => *self.free.get_or_init(free_memory),
         };
-        by_ulimits.saturating_sub(overhead).min(free)
+        by_ulimits.saturating_sub(overhead(threads)).min(free)
     }
+}
+
+fn heap_bytes(threads: usize) -> u64 {
+    (threads as u64 + 1) * HEAP_BYTES
+}
+
+fn overhead(threads: usize) -> u64 {
+    threads as u64 * STACK_BYTES + MARGIN
 }
 
 /// What `ulimit -v` and `ulimit -d` leave.

@@ -1,6 +1,8 @@
-//! What the operating system lets this process use: CPUs here, and memory in [`memory`].
+//! What the operating system lets this process use: CPUs here, memory in [`memory`], and threads in
+//! [`threads`].
 
 pub(crate) mod memory;
+pub(crate) mod threads;
 
 use std::sync::LazyLock;
 

@@ -351,6 +351,24 @@ fn under_any_memory_limit_a_count_is_right_or_refused() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn no_thread_tries_for_a_heap_that_would_crowd_out_the_count() {
+    let folder = tempdir().unwrap();
+    let mut shell = isolated("sh");
+    let script = "ulimit -v 120000; exec \"$0\" 20 --method rows -j 1 --checkpoint saved";
+    shell.args(["-c", script, QUEENS]).current_dir(&folder);
+    let child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until_longer(&folder.path().join("saved"), 500);
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    stop(child, Signal::KILL);
+
+    // A heap of glibc takes 64 MiB, and the peak shows even an attempt that was given up.
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmPeak:")).unwrap();
+    let kibibytes: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
+    assert!(kibibytes < 64 * 1024, "{peak}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn threads_that_could_not_start_are_not_claimed() {
     let count = limited(".".as_ref(), "-v 100000", "16 -j 4 --format json");
     assert!(count.err.contains("only 1 thread"), "{count:?}");

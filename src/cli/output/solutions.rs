@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use queens::{Board, Error, Result, Sheet, Square};
+use queens::{Board, Error, Result, Sheet, Square, thread_builder};
 
 use super::streams::{BLOCK_BYTES, write};
 use crate::cli::process::refuse;
@@ -84,7 +84,9 @@ impl Printer {
         let buffer = Arc::new(Buffer(Mutex::default()));
         let shared = Arc::downgrade(&buffer);
         // Without that thread the output is the same, only later.
-        let _ = std::thread::Builder::new().spawn(move || Buffer::flush_while_alive(&shared));
+        if let Ok(builder) = thread_builder() {
+            let _ = builder.spawn(move || Buffer::flush_while_alive(&shared));
+        }
         Ok(Printer { format, buffer, printed: 0, first, sheet: Sheet::new(first) })
     }
 
