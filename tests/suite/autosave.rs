@@ -179,8 +179,8 @@ mod command {
     use rustix::process::Signal;
 
     use super::*;
-    use crate::common::command::{QUEENS, Ran, command, finish, isolated};
-    use crate::common::process::{send, stop, wait_until};
+    use crate::common::command::{Ran, command, finish};
+    use crate::common::process::{send, stop, through_shell, wait_until};
 
     /// These run for minutes or more, so a test always gets to stop them.
     const ENDLESS: [&str; 3] = ["23", "23 --chunks all", "20..23 --method rows"];
@@ -253,8 +253,8 @@ mod command {
     fn saved_work_is_read_from_a_folder_that_is_full() {
         let state = tempdir().unwrap();
         leave_checkpoint(&state.path().join("queens"), "");
-        let mut full = isolated("sh");
-        full.args(["-c", "ulimit -f 0; exec \"$0\" 9", QUEENS]).env("XDG_STATE_HOME", state.path());
+        let mut full = through_shell(".".as_ref(), "ulimit -f 0", "9");
+        full.env("XDG_STATE_HOME", state.path());
         let ran = finish(full, b"");
         assert!(ran.out == "352\n" && ran.err.contains("resumed from"), "{ran:?}");
     }

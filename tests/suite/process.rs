@@ -6,8 +6,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::common::command::{QUEENS, Ran, command, finish, isolated, run_in};
-use crate::common::process::{limited, send, spawn, stop, wait_until, wait_until_longer};
+use crate::common::command::{Ran, command, finish, run_in};
+use crate::common::process::{
+    limited, send, spawn, start, stop, through_shell, wait_until, wait_until_longer,
+};
 use rustix::process::Signal;
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
@@ -297,10 +299,8 @@ fn bash_completes_options_after_a_size() {
 #[test]
 fn a_signal_that_the_parent_ignores_stays_ignored() {
     let folder = tempdir().unwrap();
-    let mut shell = isolated("sh");
-    shell.args(["-c", "trap '' INT TERM; exec \"$0\" 17 -j 1 --checkpoint saved", QUEENS]);
-    let child =
-        shell.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let arguments = "17 -j 1 --checkpoint saved";
+    let child = start(through_shell(folder.path(), "trap '' INT TERM", arguments));
     wait_until_longer(&folder.path().join("saved"), 100);
     send(&child, Signal::INT);
     assert_eq!(stop(child, Signal::TERM).ok(), "95815104\n");
@@ -353,10 +353,8 @@ fn under_any_memory_limit_a_count_is_right_or_refused() {
 #[cfg(target_os = "linux")]
 fn no_thread_tries_for_a_heap_that_would_crowd_out_the_count() {
     let folder = tempdir().unwrap();
-    let mut shell = isolated("sh");
-    let script = "ulimit -v 120000; exec \"$0\" 20 --method rows -j 1 --checkpoint saved";
-    shell.args(["-c", script, QUEENS]).current_dir(&folder);
-    let child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let arguments = "20 --method rows -j 1 --checkpoint saved";
+    let child = start(through_shell(folder.path(), "ulimit -v 120000", arguments));
     wait_until_longer(&folder.path().join("saved"), 500);
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     stop(child, Signal::KILL);

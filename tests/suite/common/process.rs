@@ -1,7 +1,7 @@
 //! Starts, limits and stops the real binary.
 
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -9,11 +9,11 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::command::{QUEENS, Ran, command, finish, isolated};
 
 pub fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
-    command(folder.as_ref(), arguments)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+    start(command(folder.as_ref(), arguments))
+}
+
+pub fn start(mut command: Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn stop(child: Child, signal: Signal) -> Ran {
@@ -31,19 +31,21 @@ pub fn wait_until_longer(path: &Path, bytes: u64) {
 
 #[track_caller]
 pub fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let start = Instant::now();
+    let began = Instant::now();
     while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
         std::thread::sleep(Duration::from_micros(200));
     }
 }
 
 pub fn limited(folder: &Path, limit: &str, arguments: &str) -> Ran {
+    finish(through_shell(folder, &format!("ulimit {limit}"), arguments), b"")
+}
+
+/// A shell runs `setup` and then becomes the binary, which inherits the limits and ignored signals.
+pub fn through_shell(folder: &Path, setup: &str, arguments: &str) -> Command {
+    let script = format!("{setup}; exec \"$0\" {arguments}");
     let mut shell = isolated("sh");
-    shell.current_dir(folder).args([
-        "-c",
-        &format!("ulimit {limit}; exec \"$0\" {arguments}"),
-        QUEENS,
-    ]);
-    finish(shell, b"")
+    shell.current_dir(folder).args(["-c", &script, QUEENS]);
+    shell
 }
