@@ -11,6 +11,7 @@
 #   QUEENS          the program, if it is not on the PATH
 #   QUEENS_OPTIONS  what to count, such as "--unique", and a --method or a --kernel
 #   MERGE_OPTIONS   more options for the merge job, such as "--mem=8G"
+#   MAX_TASKS       the most tasks in the array; with the merge job, they must fit your MaxSubmitJobs
 #
 # The jobs get all that they need as arguments, since --export may keep the environment from them.
 #
@@ -28,8 +29,8 @@ field() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p" <<< "$2"; }
 count_shards() {
     local queens=$1 shards=$2 tasks=$3 n=$4 index file count='' before has_advanced=false
     shift 3
-    # Every run adds a note of itself to the file, which is no work.
-    work() { if [[ -f $file ]]; then grep -c -E '^([0-9]|#draft)' "$file" || true; else echo 0; fi; }
+    # A run's note of itself is no work, and neither is a bookmark that repeats an earlier one.
+    work() { { grep -s -E '^([0-9]|#draft|#bookmark)' "$file" || true; } | LC_ALL=C sort -u | wc -l; }
     stop() { kill "$count" 2> /dev/null || true; wait || true; }
     requeue() {
         stop
@@ -78,7 +79,7 @@ most_tasks() {
     [[ $config =~ MaxArraySize\ *=\ *([0-9]+) ]] && size=${BASH_REMATCH[1]}
     tasks=$((size - 1))
     [[ $config =~ max_array_tasks=([0-9]+) ]] && ((BASH_REMATCH[1] < tasks)) && tasks=${BASH_REMATCH[1]}
-    echo "$tasks"
+    echo $((${MAX_TASKS:-tasks} < tasks ? MAX_TASKS : tasks))
 }
 
 # A limit is M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. Slurm rounds it up to minutes, and 0 is no limit.
@@ -99,7 +100,7 @@ check_time() {
 # Prints the full name of an option that matters here. sbatch takes any start of a name that is clear.
 full_name() {
     local name
-    for name in --time:-t --account:-A --partition:-p --qos:-q --clusters:-M --chdir:-D \
+    for name in --time:-t --account:-A --partition:-p --qos:-q --clusters:-M --chdir:-D --array:-a \
         --time-min --reservation --wckey --mail-type --mail-user; do
         if [[ $1 == "${name#*:}" || $1 == --???* && ${name%:*} == "$1"* ]]; then
             echo "${name%:*}"
@@ -117,13 +118,14 @@ check_options() {
         name=$1 value=${2:-}
         if [[ $1 == --*=* ]]; then
             name=${1%%=*} value=${1#*=}
-        elif [[ $1 =~ ^-[HOQsvW]*([ApqMtD])(.*)$ ]]; then
+        elif [[ $1 =~ ^-[HOQsvW]*([AapqMtD])(.*)$ ]]; then
             name=-${BASH_REMATCH[1]} value=${BASH_REMATCH[2]:-$value}
         fi
         name=$(full_name "$name")
         case $name in
             --clusters) refuse "$one_cluster" ;;
             --chdir) refuse "the jobs run in FOLDER, so --chdir cannot be used" ;;
+            --array) refuse "--array would leave shards out, since this script deals them to its own array; set MAX_TASKS for fewer tasks" ;;
             --time-min) check_time "$value" ;;
             --time) limit=$value merge_options+=("$name=$value") ;;
             --*) merge_options+=("$name=$value") ;;
@@ -160,6 +162,7 @@ submit() {
     read -ra options <<< "${MERGE_OPTIONS:-}"
     merge_options+=(--job-name="queens-$n-merge" --output=merge.log --ntasks=1 --cpus-per-task=1 "${options[@]}")
     (check_options "${options[@]}" --time=0)
+    [[ ${MAX_TASKS:-1} =~ ^[1-9][0-9]{0,8}$ ]] || refuse "MAX_TASKS must be a whole number from 1"
     tasks=$(most_tasks)
     ((tasks >= 1)) || refuse "this cluster has no job arrays"
     ((tasks <= shards)) || tasks=$shards
@@ -182,7 +185,8 @@ submit() {
     read -ra options <<< "$problem"
     array=$(sbatch --parsable --job-name="queens-$n" --array="1-$tasks" --requeue \
         --signal=B:USR1@60 --open-mode=append --output=shard-%a.log "$@" \
-        "$script" --count-shards "$queens" "$shards" "$tasks" "${options[@]}" --method "$method" --kernel "$kernel")
+        "$script" --count-shards "$queens" "$shards" "$tasks" "${options[@]}" --method "$method" --kernel "$kernel") ||
+        refuse "sbatch refused the array of $tasks task(s); if that is past a limit on jobs, set MAX_TASKS"
     array=${array%%;*}
     echo "shards: job $array"
     merge=$(sbatch --parsable "${merge_options[@]}" --dependency="afterany:$array" \

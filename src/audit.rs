@@ -94,7 +94,7 @@ impl Audit {
 
     /// Keeps the records that lie in these chunks. Each chunk must have one.
     pub fn in_chunks(mut self, chunks: &[usize]) -> Result<Audit> {
-        let wanted = self.plan(Kernel::Scalar)?.chunks(chunks)?;
+        let wanted = self.plan(Kernel::Auto)?.chunks(chunks)?;
         let mut is_found = vec![false; wanted.len()];
         self.records.retain(|Record { interval, .. }| {
             let first = wanted.partition_point(|chunk| chunk.end <= interval.start);
@@ -114,7 +114,7 @@ impl Audit {
     /// Puts the records in an order that the seed decides, and keeps at most `count` of them.
     /// Records of positions that hold no work come last.
     pub fn sample(mut self, count: usize, seed: u64) -> Result<Audit> {
-        let plan = self.plan(Kernel::Scalar)?;
+        let plan = self.plan(Kernel::Auto)?;
         self.records
             .sort_unstable_by_key(|it| (it.interval.start, it.interval.end, it.file, it.line));
         Random::new(seed).shuffle(&mut self.records);
@@ -132,7 +132,7 @@ impl Audit {
 
     /// Their share of the expected work of the whole count, from 0 to 1.
     pub fn fraction(&self) -> Result<f64> {
-        Ok(share_of_work(&self.plan(Kernel::Scalar)?, &self.records))
+        Ok(share_of_work(&self.plan(Kernel::Auto)?, &self.records))
     }
 
     fn plan(&self, kernel: Kernel) -> Result<Plan> {

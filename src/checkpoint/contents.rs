@@ -110,7 +110,7 @@ fn kind(text: &str) -> std::result::Result<Kind, String> {
     }
 }
 
-fn unusable(path: &Path, cause: String) -> Error {
+pub(super) fn unusable(path: &Path, cause: String) -> Error {
     Error::Invalid(format!("{} is not a checkpoint that can be used: {cause}", path.display()))
 }
 
@@ -134,6 +134,14 @@ pub(super) fn header_of_file(path: &Path) -> Result<Option<Header>> {
             };
         }
     }
+}
+
+/// The text of a file, without the half line that a killed run may have left.
+pub(super) fn whole_lines(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(Error::file("read", path))?;
+    let mut text = text::decode(&bytes).0.into_owned();
+    text.truncate(text.rfind('\n').map_or(0, |last| last + 1));
+    Ok(text)
 }
 
 /// Reads all of a file, unless its first bytes are enough to refuse it.

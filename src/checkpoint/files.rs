@@ -90,15 +90,12 @@ fn subject(
     })
 }
 
-/// Plans the one problem that all the files must be of, by the method that most of them use.
+/// Plans the one problem that all the files must be of, by the method that most of them use. The shares
+/// of the work depend on the kernel, so it takes the one that a count would take.
 fn common_plan(files: &[(&Path, &(Problem, Method))], size: Option<usize>) -> Result<Plan> {
     let Some(&(first_path, (problem, _))) = files.first() else {
         let unknown = || Error::unclear("no file tells the size", &[Remedy::GiveSize]);
-        return Plan::by(
-            &plain_problem(size.ok_or_else(unknown)?)?,
-            Method::Colour,
-            Kernel::Scalar,
-        );
+        return Plan::by(&plain_problem(size.ok_or_else(unknown)?)?, Method::Colour, Kernel::Auto);
     };
     let first_path = first_path.display();
     if let Some((path, (other, _))) = files.iter().find(|(_, (other, _))| other != problem) {
@@ -112,5 +109,5 @@ fn common_plan(files: &[(&Path, &(Problem, Method))], size: Option<usize>) -> Re
     }
     let users = |method: &Method| files.iter().filter(|(_, (_, used))| used == method).count();
     let most_used = Method::ALL.into_iter().max_by_key(users).unwrap_or_default();
-    Plan::by(problem, most_used, Kernel::Scalar)
+    Plan::by(problem, most_used, Kernel::Auto)
 }

@@ -50,6 +50,19 @@ fn statement(problem: &Problem) -> String {
     format!(" counted={}{}", problem.kind(), lists.collect::<String>())
 }
 
+/// A text that only this problem has.
+pub(super) fn problem_key(problem: &Problem) -> String {
+    format!("n={}{}", problem.size(), statement(problem))
+}
+
+/// The same for the problem of a header. This is far quicker than to parse the line.
+pub(super) fn problem_key_in(header: &str) -> String {
+    let is_of_problem = |field: &&str| {
+        ["n=", "counted=", "queens=", "blocked="].iter().any(|name| field.starts_with(name))
+    };
+    header.split_whitespace().filter(is_of_problem).collect::<Vec<_>>().join(" ")
+}
+
 fn parse_problem(line: &str) -> Option<Problem> {
     let field = |name: &str| field(line, name);
     let n = field("n")?.parse().ok()?;

@@ -67,6 +67,10 @@ impl Journal {
         self.handle.as_file()
     }
 
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.copy
+    }
+
     /// Tells it what the file held when it was opened.
     pub(super) fn go_on_from(&mut self, bytes: Vec<u8>) {
         self.written = bytes.len() as u64;

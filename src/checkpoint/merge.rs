@@ -26,6 +26,8 @@ pub struct Merged {
     pub missing: Vec<Missing>,
     /// The share of the expected work that is done, from 0 to 1.
     pub fraction: f64,
+    /// If the files are of one shard among several: that shard, and the share of it that is done.
+    pub lone_shard: Option<(Shard, f64)>,
     /// The number of intact records, repeats included.
     pub records: usize,
     /// The number of lines that were torn or damaged, and left out.
@@ -90,6 +92,7 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
         classes: total.and_then(|total| total.classes),
         missing: if gaps.is_empty() { Vec::new() } else { missing(&files, &paths, &gaps)? },
         fraction: plan.finished_share(&[plan.whole()], &gaps),
+        lone_shard: lone_shard(&files, &coverage)?,
         records: files.records.len(),
         damaged_lines: files.damaged_lines,
         set_aside: files.set_aside.iter().map(|&(file, by)| (paths[file].into(), by)).collect(),
@@ -97,6 +100,19 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
         part_sums: sums_of_parts(Method::Rings)?,
         runs: latest_notes(files.runs),
     })
+}
+
+fn lone_shard(files: &Files, coverage: &Coverage) -> Result<Option<(Shard, f64)>> {
+    let Some(&(shard, _)) = files.shards.first() else { return Ok(None) };
+    if shard == Shard::WHOLE || files.shards.iter().any(|&(other, _)| other != shard) {
+        return Ok(None);
+    }
+    let intervals = Deal::new(&files.plan, shard.of()).intervals(shard.index());
+    let mut gaps = Vec::new();
+    for interval in &intervals {
+        gaps.extend(coverage.within(interval.clone())?.1);
+    }
+    Ok(Some((shard, files.plan.finished_share(&intervals, &gaps))))
 }
 
 /// The sum of each part of a plan's one term, or `None` for a part that has a gap.

@@ -1,5 +1,6 @@
 //! One checkpoint file while a count appends to it.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -8,12 +9,13 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::contents::{Contents, Kind, encode, read_bytes};
 use super::earlier_work::EarlierWork;
-use super::format::{Header, LineCodec, NEWEST_VERSION};
+use super::format::{Header, LineCodec, MAGIC, NEWEST_VERSION};
 use super::journal::Journal;
 use super::run_note::{END_OF_RUN, RunNote, RunStart};
 use crate::engine::{Recorder, Work, lock};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
+use crate::text;
 
 /// A killed process loses nothing that it wrote. This bounds what a crash of the machine loses.
 pub(super) const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -64,6 +66,32 @@ impl OpenFile {
             file.journal.start(header.line().as_bytes(), notices)?;
         }
         Ok((file, earlier))
+    }
+
+    /// Appends the text of other checkpoints of the same count, with the notes of their runs, and returns all
+    /// the work that the file then holds. Returns `None` if the text adds nothing, or disagrees with the file.
+    pub(super) fn take_over(
+        &mut self,
+        saved: &str,
+        notices: &mut dyn FnMut(Notice),
+    ) -> Result<Option<EarlierWork>> {
+        if saved.is_empty() {
+            return Ok(None);
+        }
+        let (own_text, _) = text::decode(self.journal.bytes());
+        let own_lines: HashSet<&str> = own_text.lines().collect();
+        if saved.lines().all(|line| line.starts_with(MAGIC) || own_lines.contains(line)) {
+            return Ok(None);
+        }
+        let joined = Contents::parse(format!("{own_text}{saved}").as_bytes(), self.name(), 0)?;
+        let Ok(earlier) = EarlierWork::new(joined.lines, &[self.name()]) else {
+            let cause = format!("it disagrees with {}", self.name().display());
+            notices(Notice::UnusedFile(cause));
+            return Ok(None);
+        };
+        self.append(saved)?;
+        self.journal.secure(notices)?;
+        Ok(Some(earlier))
     }
 
     pub(super) fn name(&self) -> &Path {

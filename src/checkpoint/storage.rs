@@ -32,6 +32,8 @@ pub enum Checkpoint {
     /// In this file, which stays. A call that makes several counts keeps the second in `FILE.2`,
     /// and so on.
     File(PathBuf),
+    /// In this file too, but the file first takes over what the job finds saved of the count.
+    FileTakingOver(PathBuf, Autosave),
     /// With the other counts of a job, in files that go when the job is finished.
     Automatic(Autosave),
 }
@@ -51,7 +53,7 @@ impl<P: AsRef<Path>> From<P> for Checkpoint {
 /// The checkpoints of one call, which makes one count or several in turn.
 pub(crate) enum Storage {
     Off,
-    Files { first: PathBuf, used: usize },
+    Files { first: PathBuf, used: usize, takes_over: Option<Autosave> },
     Automatic(Autosave),
 }
 
@@ -62,7 +64,10 @@ impl Storage {
     pub(crate) fn new(checkpoint: Checkpoint) -> Storage {
         match checkpoint {
             Checkpoint::Off => Storage::Off,
-            Checkpoint::File(first) => Storage::Files { first, used: 0 },
+            Checkpoint::File(first) => Storage::Files { first, used: 0, takes_over: None },
+            Checkpoint::FileTakingOver(first, autosave) => {
+                Storage::Files { first, used: 0, takes_over: Some(autosave) }
+            }
             Checkpoint::Automatic(autosave) => Storage::Automatic(autosave),
         }
     }
@@ -78,9 +83,13 @@ impl Storage {
         if shard.is_some() && file.is_none() {
             return Err(Error::Invalid("a shard needs a checkpoint file that stays".into()));
         }
-        let kept = match (self, &file) {
-            (Storage::Automatic(autosave), _) => autosave.method_of(problem),
-            (_, Some(file)) => header_of_file(file).ok().flatten().map(|header| header.method),
+        let header = file.as_ref().and_then(|file| header_of_file(file).ok().flatten());
+        let kept = match (header, self) {
+            (Some(header), _) => Some(header.method),
+            (None, Storage::Automatic(autosave)) => autosave.method_of(problem),
+            (None, Storage::Files { takes_over: Some(autosave), .. }) if shard.is_none() => {
+                autosave.method_of(problem)
+            }
             _ => None,
         };
         if let Some(kept) = kept.filter(|&it| check_method(problem, it).is_ok()) {
@@ -101,8 +110,8 @@ impl Storage {
 
     fn next_file(&self) -> Option<PathBuf> {
         match self {
-            Storage::Files { first, used: 0 } => Some(first.clone()),
-            Storage::Files { first, used } => {
+            Storage::Files { first, used: 0, .. } => Some(first.clone()),
+            Storage::Files { first, used, .. } => {
                 Some(first.with_added_extension((used + 1).to_string()))
             }
             _ => None,
@@ -121,14 +130,22 @@ impl Storage {
         let header = Header::of(plan, shard);
         let run = RunStart::now(plan.kernel, engine.threads());
         match (self.next_file(), self) {
-            (Some(path), Storage::Files { used, .. }) => {
+            (Some(path), Storage::Files { used, takes_over, .. }) => {
                 *used += 1;
-                let journal = Journal::open(&path, LOCK_WAIT, &engine.cancel, engine.notices)?;
-                let (file, earlier) = OpenFile::new(journal, &header, run, engine.notices)?;
-                let file = Mutex::new(file);
-                let sums = resume(engine, plan, intervals, &earlier, &file, on_finished);
-                let file = file.into_inner().unwrap_or_else(PoisonError::into_inner);
-                file.close(engine.threads_used(), engine.notices).and(sums)
+                let mut count = |saved: &str, untold: Vec<Notice>| {
+                    untold.into_iter().for_each(&mut *engine.notices);
+                    let journal = Journal::open(&path, LOCK_WAIT, &engine.cancel, engine.notices)?;
+                    let (mut file, own) = OpenFile::new(journal, &header, run, engine.notices)?;
+                    let earlier = file.take_over(saved, engine.notices)?.unwrap_or(own);
+                    let file = Mutex::new(file);
+                    let sums = resume(engine, plan, intervals, &earlier, &file, on_finished);
+                    let file = file.into_inner().unwrap_or_else(PoisonError::into_inner);
+                    file.close(engine.threads_used(), engine.notices).and(sums)
+                };
+                match takes_over {
+                    Some(autosave) => autosave.hand_over(&header, intervals, count),
+                    None => count("", Vec::new()),
+                }
             }
             (_, Storage::Automatic(autosave)) => {
                 let earlier = autosave.begin(header, run, engine.notices);

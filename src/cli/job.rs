@@ -1,6 +1,6 @@
 //! Where and when a command saves its counts, if the user names no checkpoint.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use queens::{Autosave, Checkpoint, Error, Notice, Result};
@@ -41,12 +41,30 @@ impl AutosaveOption {
         };
         session.expect_unasked_checkpoints();
         let result = work(&autosave.as_ref().map_or(Checkpoint::Off, Checkpoint::from));
-        // Counts that disagree must be made afresh, and not be resumed to the same end.
-        let has_ended = matches!(result, Ok(_) | Err(Error::Mismatch(_))) && !CLOSED.is_cancelled();
-        if let Some(autosave) = autosave.filter(|_| has_ended) {
-            autosave.finish();
+        if let Some(autosave) = autosave {
+            finish_if_ended(autosave, &result);
         }
         session.tell_if_stopped(result)
+    }
+}
+
+/// Runs a job in a file that the user has named, which takes over what earlier runs saved by themselves.
+pub fn run_job_in_file<T>(
+    name: &str,
+    file: &Path,
+    work: impl FnOnce(&Checkpoint) -> Result<T>,
+) -> Result<T> {
+    let Some(state) = state_folder() else { return work(&file.into()) };
+    let autosave = Autosave::new(&state.join("queens"), Duration::MAX, name);
+    let result = work(&Checkpoint::FileTakingOver(file.into(), autosave.clone()));
+    finish_if_ended(autosave, &result);
+    result
+}
+
+fn finish_if_ended<T>(autosave: Autosave, result: &Result<T>) {
+    // Counts that disagree must be made afresh, and not be resumed to the same end.
+    if matches!(result, Ok(_) | Err(Error::Mismatch(_))) && !CLOSED.is_cancelled() {
+        autosave.finish();
     }
 }
 

@@ -34,7 +34,8 @@ pub(crate) use units::{
     Interval, Steps, Sums, Units, Wave, Worker, cut, end_with_the_shortest, width,
 };
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::machine::memory::{MIB, Room};
 use crate::notice::Notice;
 use pool::{ItemWorker, Job, Pool};
 use progress::Meter;
@@ -43,7 +44,14 @@ use unit_log::UnderWay;
 
 /// The threads and callbacks of one call to the library.
 pub(crate) struct Engine<'a> {
-    pool: Pool,
+    /// The number of threads that were asked for.
+    threads: usize,
+    /// The memory is measured once, before the first job. Later, the allocator still holds what
+    /// earlier jobs have freed, and that would look like memory in use.
+    room: Room,
+    /// The pool of the latest job that needed one.
+    pool: Option<Pool>,
+    has_warned: bool,
     pub(crate) cancel: Cancel,
     pub(crate) progress: &'a mut dyn FnMut(Progress),
     pub(crate) notices: &'a mut dyn FnMut(Notice),
@@ -59,17 +67,37 @@ impl<'a> Engine<'a> {
         progress: &'a mut dyn FnMut(Progress),
         notices: &'a mut dyn FnMut(Notice),
     ) -> Self {
-        Engine { pool: Pool::new(threads), cancel: cancel.clone(), progress, notices, resumed: 0.0 }
+        Engine {
+            threads,
+            room: Room::now(),
+            pool: None,
+            has_warned: false,
+            cancel: cancel.clone(),
+            progress,
+            notices,
+            resumed: 0.0,
+        }
     }
 
     /// The number of threads that were asked for.
     pub(crate) fn threads(&self) -> usize {
-        self.pool.size()
+        self.threads
     }
 
     /// The number of threads that have really run.
     pub(crate) fn threads_used(&self) -> usize {
-        self.pool.started().max(1)
+        self.pool.as_ref().map_or(1, Pool::started).max(1)
+    }
+
+    /// The most threads, up to `wanted`, that there is room for. `memory` gives the bytes that so many
+    /// need together. It is an error if not even one fits.
+    pub(crate) fn threads_with_room(
+        &self,
+        wanted: usize,
+        memory: impl Fn(usize) -> u64,
+    ) -> Result<usize> {
+        self.room.require(memory(1))?;
+        Ok((2..=wanted).rfind(|&threads| self.room.fits(memory(threads), threads)).unwrap_or(1))
     }
 
     /// Returns the sum of each of the ascending `intervals`, whose positions `waves` must cover.
@@ -86,9 +114,9 @@ impl<'a> Engine<'a> {
         let sums = Mutex::new(IntervalSums::new(intervals));
         let mut meter = Meter::new(waves, self.resumed);
         for wave in waves {
-            // The list of units of a large board already takes a hundred megabytes.
-            self.pool.require_room((wave.memory)(1))?;
-            let units = (wave.cut_into_units)(self.threads());
+            // The units and their cache are sized for the threads, so those are settled first.
+            let threads = self.threads_with_room(self.threads, &wave.memory)?;
+            let units = (wave.cut_into_units)(threads);
             let done = AtomicU64::new(0);
             let under_way = UnderWay::default();
             let finish_unit = |found: Sums| {
@@ -113,17 +141,17 @@ impl<'a> Engine<'a> {
                     Ok(())
                 })
             };
-            let mut tick = |threads: usize, notices: &mut dyn FnMut(Notice)| {
-                (self.progress)(meter.read(&*units, done.load(Relaxed), under_way.units()));
+            let mut tick = |engine: &mut Engine, at_work: usize| {
+                (engine.progress)(meter.read(&*units, done.load(Relaxed), under_way.units()));
                 let finished = lock(&sums).finished();
                 on_finished(&finished)?;
-                recorder.tick(threads, notices)
+                recorder.tick(at_work, engine.notices)
             };
-            let job = Job { items: units.len(), new_worker: &new_worker, memory: &wave.memory };
+            let job = Job { items: units.len(), new_worker: &new_worker };
             // A lone thread is started only so that this one is free to report.
-            match self.pool.size() == 1 && units.are_brief() {
+            match self.threads == 1 && units.are_brief() {
                 true => job.run_on_this_thread(&self.cancel)?,
-                false => self.pool.run(job, &self.cancel, &mut tick, self.notices)?,
+                false => self.run_on_pool(job, threads, &mut tick)?,
             }
             meter.end_wave(&*units);
         }
@@ -141,11 +169,9 @@ impl<'a> Engine<'a> {
         work: impl Fn(usize, &Stop) -> Result<T> + Sync,
         mut report: impl FnMut() -> Option<Progress>,
     ) -> Result<Vec<T>> {
-        self.pool.require_room(memory)?;
-        let memory = |threads: usize| memory * threads as u64;
-        let threads = self.pool.threads_with_room(self.threads(), &memory);
-        if threads < self.threads() {
-            self.pool.warn_of_fewer(threads, self.notices);
+        let threads = self.threads_with_room(self.threads, |threads| memory * threads as u64)?;
+        if threads < self.threads {
+            self.warn_of_fewer(threads);
         }
         let results = Mutex::new(Vec::new());
         let new_worker = || -> ItemWorker {
@@ -155,14 +181,14 @@ impl<'a> Engine<'a> {
                 Ok(())
             })
         };
-        let job = Job { items: threads as u64, new_worker: &new_worker, memory: &memory };
-        let mut tick = |_, _: &mut dyn FnMut(Notice)| {
+        let mut tick = |engine: &mut Engine, _| {
             if let Some(progress) = report() {
-                (self.progress)(progress);
+                (engine.progress)(progress);
             }
             Ok(())
         };
-        self.pool.run(job, &self.cancel, &mut tick, self.notices)?;
+        let job = Job { items: threads as u64, new_worker: &new_worker };
+        self.run_on_pool(job, threads, &mut tick)?;
         Ok(std::mem::take(&mut lock(&results)))
     }
 
@@ -174,18 +200,57 @@ impl<'a> Engine<'a> {
         work: impl Fn(&Stop) -> Result<T> + Sync,
         report: impl FnMut() -> Option<Progress>,
     ) -> Result<Vec<T>> {
-        self.start_all_threads(memory * self.threads() as u64)?;
-        let all_are_ready = Barrier::new(self.threads());
+        let threads = self.threads;
+        let of_all = memory * threads as u64;
+        if !self.room.fits(of_all, threads) {
+            return Err(Error::Limit(format!(
+                "{threads} thread(s) and {} MiB of memory do not fit the limits of this process; \
+                 raise the limits, or use fewer threads",
+                of_all.div_ceil(MIB)
+            )));
+        }
+        let pool = self.take_pool(threads);
+        self.pool.insert(pool).start_all()?;
+        let all_are_ready = Barrier::new(threads);
         let work_together = |_, stop: &Stop| {
             all_are_ready.wait();
             work(stop)
         };
-        self.on_threads(0, work_together, report)
+        self.on_threads(memory, work_together, report)
     }
 
-    /// Starts every thread now, or fails if they and `memory` more bytes do not fit.
-    pub(crate) fn start_all_threads(&mut self, memory: u64) -> Result<()> {
-        self.pool.start_all(memory)
+    /// Runs a job on up to so many threads. `tick` is told how many are at work.
+    fn run_on_pool(
+        &mut self,
+        job: Job,
+        threads: usize,
+        tick: &mut dyn FnMut(&mut Engine, usize) -> Result<()>,
+    ) -> Result<()> {
+        let wanted = job.items.min(self.threads as u64) as usize;
+        if threads < wanted {
+            self.warn_of_fewer(threads);
+        }
+        let mut pool = self.take_pool(threads);
+        let ended = pool.run(job, &self.cancel.clone(), &mut |at_work| {
+            // The system may have refused to start some.
+            if at_work < wanted {
+                self.warn_of_fewer(at_work);
+            }
+            tick(self, at_work)
+        });
+        self.pool = Some(pool);
+        ended
+    }
+
+    /// The pool of the job before, if it has this size, or else a new one.
+    fn take_pool(&mut self, size: usize) -> Pool {
+        self.pool.take().filter(|pool| pool.size() == size).unwrap_or_else(|| Pool::new(size))
+    }
+
+    fn warn_of_fewer(&mut self, threads: usize) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            (self.notices)(Notice::FewerThreads(threads));
+        }
     }
 }
 

@@ -72,7 +72,10 @@ fn brief_work_for_one_thread_starts_none() {
         let todo = [Interval { start: 0, end }];
         with_engine(threads, |engine| {
             let sums = engine.run(&todo, &[wave(&todo, 0, None)], &(), &mut |_| Ok(())).unwrap();
-            assert_eq!((sums[0], engine.pool.started()), ((0..end).sum::<u64>().into(), started));
+            assert_eq!(
+                (sums[0], engine.pool.as_ref().map_or(0, Pool::started)),
+                ((0..end).sum::<u64>().into(), started)
+            );
         });
     }
 }
@@ -151,5 +154,58 @@ fn no_more_threads_are_started_than_there_are_units() {
     with_engine(64, |engine| {
         engine.run(&todo, &[wave(&todo, 0, None)], &(), &mut |_| Ok(())).unwrap();
         assert_eq!(engine.threads_used(), 3);
+    });
+}
+
+#[test]
+fn a_panic_stops_the_other_threads_and_reaches_the_caller() {
+    let was_stopped = AtomicU64::new(0);
+    let all_have_begun = Barrier::new(3);
+    let work = |call: usize, stop: &Stop| {
+        all_have_begun.wait();
+        assert!(call != 1, "made up");
+        let start = std::time::Instant::now();
+        while stop.check().is_ok() && start.elapsed().as_secs() < 30 {
+            std::thread::yield_now();
+        }
+        was_stopped.fetch_add(stop.check().is_err().into(), Relaxed);
+        Ok(())
+    };
+    let run = || with_engine(3, |engine| engine.on_threads(0, work, || None));
+    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&"made up"));
+    assert_eq!(was_stopped.into_inner(), 2);
+}
+
+#[test]
+fn units_are_cut_for_the_threads_that_there_is_room_for() {
+    let todo = [Interval { start: 0, end: 100 }];
+    let cut_for = &AtomicU64::new(0);
+    let Wave { cut_into_units, .. } = wave(&todo, 0, None);
+    let waves = [Wave {
+        cut_into_units: Box::new(move |threads| {
+            cut_for.store(threads as u64, Relaxed);
+            cut_into_units(threads)
+        }),
+        memory: Box::new(|threads| if threads <= 3 { 0 } else { u64::MAX }),
+        ..wave(&todo, 0, None)
+    }];
+    with_engine(16, |engine| {
+        assert_eq!(engine.run(&todo, &waves, &(), &mut |_| Ok(())).unwrap(), [4950]);
+        assert_eq!((cut_for.load(Relaxed), engine.threads_used()), (3, 3));
+    });
+}
+
+#[test]
+fn no_job_of_the_callers_own_pool_runs_inside_a_count() {
+    use rayon::prelude::*;
+    thread_local!(static IS_COUNTING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+    let callers = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    callers.install(|| {
+        (0..500).into_par_iter().with_max_len(1).for_each(|_| {
+            assert!(!IS_COUNTING.replace(true), "a count began inside another");
+            assert_eq!(total(0, None, 2).unwrap(), [499_500]);
+            IS_COUNTING.set(false);
+        });
     });
 }

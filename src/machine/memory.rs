@@ -24,82 +24,61 @@ const TOO_SMALL_TO_ASK: u64 = 16 * MIB;
 /// allocator wastes.
 const MARGIN: u64 = 8 * MIB;
 
-/// The allocator of glibc reserves this much address space for each thread's heap, and as much
-/// again while it aligns a new one.
-const HEAP_BYTES: u64 = if cfg!(target_env = "gnu") { 64 * MIB } else { 0 };
-
 /// The bytes that each limit still left when this was made.
 pub(crate) struct Room {
-    /// What `ulimit -v` leaves. It also counts address space that is reserved and never used.
-    address_space: u64,
-    /// What `ulimit -d` leaves.
-    data: u64,
+    by_ulimits: u64,
     /// What the machine and the control groups leave. It is read only once it can matter.
     free: OnceCell<u64>,
 }
 
 impl Room {
     pub(crate) fn now() -> Room {
-        let [address_space, data] = left_by_ulimits();
-        Room { address_space, data, free: OnceCell::new() }
+        Room { by_ulimits: left_by_ulimits(), free: OnceCell::new() }
     }
 
-    /// Whether so many threads, which allocate `needed` bytes together, fit with a heap for each.
+    /// Whether so many threads fit, which allocate `needed` bytes together.
     pub(crate) fn fits(&self, needed: u64, threads: usize) -> bool {
-        needed <= self.available(needed, threads, heap_bytes(threads))
+        needed < self.available(needed, threads)
     }
 
-    /// Whether the address space holds a heap for one thread, besides the `needed` bytes.
-    pub(super) fn fits_a_heap(&self, needed: u64) -> bool {
-        let left = self.address_space.saturating_sub(needed);
-        heap_bytes(1) + overhead(1) <= left
-    }
-
-    /// Refuses work that cannot run on one thread, even if that gets no heap of its own.
+    /// Refuses work that does not fit on one thread.
     pub(crate) fn require(&self, needed: u64) -> Result<()> {
-        let available = self.available(needed, 1, 0);
-        if needed < available {
+        if self.fits(needed, 1) {
             return Ok(());
         }
         Err(Error::Limit(format!(
             "this needs up to {} MiB of memory, and {} MiB are available",
             needed.div_ceil(MIB).max(1),
-            available / MIB
+            self.available(needed, 1) / MIB
         )))
     }
 
-    fn available(&self, needed: u64, threads: usize, heaps: u64) -> u64 {
-        let by_ulimits = self.address_space.saturating_sub(heaps).min(self.data);
+    fn available(&self, needed: u64, threads: usize) -> u64 {
+        // One more thread waits for those that work.
+        let stacks = (threads as u64 + 1) * STACK_BYTES;
         let free = match needed {
             ..=TOO_SMALL_TO_ASK => u64::MAX,
             _ => *self.free.get_or_init(free_memory),
         };
-        by_ulimits.saturating_sub(overhead(threads)).min(free)
+        self.by_ulimits.saturating_sub(stacks + MARGIN).min(free)
     }
 }
 
-fn heap_bytes(threads: usize) -> u64 {
-    (threads as u64 + 1) * HEAP_BYTES
-}
-
-fn overhead(threads: usize) -> u64 {
-    threads as u64 * STACK_BYTES + MARGIN
-}
-
-/// What `ulimit -v` and `ulimit -d` leave.
+/// The lesser of what `ulimit -v` and `ulimit -d` leave.
 #[cfg(target_os = "linux")]
-fn left_by_ulimits() -> [u64; 2] {
+fn left_by_ulimits() -> u64 {
     use rustix::process::{Resource, getrlimit};
-    [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].map(|(resource, usage)| {
+    let left = |resource: Resource, usage: &str| {
         let Some(limit) = getrlimit(resource).current else { return u64::MAX };
         let kibibytes = number_after(usage, &read("/proc/self/status")).unwrap_or(0);
         limit.saturating_sub(1024 * kibibytes)
-    })
+    };
+    left(Resource::As, "VmSize:").min(left(Resource::Data, "VmData:"))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn left_by_ulimits() -> [u64; 2] {
-    [u64::MAX; 2]
+fn left_by_ulimits() -> u64 {
+    u64::MAX
 }
 
 fn free_memory() -> u64 {

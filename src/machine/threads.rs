@@ -1,9 +1,8 @@
-//! Starts threads in a way that is safe under a tight `ulimit -v`.
+//! Starts threads in a way that is safe under `ulimit -v`.
 //!
-//! The allocator of glibc gives each thread a heap of its own, for which it reserves a large block of
-//! address space. Where that barely fits, the attempt mostly fails, and the thread tries again at each
-//! allocation. Every attempt holds the block for a moment, and an allocation on another thread can then
-//! fail, which aborts the process. So where there is no room for a heap, we tell glibc to make no more.
+//! The allocator of glibc gives each thread a heap of its own, and reserves 64 MiB of address space for
+//! it. That would use up a limit which the work itself fits well. So under such a limit we tell glibc to
+//! make no more heaps, and the threads share those that there are.
 
 use std::thread::Builder;
 
@@ -12,8 +11,8 @@ use crate::error::Result;
 
 /// A builder for a thread that is safe to start beside a count, even under a tight `ulimit -v`.
 ///
-/// If glibc has no room to give the thread a heap of its own, all later threads of the process share
-/// the heaps that there are. It is an error if there is no room for the thread at all.
+/// Under such a limit, all later threads of the process share glibc's heaps. It is an error if there is
+/// no room for the thread.
 ///
 /// ```
 /// let thread = queens::thread_builder()?.spawn(|| queens::count(8)).unwrap();
@@ -21,31 +20,26 @@ use crate::error::Result;
 /// # Ok::<(), queens::Error>(())
 /// ```
 pub fn thread_builder() -> Result<Builder> {
-    let room = Room::now();
-    room.require(0)?;
-    share_heaps_if_tight(&room, 0);
+    Room::now().require(0)?;
     Ok(with_known_stack())
 }
 
-/// A builder whose stack has the size that [`Room`] allows for.
+/// A builder for a thread that needs no more address space than [`Room`] allows for.
 pub(crate) fn with_known_stack() -> Builder {
+    share_heaps_if_limited();
     Builder::new().stack_size(STACK_BYTES as usize)
-}
-
-/// Call this before you start a thread that will allocate `needed` bytes.
-pub(crate) fn share_heaps_if_tight(room: &Room, needed: u64) {
-    if !room.fits_a_heap(needed) {
-        make_no_more_heaps();
-    }
 }
 
 /// This has no effect in a process that has made more than eight heaps, since glibc has then fixed its
 /// limit. New threads there first take over the heaps of those that have ended.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn make_no_more_heaps() {
-    // SAFETY: this sets one number inside the allocator, under the allocator's own lock.
-    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+fn share_heaps_if_limited() {
+    use rustix::process::{Resource, getrlimit};
+    if getrlimit(Resource::As).current.is_some() {
+        // SAFETY: this sets one number inside the allocator, under the allocator's own lock.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn make_no_more_heaps() {}
+fn share_heaps_if_limited() {}

@@ -25,8 +25,8 @@ pub(crate) struct Timing {
     pub(crate) size: usize,
 }
 
-/// Times one random sample, and returns its guess.
-type Guesser<'a> = Box<dyn FnMut(&mut Random, &Stop) -> Result<f64> + 'a>;
+/// Times one random sample, and returns its guess. A sample that ran into a dead end has none.
+type Guesser<'a> = Box<dyn FnMut(&mut Random, &Stop) -> Result<Option<f64>> + 'a>;
 
 impl Plan {
     /// Samples the intervals on the engine's threads for about `time`. Their units are cut as they
@@ -52,12 +52,18 @@ impl Plan {
                     gather(engine, term.memory(1), time_of_term, || diver(&**search, share))?
                 }
                 Algorithm::Colour(_) | Algorithm::Rings(_) => {
-                    let (sample, effort) = UnitSample::of_costliest_wave(term, intervals, threads);
                     match self.stand_in(term, time)? {
                         None => {
+                            // The cache of the units is sized for their threads, and the sample fills it.
+                            let threads =
+                                engine.threads_with_room(threads, |it| term.memory(it))?;
+                            let (sample, effort) =
+                                UnitSample::of_costliest_wave(term, intervals, threads);
                             gather(engine, term.memory(1), time_of_term, || sample.guesser(effort))?
                         }
                         Some(plan) => {
+                            let (_, effort) =
+                                UnitSample::of_costliest_wave(term, intervals, threads);
                             all.size = plan.problem.size();
                             let (sample, _) =
                                 UnitSample::of_costliest_wave(&plan.terms[0], &[plan.whole()], 1);
@@ -107,7 +113,8 @@ fn largest_timed_by_rings(time: Duration) -> usize {
 }
 
 /// Collects two or more guesses on each thread, until `time` has passed or the whole work could
-/// have been done.
+/// have been done. A dead end counts as a guess of 0 in the mean, but is no reason to stop: on a crowded
+/// board nearly all samples are dead ends, and the few others carry all the time.
 fn gather<'a>(
     engine: &mut Engine,
     memory: u64,
@@ -120,14 +127,16 @@ fn gather<'a>(
         let mut random = Random::new(thread as u64);
         let mut guesses = Vec::new();
         let mut sum = 0.0;
+        let mut timed = 0;
         loop {
             let guess = guesser(&mut random, stop)?;
-            guesses.push(guess);
-            sum += guess;
+            guesses.push(guess.unwrap_or(0.0));
+            sum += guess.unwrap_or(0.0);
+            timed += usize::from(guess.is_some());
             let elapsed = start.elapsed();
-            let len = guesses.len();
-            if len >= 2 && elapsed >= time || len >= 32 && elapsed.as_secs_f64() > sum / len as f64
-            {
+            let is_time_up = timed >= 2 && elapsed >= time;
+            let could_be_done = timed >= 32 && elapsed.as_secs_f64() > sum / guesses.len() as f64;
+            if is_time_up || could_be_done {
                 return Ok(guesses);
             }
         }
@@ -145,7 +154,7 @@ fn diver(search: &dyn TreeSearch, share: f64) -> Guesser<'_> {
         };
         let start = ThreadTime::now();
         let subtrees = search.dive(depth, random, stop)?;
-        Ok(share * subtrees * start.elapsed().as_secs_f64())
+        Ok((subtrees > 0.0).then(|| share * subtrees * start.elapsed().as_secs_f64()))
     })
 }
 
@@ -154,10 +163,13 @@ fn choose_depth(search: &dyn TreeSearch, random: &mut Random, stop: &Stop) -> Re
     const DIVES: u32 = 16;
     const LONG_ENOUGH: Duration = Duration::from_millis(2);
     for depth in (1..=search.depth()).rev() {
-        let start = Instant::now();
+        let mut in_subtrees = Duration::ZERO;
         for _ in 0..DIVES {
-            search.dive(depth, random, stop)?;
-            if start.elapsed() > DIVES * LONG_ENOUGH {
+            let start = Instant::now();
+            if search.dive(depth, random, stop)? > 0.0 {
+                in_subtrees += start.elapsed();
+            }
+            if in_subtrees > DIVES * LONG_ENOUGH {
                 return Ok(depth);
             }
         }
@@ -203,7 +215,23 @@ impl<'a> UnitSample<'a> {
             worker(unit.saturating_sub(1), &log, stop)?;
             let start = ThreadTime::now();
             worker(unit, &log, stop)?;
-            Ok(start.elapsed().as_secs_f64() * effort / self.units.effort(unit).max(1.0))
+            Ok(Some(start.elapsed().as_secs_f64() * effort / self.units.effort(unit).max(1.0)))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Cancel;
+
+    #[test]
+    fn dead_ends_do_not_pass_for_work_that_takes_no_time() {
+        let one_in_a_hundred =
+            || -> Guesser { Box::new(|random, _| Ok((random.below(100) == 0).then_some(5000.0))) };
+        let mut ignore = (drop, drop);
+        let mut engine = Engine::new(1, &Cancel::new(), &mut ignore.0, &mut ignore.1);
+        let guesses = gather(&mut engine, 0, Duration::ZERO, one_in_a_hundred).unwrap();
+        assert_eq!(guesses.iter().sum::<f64>(), 10_000.0);
     }
 }

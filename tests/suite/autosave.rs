@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use queens::{Autosave, Cancel, Counter, Error, Method, Notice, Problem};
+use queens::{Autosave, Cancel, Checkpoint, Counter, Error, Method, Notice, Problem};
 use tempfile::tempdir;
 
 use crate::common::{plain, sample};
@@ -100,14 +100,86 @@ fn a_double_check_keeps_its_first_count_whatever_runs_in_between() {
     assert_eq!(files_in(folder.path()).len(), 0);
 }
 
+/// Leaves the files of a job that has finished N = 7 and 8, and was stopped in N = 9.
+fn leave_stopped_range(folder: &Path) {
+    let stopped = job(folder, "7..9");
+    count(&plain(7), &stopped);
+    count(&plain(8), &stopped);
+    drop(stopped);
+    leave_checkpoint(folder, "7..9");
+}
+
 #[test]
-fn a_job_resumes_from_the_checkpoint_of_another_but_leaves_it() {
+fn saved_work_serves_any_job_and_stays_until_all_of_it_is_answered() {
     let folder = tempdir().unwrap();
-    let theirs = leave_checkpoint(folder.path(), "theirs");
-    let ours = job(folder.path(), "ours");
-    assert_eq!(shares_resumed(&count(&plain(9), &ours).1), [1.0]);
-    ours.finish();
-    assert_eq!(files_in(folder.path()), [theirs]);
+    leave_stopped_range(folder.path());
+    for (sizes, files_left) in [(8..=8, 2), (7..=8, 2), (9..=9, 2), (6..=10, 0)] {
+        let other = job(folder.path(), &format!("{sizes:?}"));
+        for n in sizes {
+            let (value, notices) = count(&plain(n), &other);
+            assert_eq!(value, queens::count(n).unwrap());
+            assert_eq!(shares_resumed(&notices) == [1.0], (7..=9).contains(&n), "{n}");
+        }
+        other.finish();
+        assert_eq!(files_in(folder.path()).len(), files_left);
+    }
+}
+
+#[test]
+fn some_chunks_do_not_answer_the_whole_count_of_another_job() {
+    let folder = tempdir().unwrap();
+    let whole = job(folder.path(), "whole");
+    Counter::new().method(Method::Colour).count_recorded(&plain(9), None, &whole).unwrap();
+    drop(whole);
+    let chunks = job(folder.path(), "chunks");
+    assert_eq!(Counter::new().count_chunks(9, &[28], &chunks, |_, _| ()).unwrap().value, 16);
+    chunks.finish();
+    assert_eq!(shares_resumed(&count(&plain(9), &job(folder.path(), "whole")).1), [1.0]);
+}
+
+#[test]
+fn unfinished_work_by_another_method_is_named() {
+    let folder = tempdir().unwrap();
+    leave_checkpoint(folder.path(), "theirs");
+    let mut notices = Vec::new();
+    let counter = Counter::new().method(Method::Colour);
+    let mut counter = counter.on_notice(|notice| notices.push(notice.to_string()));
+    counter.count_recorded(&plain(9), None, &job(folder.path(), "ours")).unwrap();
+    drop(counter);
+    assert!(notices[0].ends_with("is by the rows method"), "{notices:?}");
+}
+
+#[test]
+fn a_named_file_takes_over_saved_work_with_its_notes_and_only_once() {
+    let folder = tempdir().unwrap();
+    let state = folder.path().join("state");
+    let saved = fs::read_to_string(leave_checkpoint(&state, "9")).unwrap();
+    let file = folder.path().join("named");
+    for is_last in [false, true] {
+        let autosave = job(&state, "9");
+        let checkpoint = Checkpoint::FileTakingOver(file.clone(), autosave.clone());
+        assert_eq!(Counter::new().count_recorded(&plain(9), None, checkpoint).unwrap().value, 352);
+        assert_eq!(fs::read_to_string(&file).unwrap().split_once('\n').unwrap().1, saved);
+        if is_last {
+            autosave.finish();
+        }
+    }
+    let merged = queens::merge(&[&file], None).unwrap();
+    assert!(merged.total == Some(352) && matches!(merged.runs[..], [Some(_)]));
+    assert_eq!(files_in(&state).len(), 0);
+}
+
+#[test]
+fn equal_counts_have_one_entry_in_the_ledger() {
+    let folder = tempdir().unwrap();
+    for _run in 0..2 {
+        let stopped = job(folder.path(), "equal");
+        for _ in 0..50 {
+            assert_eq!(count(&plain(6), &stopped).0, 4);
+        }
+    }
+    let [ledger] = &files_in(folder.path())[..] else { panic!("there is more than one file") };
+    assert_eq!(fs::read_to_string(ledger).unwrap().lines().count(), 2);
 }
 
 #[test]
@@ -221,6 +293,18 @@ mod command {
             let mode = state.path().join("queens").metadata().unwrap().permissions().mode();
             assert_eq!(mode & 0o777, 0o700);
         }
+    }
+
+    #[test]
+    fn the_option_that_a_stopped_command_suggests_takes_its_work_over() {
+        let state = tempdir().unwrap();
+        let child = start(saving_in(state.path(), "0", "23"));
+        wait_until(|| files_with_work(state.path()) > 0);
+        stop(child, Signal::TERM);
+        let mut named = command(state.path(), "23 --checkpoint named");
+        named.env("XDG_STATE_HOME", state.path());
+        let line = first_line_of_errors(start(named));
+        assert!(line.starts_with("resumed from"), "{line}");
     }
 
     /// Its output has no reader, so it ends before its results are safe.

@@ -101,6 +101,23 @@ fn estimate_plans_for_cores_and_shards() {
 }
 
 #[test]
+fn merge_gives_a_shard_the_share_that_resuming_gives_it_and_goes_by_its_pace() {
+    let folder = tempdir().unwrap();
+    let shard = "18 --shard 1/3 --checkpoint half";
+    run_in(&folder, shard).ok();
+    let text = fs::read_to_string(folder.path().join("half")).unwrap();
+    let (work, notes): (Vec<&str>, Vec<&str>) =
+        text.lines().partition(|line| line.starts_with(char::is_numeric));
+    let half = [&notes[..], &work[..work.len() * 4 / 5], &[""]].concat().join("\n");
+    fs::write(folder.path().join("half"), half).unwrap();
+    let status = run_in(&folder, "merge half").err;
+    let resumed = run_in(&folder, shard).err;
+    let share = resumed.split("; ").nth(1).unwrap().split(' ').next().unwrap();
+    assert!(status.contains(&format!("({share} of shard 1/3)")), "{status}{resumed}");
+    assert!(status.contains("at the pace so far"), "{status}");
+}
+
+#[test]
 fn merge_is_a_short_status() {
     let folder = tempdir().unwrap();
     for shard in [1, 2, 7] {

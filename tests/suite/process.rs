@@ -368,10 +368,69 @@ fn no_thread_tries_for_a_heap_that_would_crowd_out_the_count() {
 #[test]
 #[cfg(target_os = "linux")]
 fn threads_that_could_not_start_are_not_claimed() {
-    let count = limited(".".as_ref(), "-v 100000", "16 -j 4 --format json");
-    assert!(count.err.contains("only 1 thread"), "{count:?}");
-    assert_eq!(count.json()["threads"], 1);
-    limited(".".as_ref(), "-v 100000", "bench --quick -j 4").fails(2, "memory");
+    let count = limited(".".as_ref(), "-v 100000", "16 -j 64 --format json");
+    let warning = count.err.clone();
+    let threads = count.json()["threads"].as_u64().unwrap();
+    assert!(threads < 40 && warning.contains("room for only"), "{threads}: {warning}");
+    limited(".".as_ref(), "-v 100000", "bench --quick -j 64").fails(2, "memory");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_later_counts_of_a_range_keep_their_threads() {
+    let ran = limited(".".as_ref(), "-v 1000000", "15..17 -j 8 --format json");
+    assert!(!ran.err.contains("warning"), "{ran:?}");
+    assert_eq!(ran.ok().matches(r#""threads":8"#).count(), 3);
+}
+
+/// A count is refused at its start, or it ends. If one thread fits a limit, any number is accepted.
+#[cfg(target_os = "linux")]
+fn assert_counts_end_under_limits(trials: usize, counts: &[(&str, &str)], most_kibibytes: u32) {
+    let mut random = fastrand::Rng::with_seed(33);
+    let mut ended = 0;
+    for _ in 0..trials {
+        let (problem, total) = random.choice(counts).unwrap();
+        let kind = random.choice(["-v", "-v", "-d"]).unwrap();
+        let limit = format!("{kind} {}", random.u32(20_000..most_kibibytes));
+        let threads = random.choice([2, 3, 8, 16, 64, 300]).unwrap();
+        let ran = limited(".".as_ref(), &limit, &format!("{problem} -j {threads}"));
+        if ran.code == 0 {
+            assert_eq!(ran.out.trim(), *total);
+            ended += 1;
+        } else {
+            assert!(
+                ran.err.contains("this needs up to"),
+                "{limit}, {problem} -j {threads}: {ran:?}"
+            );
+            limited(".".as_ref(), &limit, &format!("{problem} -j 1")).fails(2, "this needs up to");
+        }
+    }
+    assert!(2 * ended > trials);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_count_that_starts_under_a_limit_also_ends() {
+    let counts = [
+        ("17", "95815104"),
+        ("18", "666090624"),
+        ("18 --method colour", "666090624"),
+        ("14 --method rows", "365596"),
+        ("11 --method tightest", "2680"),
+        ("16 --unique", "1846955"),
+    ];
+    assert_counts_end_under_limits(30, &counts, 150_000);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "it takes a minute"]
+fn a_large_count_that_starts_under_a_limit_also_ends() {
+    let counts =
+        [("19", "4968057848"), ("20", "39029188884"), ("20 --method colour", "39029188884")];
+    assert_counts_end_under_limits(16, &counts, 300_000);
+    assert_eq!(limited(".".as_ref(), "-v 102400", "20 -j 16").ok(), "39029188884\n");
+    limited(".".as_ref(), "-v 1000000", "bench --quick -j 8").ok();
 }
 
 #[test]

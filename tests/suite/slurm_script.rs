@@ -128,3 +128,36 @@ fn the_script_does_not_make_unset_variables_an_error() {
         script.lines().filter_map(|it| it.trim().strip_prefix("set ")).collect();
     assert_eq!(options, ["-eo pipefail"]);
 }
+
+#[test]
+fn fewer_tasks_still_count_every_shard_and_a_users_array_is_refused() {
+    let cluster = Cluster::new();
+    for option in ["--array=1-2", "-a 1-2", "-a1-5%2", "--arr 1"] {
+        cluster.submit(&[], &format!("12 5 count {option}")).fails(2, "set MAX_TASKS");
+    }
+    cluster.submit(&[("MAX_TASKS", "0")], "12 5 count").fails(2, "MAX_TASKS must");
+    cluster.submit(&[("MAX_TASKS", "2")], "12 5 count").ok();
+    assert!(cluster.read("submitted").contains("--array=1-2 "));
+    assert_eq!(cluster.read("count/total.txt"), "14200\n");
+}
+
+/// A stand-in for the count saves one bookmark, always the same, and then hears of its time limit.
+#[test]
+fn a_new_bookmark_is_work_that_earns_a_requeue() {
+    const SEARCH: &str = "#!/bin/bash
+        echo '#bookmark 0 3,1 17 0123abcd' >> q20-1-of-1.ckpt
+        sleep 0.5; kill -USR1 $PPID; exec sleep 60";
+    let cluster = Cluster::new();
+    let search = cluster.0.path().join("search");
+    fs::write(&search, SEARCH).unwrap();
+    fs::set_permissions(&search, PermissionsExt::from_mode(0o755)).unwrap();
+    let run_task = || {
+        let mut task = isolated(SCRIPT);
+        task.current_dir(&cluster.0).args(["--count-shards", "./search", "1", "1", "20"]);
+        task.env("PATH", format!("{}:/usr/bin:/bin", cluster.0.path().display()));
+        task.env("SLURM_ARRAY_TASK_ID", "1").env("SLURM_CPUS_ON_NODE", "1");
+        finish(task, b"")
+    };
+    run_task().ok();
+    run_task().fails(2, "no work was finished");
+}

@@ -1,16 +1,18 @@
 //! The folder of automatic checkpoints: what its files are called, and which of them a job may read,
 //! write and delete.
 //!
-//! A name has the checksum of the job that wrote the file, which we call its **tag**. Names only
-//! narrow the search. What a file holds is always taken from its header.
+//! A name has the checksum of the job that wrote the file, which we call its **tag**. Any job reads any
+//! file; the tag only tells which files belong together, and so are deleted together. What a file holds is
+//! always taken from its header.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::fs::{DirBuilder, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::checkpoint::contents::{Contents, SavedLines, header_of_file};
-use crate::checkpoint::format::{Header, NEWEST_VERSION};
+use crate::checkpoint::format::Header;
 use crate::checkpoint::journal::Journal;
 use crate::checkpoint::open_file::OpenFile;
 use crate::checkpoint::run_note::RunStart;
@@ -21,6 +23,10 @@ use crate::notice::Notice;
 use crate::problem::Problem;
 
 const EXTENSION: &str = ".ckpt";
+const LEDGER_START: &str = "finished-";
+
+/// The name of a file of an earlier format does not tell its job.
+const FIRST_VERSION_WITH_TAGS: u32 = 4;
 
 /// A job tries so many names for a file, if the others are in use or hold something else.
 const MOST_NAMES: u32 = 10_000;
@@ -55,7 +61,8 @@ fn list(folder: &Path) -> Vec<ListedFile> {
     let mut files = Vec::new();
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if name.contains(EXTENSION) {
+        // The hidden files are locks.
+        if name.contains(EXTENSION) && !name.starts_with('.') {
             files.push(ListedFile { name, path: entry.path(), header: OnceCell::new() });
         }
     }
@@ -67,6 +74,12 @@ fn list(folder: &Path) -> Vec<ListedFile> {
 fn named_for<'a>(files: &'a [ListedFile], problem: &Problem) -> Vec<&'a ListedFile> {
     let start = name_start(problem);
     files.iter().filter(|file| file.name.starts_with(&start)).collect()
+}
+
+/// The last checksum in the name of a file.
+fn tag_of(path: &Path) -> Option<&str> {
+    let is_checksum = |word: &&str| word.len() == 8 && word.chars().all(|c| c.is_ascii_hexdigit());
+    path.file_name()?.to_str()?.rsplit(['-', '.']).find(is_checksum)
 }
 
 fn name_start(problem: &Problem) -> String {
@@ -90,23 +103,29 @@ impl Folder {
         self.set_aside.extend_from_slice(paths);
     }
 
-    /// The name of a file of an earlier format does not tell its job, so it is every job's.
-    fn is_own(&self, file: &ListedFile, header: &Header) -> bool {
-        file.name.contains(&self.tag) || header.version < NEWEST_VERSION
+    pub(super) fn is_own(&self, path: &Path) -> bool {
+        tag_of(path) == Some(&self.tag)
     }
 
     /// The method by which this job began to count a problem.
     pub(super) fn method_of(&self, problem: &Problem) -> Option<Method> {
         let has_squares = problem.squares().iter().any(|squares| !squares.is_empty());
-        let is_begun = |file: &ListedFile, header: &Header| {
+        let is_begun = |(path, header): &(&Path, &Header)| {
             // Someone may have tried a slow method with an earlier release, and given up on it.
             let may_be_fastest = has_squares || header.method == Method::Colour;
-            let is_likely = file.name.contains(&self.tag) || may_be_fastest;
-            header.problem == *problem && self.is_own(file, header) && is_likely
+            self.is_own(path) || header.version < FIRST_VERSION_WITH_TAGS && may_be_fastest
         };
-        named_for(&self.files, problem).into_iter().find_map(|file| {
-            file.intact_header().filter(|header| is_begun(file, header)).map(|it| it.method)
-        })
+        self.checkpoints_of(problem).find(is_begun).map(|(_, header)| header.method)
+    }
+
+    /// The checkpoints of a problem that have an intact header, by any method.
+    pub(super) fn checkpoints_of(
+        &self,
+        problem: &Problem,
+    ) -> impl Iterator<Item = (&Path, &Header)> {
+        let named = named_for(&self.files, problem).into_iter();
+        let intact = named.filter_map(|file| Some((&*file.path, file.intact_header()?)));
+        intact.filter(move |(_, header)| header.problem == *problem)
     }
 
     /// Adds what the checkpoints of a count hold to `lines`, and their paths to `paths`.
@@ -154,26 +173,33 @@ impl Folder {
     pub(super) fn own_checkpoints(&self, count: &Header) -> Vec<PathBuf> {
         let files = list(&self.path);
         let is_spent = |file: &&ListedFile| {
-            let is_of_count = |it: &Header| it.has_same_subject(count) && self.is_own(file, it);
+            let is_of_count = |it: &Header| it.has_same_subject(count) && self.is_own(&file.path);
             file.intact_header().is_some_and(is_of_count) && !self.set_aside.contains(&file.path)
         };
         let spent = named_for(&files, &count.problem).into_iter().filter(is_spent);
         spent.map(|file| file.path.clone()).collect()
     }
 
-    /// The ledgers that earlier runs of this job have left.
-    pub(super) fn ledgers(&self) -> impl Iterator<Item = &Path> {
-        let stem = self.ledger_stem();
-        self.files.iter().filter(move |file| file.name.starts_with(&stem)).map(|it| &*it.path)
+    /// Deletes the files that this job has `answered`. A stopped job needs all its files to resume, so those of
+    /// another job go only if all of them are answered.
+    pub(super) fn delete(&self, answered: &HashSet<PathBuf>) {
+        let unanswered = self.files.iter().filter(|file| !answered.contains(&file.path));
+        let unfinished_jobs: HashSet<_> = unanswered.map(|file| tag_of(&file.path)).collect();
+        for path in answered {
+            if self.is_own(path) || !unfinished_jobs.contains(&tag_of(path)) {
+                delete_unless_in_use(path);
+            }
+        }
     }
 
-    fn ledger_stem(&self) -> String {
-        format!("finished-{}", self.tag)
+    /// The ledgers that earlier runs have left.
+    pub(super) fn ledgers(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|file| file.name.starts_with(LEDGER_START)).map(|it| &*it.path)
     }
 
     /// Creates a new ledger.
     pub(super) fn open_ledger(&self, notices: &mut dyn FnMut(Notice)) -> Result<Journal> {
-        self.open_first(&self.ledger_stem(), |path| match path.exists() {
+        self.open_first(&format!("{LEDGER_START}{}", self.tag), |path| match path.exists() {
             true => Err(Error::Invalid(format!("{} exists", path.display()))),
             false => Journal::open(path, Duration::ZERO, &Cancel::new(), notices),
         })
@@ -225,7 +251,9 @@ fn read_checkpoint(path: &Path, wanted: &Header, index: usize) -> Result<SavedLi
 
 /// A file that cannot be deleted does no harm, and an answer must not be lost over it.
 pub(super) fn delete_unless_in_use(path: &Path) {
-    if let Ok(_locked) = Journal::open(path, Duration::ZERO, &Cancel::new(), &mut drop) {
+    if path.exists()
+        && let Ok(_locked) = Journal::open(path, Duration::ZERO, &Cancel::new(), &mut drop)
+    {
         let _ = std::fs::remove_file(path);
     }
 }

@@ -6,36 +6,38 @@
 //! into one more file (`ledger.rs`). Nobody asked for these files, so trouble with them is a warning
 //! and never ends the job.
 //!
-//! Reading and writing are kept apart (`folder.rs`). A count resumes from every file that holds work
-//! of it, and writes to the first of its own names that no other process is using. So equal jobs can
-//! run side by side, and a folder that cannot be written still gives what it has.
+//! Saved work belongs to a problem, and not to a job. A count resumes from every file that holds work
+//! of it, and writes to the first of its own names that no other process is using (`folder.rs`). So equal
+//! jobs can run side by side, and a folder that cannot be written still gives what it has. A file is
+//! **answered** once a job has finished the counts in it, and only such files are ever deleted.
 
 mod folder;
 mod ledger;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::contents::SavedLines;
+use super::contents::{SavedLines, whole_lines};
 use super::earlier_work::EarlierWork;
 use super::format::Header;
 use super::open_file::OpenFile;
 use super::run_note::RunStart;
-use crate::engine::{Recorder, Sums, Work, lock};
+use crate::engine::{Interval, Recorder, Sums, Work, lock, width};
 use crate::error::{Error, Result};
 use crate::methods::Method;
 use crate::notice::Notice;
 use crate::problem::Problem;
 use folder::Folder;
-use ledger::Ledger;
+use ledger::{EarlierLedgers, Ledger};
 
 /// Even in a long job, a count that ends sooner than this gets no checkpoint of its own.
 const SHORTEST_SAVED_COUNT: Duration = Duration::from_secs(2);
 
 /// Saves the counts of one job in a folder, in files that it names itself, and only if the job runs
-/// long. The same job then resumes as a whole. If the files cannot be kept, there is a [`Notice`], and
+/// long. Any later job that has those counts resumes them. If the files cannot be kept, there is a [`Notice`], and
 /// the job goes on.
 ///
 /// ```
@@ -62,13 +64,16 @@ impl fmt::Debug for Autosave {
 
 struct Job {
     folder: Folder,
+    earlier_ledgers: EarlierLedgers,
     ledger: Ledger,
     start: Instant,
     /// When the job has run for so long, its work goes to files.
     delay: Duration,
     running: Option<RunningCount>,
-    /// The checkpoints of counts that have ended. They are deleted once the ledger is on the disk.
+    /// Its own checkpoints of counts that have ended. They are deleted once the ledger is on the disk.
     spent: Vec<PathBuf>,
+    /// The checkpoints of earlier runs that it has answered. They are deleted when it is finished.
+    answered: HashSet<PathBuf>,
     has_announced: bool,
     /// Once a write has failed, no other is tried.
     has_failed: bool,
@@ -83,25 +88,27 @@ struct RunningCount {
     /// The work that is in no file yet.
     held: Vec<Work>,
     file: Option<OpenFile>,
-    /// Whether an earlier run left a checkpoint of it.
-    has_earlier_file: bool,
+    /// The checkpoints that earlier runs left of it.
+    earlier_files: Vec<PathBuf>,
 }
 
 impl Autosave {
     /// Work is saved in `folder`, which is created if need be, once the job has run for `delay`.
     /// `job` is any text that tells this job from others. A job resumes from the work of any other,
-    /// but deletes only its own.
+    /// and deletes that work only if it has finished all the counts in it.
     pub fn new(folder: &Path, delay: Duration, job: &str) -> Autosave {
         let mut untold = Vec::new();
         let folder = Folder::new(folder, job);
-        let ledger = Ledger::read(&folder, &mut |notice| untold.push(notice));
+        let earlier_ledgers = EarlierLedgers::read(&folder, &mut |notice| untold.push(notice));
         Autosave(Arc::new(Mutex::new(Job {
+            ledger: Ledger::new(&earlier_ledgers, &folder),
             folder,
-            ledger,
+            earlier_ledgers,
             start: Instant::now(),
             delay,
             running: None,
             spent: Vec::new(),
+            answered: HashSet::new(),
             has_announced: false,
             has_failed: false,
             untold,
@@ -111,15 +118,37 @@ impl Autosave {
     /// Deletes the job's files. Call it when the answers of all its counts are safe.
     pub fn finish(self) {
         let job = &mut *lock(&self.0);
-        for path in job.spent.drain(..).chain(job.ledger.close()) {
-            folder::delete_unless_in_use(&path);
-        }
+        job.answered.extend(job.spent.drain(..));
+        job.answered.extend(job.ledger.close());
+        job.answered.extend(job.earlier_ledgers.answered().cloned());
+        job.folder.delete(&job.answered);
     }
 
-    /// The method by which an earlier run of this job began to count a problem.
+    /// The method of a problem's saved work: one that has finished it, or else the one that an earlier run of
+    /// this job began it with.
     pub(super) fn method_of(&self, problem: &Problem) -> Option<Method> {
         let job = lock(&self.0);
-        job.ledger.method_of(problem).or_else(|| job.folder.method_of(problem))
+        let finished = job.earlier_ledgers.methods_of(problem).next();
+        finished.or_else(|| job.folder.method_of(problem))
+    }
+
+    /// Has `count` make a count that keeps a file of its own. It is given the lines of the saved work, so
+    /// that the file can take them over.
+    pub(super) fn hand_over(
+        &self,
+        header: &Header,
+        intervals: &[Interval],
+        count: impl FnOnce(&str, Vec<Notice>) -> Result<Vec<u128>>,
+    ) -> Result<Vec<u128>> {
+        let mut job = lock(&self.0);
+        let (_, files) = job.find_earlier_work(header);
+        let entries = job.earlier_ledgers.entries_of(header).map(|entry| entry.text.clone());
+        let saved: String = entries.chain(files.iter().flat_map(|it| whole_lines(it))).collect();
+        let untold = std::mem::take(&mut job.untold);
+        drop(job);
+        let sums = count(&saved, untold)?;
+        lock(&self.0).mark_answered(header, intervals, files);
+        Ok(sums)
     }
 
     /// Begins the next count, and returns what earlier runs have saved of it.
@@ -178,18 +207,50 @@ impl Job {
         }
     }
 
-    fn begin(&mut self, header: Header, run: RunStart) -> EarlierWork {
-        let mut paths = self.ledger.paths().to_vec();
-        let records = self.ledger.records_of(&header);
+    /// Returns what earlier runs have saved of a count, and the checkpoints that hold some of it.
+    fn find_earlier_work(&mut self, header: &Header) -> (EarlierWork, Vec<PathBuf>) {
+        let mut paths = self.earlier_ledgers.paths().to_vec();
+        let ledgers = paths.len();
+        let entries = self.earlier_ledgers.entries_of(header);
+        let records = entries.flat_map(|entry| entry.records(header)).collect();
         let mut lines = SavedLines { records, ..SavedLines::default() };
-        self.folder.read_work(&header, &mut lines, &mut paths, &mut |it| self.untold.push(it));
-        let checkpoints = &paths[self.ledger.paths().len()..];
+        self.folder.read_work(header, &mut lines, &mut paths, &mut |it| self.untold.push(it));
         let all_paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
-        let earlier = EarlierWork::new(lines, &all_paths).unwrap_or_else(|cause| {
-            self.untold.push(Notice::UnusedFile(cause.to_string()));
-            self.folder.set_aside(checkpoints);
-            EarlierWork::default()
-        });
+        match EarlierWork::new(lines, &all_paths) {
+            Ok(earlier) => {
+                if earlier.records == 0 {
+                    self.tell_of_other_methods(header);
+                }
+                (earlier, paths.split_off(ledgers))
+            }
+            Err(cause) => {
+                self.untold.push(Notice::UnusedFile(cause.to_string()));
+                self.folder.set_aside(&paths[ledgers..]);
+                (EarlierWork::default(), Vec::new())
+            }
+        }
+    }
+
+    /// Another job may have begun the problem by a slower method, whose positions are of no use here.
+    fn tell_of_other_methods(&mut self, count: &Header) {
+        for (path, Header { method, .. }) in self.folder.checkpoints_of(&count.problem) {
+            if *method != count.method && !self.folder.is_own(path) {
+                let cause = format!("{} is by the {method} method", path.display());
+                self.untold.push(Notice::UnusedFile(cause));
+            }
+        }
+    }
+
+    /// Notes that these intervals of a count are finished. Some chunks or a shard answer no other job.
+    fn mark_answered(&mut self, count: &Header, intervals: &[Interval], files: Vec<PathBuf>) {
+        let is_whole = width(intervals) == count.positions;
+        let is_answered = |path: &Path| is_whole || self.folder.is_own(path);
+        self.earlier_ledgers.mark_answered(count, is_answered);
+        self.answered.extend(files.into_iter().filter(|path| is_answered(path)));
+    }
+
+    fn begin(&mut self, header: Header, run: RunStart) -> EarlierWork {
+        let (earlier, earlier_files) = self.find_earlier_work(&header);
         if earlier.records > 0 {
             self.delay = Duration::ZERO;
         }
@@ -199,7 +260,7 @@ impl Job {
             start: Instant::now(),
             held: Vec::new(),
             file: None,
-            has_earlier_file: !checkpoints.is_empty(),
+            earlier_files,
         });
         earlier
     }
@@ -214,7 +275,7 @@ impl Job {
         }
         self.save_ledger()?;
         let is_long = |count: &RunningCount| {
-            count.has_earlier_file || count.start.elapsed() >= SHORTEST_SAVED_COUNT
+            !count.earlier_files.is_empty() || count.start.elapsed() >= SHORTEST_SAVED_COUNT
         };
         if self.running.as_ref().is_some_and(is_long) { self.save_running_count() } else { Ok(()) }
     }
@@ -273,9 +334,11 @@ impl Job {
             self.attempt(Job::save_running_count);
         }
         let count = self.running.take().expect("a count has begun");
-        let has_files = count.has_earlier_file || count.file.is_some();
+        let has_files = !count.earlier_files.is_empty() || count.file.is_some();
         let closed = close(count.file, threads, &mut |it| self.untold.push(it));
         if let Some(sums) = sums {
+            let intervals: Vec<Interval> = sums.iter().map(|(it, _)| it.clone()).collect();
+            self.mark_answered(&count.header, &intervals, count.earlier_files);
             self.ledger.add(&count.header, sums);
             if has_files {
                 self.spent.extend(self.folder.own_checkpoints(&count.header));

@@ -90,10 +90,11 @@ pub fn run(args: &Args) -> Result<Exit> {
         Part::Shard(shard) => args.count_shard(&problems[0], shard, checkpoint, &session),
         Part::Whole => args.count_each(&problems, &source, checkpoint, &session),
     };
+    let name = args.job_name(&problems);
     match &args.checkpoint {
-        Some(file) => count(&file.into())
+        Some(file) => job::run_job_in_file(&name, file, count)
             .map_err(|error| args.with_way_to_resume(error, &problems[0], file, &session)),
-        None => args.autosave.run_job(&args.job_name(&problems), &session, count),
+        None => args.autosave.run_job(&name, &session, count),
     }
 }
 

@@ -256,7 +256,8 @@ impl TreeSearch for DistanceSearch {
 
     fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
         if self.choices.is_none() {
-            return Ok(0.0);
+            // The tree is only its root.
+            return Ok(1.0);
         }
         let mut tree = *self;
         dive(&mut tree, self.start(), depth, random, stop)

@@ -97,7 +97,8 @@ impl TreeSearch for TightestSearch {
     }
 
     fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
-        let Some(board) = &self.board else { return Ok(0.0) };
+        // The tree of a board without solutions is only its root.
+        let Some(board) = &self.board else { return Ok(1.0) };
         match board.narrow() {
             Some(root) => dive(&mut NarrowTree, root.settled(), depth, random, stop),
             None => dive(&mut WideTree(&mut board.clone()), 0, depth, random, stop),

@@ -13,6 +13,9 @@ use crate::cli::session::BRIEF_SAMPLE;
 const MOST_COMMANDS: usize = 10;
 const LONGEST_LIST: usize = 500;
 
+/// From this share of the work on, the time that it took says more about the rest than a brief sample.
+const ENOUGH_FOR_A_PACE: f64 = 0.01;
+
 #[derive(Default, Serialize)]
 pub struct WorkLeft {
     core_hours_left: Option<f64>,
@@ -59,15 +62,22 @@ impl WorkLeft {
 
     pub fn describe(&self, merged: &Merged, source: &str) -> String {
         let done = (1000.0 * merged.fraction).floor() / 10.0;
+        let basis = match core_hours_at_pace(merged) {
+            Some(_) => "at the pace so far",
+            None => "on this CPU",
+        };
         let cost = match self.core_hours_left {
             Some(hours @ ..0.1) => {
-                format!(", roughly {} on one core of this CPU", time(3600.0 * hours))
+                format!(", roughly {} of one core {basis}", time(3600.0 * hours))
             }
-            Some(hours) => format!(", roughly {} core-hours on this CPU", figure(hours)),
+            Some(hours) => format!(", roughly {} core-hours {basis}", figure(hours)),
             None => String::new(),
         };
+        let of_shard = merged.lone_shard.map_or(String::new(), |(shard, fraction)| {
+            format!(" ({:.0}% of shard {shard})", (100.0 * fraction).floor())
+        });
         let mut lines = vec![
-            format!("{} is incomplete: {done:.1}% is done, in {source}", merged.problem),
+            format!("{} is incomplete: {done:.1}% is done{of_shard}, in {source}", merged.problem),
             format!("work left: {:.1}%{cost}", 100.0 - done),
         ];
         if self.shards > 1 {
@@ -122,9 +132,20 @@ fn core_hours_left(merged: &Merged) -> Option<f64> {
     if merged.total.is_some() {
         return Some(0.0);
     }
+    if let Some(hours) = core_hours_at_pace(merged) {
+        return Some(hours);
+    }
     let mut counter = Counter::new().threads(1).method(merged.method);
     let whole = counter.estimate(&merged.problem, Some(1), BRIEF_SAMPLE).ok()?;
     Some(whole.core_seconds * (1.0 - merged.fraction) / 3600.0)
+}
+
+/// Returns `None` if too little is done, or if the time of some of it is not known.
+fn core_hours_at_pace(merged: &Merged) -> Option<f64> {
+    let of_runs = merged.runs.iter().map(|run| Some(run.as_ref()?.cpu_seconds));
+    let hours = of_runs.sum::<Option<f64>>()? / 3600.0;
+    let done = merged.fraction;
+    (done >= ENOUGH_FOR_A_PACE && hours > 0.0).then(|| hours * (1.0 - done) / done)
 }
 
 fn shortened(list: &str) -> String {
