@@ -9,6 +9,9 @@ diff <("$queens" 18..21 --threads 3 --no-checkpoint) \
     <(printf '18 666090624\n19 4968057848\n20 39029188884\n21 314666222712\n')
 # These are the sums that ColorSplit published.
 diff <("$queens" 25 --chunks 0,341 --no-checkpoint) <(printf '0 960862448\n341 34439064376\n')
+diff <("$queens" 26 --chunks 341 --no-checkpoint) <(echo 341 2461713123224)
+diff <("$queens" 27 --chunks 341 --no-checkpoint) <(echo 341 6409181587912)
+diff <("$queens" 28 --chunks 1365 --no-checkpoint) <(echo 1365 57179979529420)
 
 # On any board, one thread is to stay within 1 GiB. A count begins with its largest tables.
 check_memory() {

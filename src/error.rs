@@ -77,6 +77,8 @@ pub enum Remedy {
     GiveSigns([char; 2]),
     /// Say that the board is a torus.
     Torus,
+    /// Allow random solutions that are not uniform.
+    AllowBias,
     /// Mend the line, or make it a comment.
     Comment,
 }
@@ -95,6 +97,7 @@ impl fmt::Display for Remedy {
             }
             Remedy::GiveSigns([queen, free]) => write!(f, "give the signs {queen} and {free}"),
             Remedy::Torus => f.pad("say that the board is a torus"),
+            Remedy::AllowBias => f.pad("allow bias, if that does no harm"),
             Remedy::Comment => f.pad("mend the line, or begin it with `# ` if it is no board"),
         }
     }

@@ -67,7 +67,7 @@ class Solution(tuple[int, ...]):
 
 @dataclass(frozen=True)
 class Approximation:
-    """An estimate of a count. It prints as `2.39e117 ± 0.9%`, or as `92 (exact)`.
+    """An estimate of a count. It prints as `2.39e117 ± 0.9%`, `92 (exact)` or `at least 4.1e6`.
 
     `float()` gives the estimate. That is `inf` past 1.8e308, and `nan` if no solution was met.
 
@@ -76,10 +76,13 @@ class Approximation:
             None if no solution was met, which does not show that there is none.
         log10: its decimal logarithm.
         relative_error: its standard error as a share of it. It is None if the time ran out while
-            too few swarms carried the weight, or if guided and unguided swarms disagree.
+            too few swarms carried the weight, if guided and unguided swarms disagree, and if the
+            estimate is a lower bound.
         swarms: the number of independent estimates of which it is the mean.
         seed: the seed that repeats the run.
         exact: the count itself, if the board was quick to count. The error is then 0.
+        at_least: whether the estimate is only a lower bound. That is so if many lines of the board
+            are mostly blocked or attacked, since such a board can mislead any sampler.
     """
 
     estimate: str | None
@@ -89,6 +92,7 @@ class Approximation:
     seed: int
     _text: str = field(repr=False)
     exact: int | None = None
+    at_least: bool = False
 
     def __float__(self) -> float:
         if self.exact is not None:
@@ -193,11 +197,12 @@ def approximate(
         raise ValueError(f"precision is a percentage of at most 100, not {precision}")
     goal = (float(precision) / 100, _arguments.positive("seconds", seconds))
     seed = _arguments.given_or_drawn(seed)
-    text, log10, error, swarms, exact = board.approximate(
+    text, log10, error, swarms, exact, at_least = board.approximate(
         goal, seed, _arguments.thread_count(threads), _reporter(progress)
     )
-    estimate = None if log10 is None and exact is None else text.split()[0]
-    return Approximation(estimate, log10, error, swarms, seed, text, exact)
+    figure = text.removeprefix("at least ").split()[0]
+    estimate = None if log10 is None and exact is None else figure
+    return Approximation(estimate, log10, error, swarms, seed, text, exact, at_least)
 
 
 def squares(
@@ -228,11 +233,13 @@ def random_solutions(
     queens: Squares = (),
     blocked: Squares = (),
     seed: SupportsIndex | None = None,
+    allow_bias: bool = False,
     threads: SupportsIndex | None = None,
 ) -> list[Solution]:
     """So many independent solutions of a board of up to 1000, very nearly uniform.
 
     They depend on the seed alone. If the sampler cannot complete the board, that is a ValueError.
+    So is a board so crowded that the draws may be far from uniform, unless `allow_bias` is true.
 
     >>> random_solutions(4, blocked=[(0, 1)])
     [Solution([2, 0, 3, 1])]
@@ -241,6 +248,7 @@ def random_solutions(
     drawn = puzzle.board().random_solutions(
         _arguments.number("limit", limit, 0, sys.maxsize),
         _arguments.given_or_drawn(seed),
+        _arguments.flag("allow_bias", allow_bias),
         _arguments.thread_count(threads),
     )
     if drawn is None:

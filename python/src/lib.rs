@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use queens::Error;
+use queens::{Error, Remedy};
 
 #[global_allocator]
 static ALLOCATOR: queens::cli::Allocator = queens::cli::Allocator;
@@ -18,6 +18,9 @@ fn raise(error: Error) -> PyErr {
             Some(number) => os_error(number, source, path.as_os_str()),
             None => PyOSError::new_err(error.to_string()),
         },
+        Error::Unclear { cause, remedies, .. } if remedies[..] == [Remedy::AllowBias] => {
+            PyValueError::new_err(format!("{cause}; pass allow_bias=True, if that does no harm"))
+        }
         Error::Invalid(_) | Error::Limit(_) | Error::Unclear { .. } => {
             PyValueError::new_err(error.to_string())
         }
@@ -53,8 +56,9 @@ mod _core {
     /// A row and a column.
     type Pair = (usize, usize);
 
-    /// The text, the logarithm, the relative error, the number of swarms and the exact count.
-    type Approximation = (String, Option<f64>, Option<f64>, u64, Option<u128>);
+    /// The text, the logarithm, the relative error, the number of swarms, the exact count, and whether it
+    /// is a lower bound.
+    type Approximation = (String, Option<f64>, Option<f64>, u64, Option<u128>, bool);
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -134,7 +138,8 @@ mod _core {
             let about = on_a_thread(py, threads, progress, move |mut counter| {
                 counter.approximate(&board, precision, time, seed)
             })?;
-            Ok((about.to_string(), about.log10, about.relative_error, about.swarms, about.exact))
+            let queens::Approximation { log10, relative_error, swarms, exact, at_least, .. } = about;
+            Ok((about.to_string(), log10, relative_error, swarms, exact, at_least))
         }
 
         /// Nothing if no solution was met.
@@ -143,15 +148,20 @@ mod _core {
             py: Python,
             count: usize,
             seed: u64,
+            allow_bias: bool,
             threads: Option<usize>,
         ) -> PyResult<Option<Vec<Vec<usize>>>> {
             let board = self.0.clone();
             on_a_thread(py, threads, None, move |mut counter| {
                 let mut drawn = Vec::new();
-                let has_met_one = counter.random_solutions(&board, count, seed, |columns| {
+                let keep = |columns| {
                     drawn.push(columns);
                     Ok(())
-                })?;
+                };
+                let has_met_one = match allow_bias {
+                    true => counter.random_solutions_allowing_bias(&board, count, seed, keep)?,
+                    false => counter.random_solutions(&board, count, seed, keep)?,
+                };
                 Ok(has_met_one.then_some(drawn))
             })
         }

@@ -129,17 +129,27 @@ def test_bad_input_is_refused_in_pythons_terms(error, cause, call):
 
 
 def test_an_approximation_repeats_and_is_near_the_count():
-    about = queens.approximate(12, precision=2)
-    assert about == queens.approximate(12, precision=2, seed=about.seed, threads=3)
+    about = queens.approximate(22, precision=2)
+    assert about == queens.approximate(22, precision=2, seed=about.seed, threads=3)
     # This board is too large to be counted exactly. Its count is from OEIS A225740.
     about = queens.approximate(23, blocked="diagonals", seed=1)
     assert about.exact is None
     assert abs(float(about) / 771589104392 - 1) < 3 * about.relative_error <= 0.03
     assert str(about).startswith(f"{about.estimate} ± ")
-    assert queens.approximate(3).estimate is None
+    assert queens.approximate(3).exact == 0
     for bad in ({"precision": 0}, {"precision": 101}, {"seconds": float("nan")}, {"seed": -1}):
         with pytest.raises(ValueError, match=next(iter(bad))):
             queens.approximate(8, **bad)
+
+
+def test_a_board_with_many_narrow_lines_gets_only_a_lower_bound():
+    blocked = [(row, column) for row in range(20) for column in range(60) if (row + column) % 3]
+    about = queens.approximate(60, blocked=blocked, precision=10, seed=1)
+    assert (about.at_least, about.relative_error) == (True, None)
+    assert str(about) == f"at least {about.estimate}"
+    with pytest.raises(ValueError, match="allow_bias=True"):
+        queens.random_solutions(60, blocked=blocked)
+    assert queens.faults(queens.random_solutions(60, blocked=blocked, allow_bias=True)[0]) == []
 
 
 def test_random_solutions_are_solutions():
@@ -164,4 +174,4 @@ def test_an_approximation_is_a_float():
     exact = queens.approximate(8, queens=["b4", "d5"])
     assert (float(exact), exact.exact, str(exact)) == (2.0, 2, "2 (exact)")
     assert float(queens.approximate(250, precision=50, seed=1)) == float("inf")
-    assert str(float(queens.approximate(3))) == "nan"
+    assert str(float(queens.approximate(1000, seconds=0.001))) == "nan"

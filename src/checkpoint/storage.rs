@@ -118,7 +118,7 @@ impl Storage {
         }
     }
 
-    /// Does what [`Plan::run`] does, with the next checkpoint.
+    /// Counts the ascending intervals of a plan with the next checkpoint, and returns the sum of each.
     pub(crate) fn run(
         &mut self,
         engine: &mut Engine,

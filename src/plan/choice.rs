@@ -5,6 +5,8 @@
 //! across releases, choose by the rule in `checkpoint/frozen.rs`. They depend on no machine, so
 //! that a count finds its automatic checkpoint again with any kernel.
 
+use std::time::Duration;
+
 use super::{Plan, check_method, check_size};
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -31,8 +33,6 @@ const MOST_TIGHTEST_POSITIONS: f64 = 2500.0;
 const PER_COLOUR_EFFORT: f64 = 0.33;
 const PER_COLOUR_POSITION: f64 = 6.0;
 const COLOUR_START: f64 = 5e6;
-
-const ONE_SECOND: f64 = 1e9;
 
 /// A row search as short as this is not worth a guess at another search.
 const QUICK: f64 = 3e6;
@@ -79,9 +79,9 @@ pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> 
     Err(Error::Invalid("only one method counts it".into()))
 }
 
-/// Whether the colour split counts a flat board in about a second.
-pub(crate) fn is_quick_by_colour(board: &Board) -> Result<bool> {
-    Ok(board.size() <= MAX_COUNT_SIZE && is_colour_within(board, ONE_SECOND)?)
+/// Whether the colour split counts a flat board in about so much time.
+pub(crate) fn is_quick_by_colour(board: &Board, time: Duration) -> Result<bool> {
+    Ok(board.size() <= MAX_COUNT_SIZE && is_colour_within(board, time.as_nanos() as f64)?)
 }
 
 fn for_board(board: &Board, asked: Method) -> Result<Method> {

@@ -27,7 +27,7 @@ pub(crate) use term::{Algorithm, Term};
 pub(crate) use timing::Timing;
 
 use crate::board::Board;
-use crate::engine::{Engine, Interval, Wave};
+use crate::engine::{Interval, Wave};
 use crate::error::{Error, Result};
 use crate::machine::memory::Room;
 use crate::methods::{MAX_COUNT_SIZE, Method};
@@ -100,11 +100,6 @@ impl Plan {
     /// The positions of each term.
     pub(crate) fn sections(&self) -> Vec<Interval> {
         self.terms.iter().map(|term| term.positions.clone()).collect()
-    }
-
-    /// Counts the ascending intervals, and returns the sum of each.
-    pub(crate) fn run(&self, engine: &mut Engine, intervals: &[Interval]) -> Result<Vec<u128>> {
-        engine.run(intervals, &self.waves(intervals), &(), &mut |_| Ok(()))
     }
 
     /// The answer to the problem, from the sums of its sections.

@@ -9,7 +9,13 @@ use crate::simd::Kernel;
 fn count(problem: Problem, method: Method) -> u128 {
     let plan = Plan::by(&problem, method, Kernel::Auto).unwrap();
     let cancel = Cancel::new();
-    let sums = plan.run(&mut Engine::new(1, &cancel, &mut drop, &mut drop), &plan.sections());
+    let all = plan.sections();
+    let sums = Engine::new(1, &cancel, &mut drop, &mut drop).run(
+        &all,
+        &plan.waves(&all),
+        &(),
+        &mut |_| Ok(()),
+    );
     plan.total(&sums.unwrap()).unwrap().value
 }
 

@@ -9,6 +9,13 @@ use super::spread::Spread;
 /// Two ways disagree if they lie so many standard errors apart.
 const MOST_ERRORS_APART: f64 = 4.0;
 
+/// A lower bound lies so many standard errors below the estimate.
+const ERRORS_BELOW: f64 = 4.0;
+
+/// An unbiased estimate is so many times too high at most once in so many runs, by Markov's inequality. That
+/// gives a lower bound even from swarms that are too few to have an error.
+const MARKOV_FACTOR: f64 = 100.0;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Finding {
     /// Which way gives the estimate, and its swarms.
@@ -52,6 +59,16 @@ impl Finding {
                 errors_above < -MOST_ERRORS_APART && other.relative_error().is_some();
         }
         finding
+    }
+
+    /// The decimal logarithm of a number that the count is all but sure to reach, if a solution was met.
+    pub(crate) fn log10_of_lower_bound(&self) -> Option<f64> {
+        // An error is stated only from 30 effective swarms, and is then below a fifth.
+        let share = match self.spread.relative_error() {
+            Some(error) => 1.0 - ERRORS_BELOW * error,
+            None => 1.0 / MARKOV_FACTOR,
+        };
+        Some((self.spread.log10()? + share.log10()).max(0.0))
     }
 
     /// The standard error as a share of the estimate, if it can be trusted.

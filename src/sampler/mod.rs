@@ -19,12 +19,14 @@
 //! On a board with given or blocked squares, the guide can all but rule some solutions out. Every
 //! swarm then misses the same ones, and the spread does not show it. So such a board is sampled in two
 //! **ways** (`way.rs`), which take turns: by guided swarms, and by swarms without a guide
-//! (`unguided.rs`). Each is held against the other (`finding.rs`).
+//! (`unguided.rs`). Each is held against the other (`finding.rs`). On some boards both can be misled
+//! (`narrow.rs`), and the estimate then serves only as a lower bound.
 
 mod finding;
 mod finish;
 mod guide;
 mod lines;
+mod narrow;
 mod outcome;
 mod series;
 mod spread;
@@ -39,13 +41,14 @@ use std::time::{Duration, Instant};
 pub(crate) use finding::Finding;
 use guide::Guide;
 use lines::LineNumbering;
+pub(crate) use narrow::has_many_narrow_lines;
 use outcome::{SwarmOutcome, Swarms};
 use unguided::Unguided;
 use way::Way;
 
 use crate::board::{Board, Square};
 use crate::engine::{Clock, Engine, Progress, Stop};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::random::Random;
 
 /// The widest board that can be sampled.
@@ -80,6 +83,13 @@ struct Goal {
 /// Draws need no precise estimate, but only the assurance that no solutions are being missed.
 const GOAL_OF_DRAWS: Goal =
     Goal { precision: 0.15, most_missed: 0.05, fewest_swarms: 40, most_swarms: 400 };
+
+/// What to do on a board where draws may be far from uniform.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bias {
+    Refuse,
+    Allow,
+}
 
 /// A row without a given queen, and its open columns.
 type OpenRow = (usize, Vec<usize>);
@@ -132,8 +142,16 @@ pub(crate) fn draw(
     engine: &mut Engine,
     count: u64,
     seed: u64,
+    bias: Bias,
     each: &mut dyn FnMut(&[Square]) -> Result<()>,
 ) -> Result<bool> {
+    let refuse = |cause: &str| {
+        let cause = format!("{cause}, so random solutions could miss most of those that it has");
+        Err(Error::unclear(cause, &[Remedy::AllowBias]))
+    };
+    if bias == Bias::Refuse && has_many_narrow_lines(board) {
+        return refuse("many lines of this board are mostly blocked or attacked");
+    }
     let meter = Meter::new(None);
     let kinds = kinds_of_swarm(board, engine)?;
     let open_rows = board.size().saturating_sub(board.queens().len()).max(1);
@@ -141,6 +159,9 @@ pub(crate) fn draw(
     let finding = sampler.prepare_draws()?;
     if !finding.spread.has_met_one() {
         return Ok(false);
+    }
+    if bias == Bias::Refuse && !board.is_empty() && finding.relative_error().is_none() {
+        return refuse("the sampler's swarms disagree on this board");
     }
     let log_ceiling = finding.spread.log_largest + HEADROOM.ln();
     let mut kept = 0;
@@ -269,24 +290,16 @@ impl<'a, 'b> Sampler<'a, 'b> {
             .min_by(|&a, &b| turns_had(a).total_cmp(&turns_had(b)))
     }
 
-    /// Finds the way to draw by, and the size of its swarms. It refuses if no way can be trusted.
+    /// Finds the way to draw by, and the size of its swarms.
     fn prepare_draws(&mut self) -> Result<Finding> {
         if self.ways.len() == 1 {
             while self.ways[0].is_on_trial {
                 self.add_swarm(0, 0, 0)?;
             }
-            return Ok(self.finding(&GOAL_OF_DRAWS));
+        } else {
+            self.pursue(&GOAL_OF_DRAWS)?;
         }
-        self.pursue(&GOAL_OF_DRAWS)?;
-        let finding = self.finding(&GOAL_OF_DRAWS);
-        if finding.spread.has_met_one() && finding.relative_error().is_none() {
-            return Err(Error::Limit(
-                "the sampler's swarms disagree on this board, so its draws would favour some \
-                 solutions over others; `solve` finds one, and `list` finds all"
-                    .into(),
-            ));
-        }
-        Ok(finding)
+        Ok(self.finding(&GOAL_OF_DRAWS))
     }
 
     /// `done` and `needed` are swarms, for the progress.

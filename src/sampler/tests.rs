@@ -138,12 +138,50 @@ fn draws_are_fair_or_refused_where_the_guide_is_misled() {
         top_columns.push(queens.iter().min().unwrap().column);
         Ok(())
     };
-    match with_engine(|engine| draw(&board, engine, 400, 1, &mut keep)) {
+    match with_engine(|engine| draw(&board, engine, 400, 1, Bias::Refuse, &mut keep)) {
         Ok(_) => {
             let like_first = top_columns.iter().filter(|&&it| it == top_columns[0]).count();
             assert!((160..240).contains(&like_first), "{like_first}");
         }
-        Err(error) => assert!(error.to_string().contains("disagree") && top_columns.is_empty()),
+        Err(error) => assert!(error.to_string().contains("allow bias") && top_columns.is_empty()),
+    }
+}
+
+/// The library lists a board as small as this, so only here can the sampler draw on it.
+fn assert_uniform(n: usize, solutions: u64) {
+    let mut seen = std::collections::HashMap::<Vec<Square>, f64>::new();
+    let mut tally = |queens: &[Square]| {
+        let mut queens = queens.to_vec();
+        queens.sort();
+        *seen.entry(queens).or_default() += 1.0;
+        Ok(())
+    };
+    let board = Board::new(n).unwrap();
+    with_engine(|it| draw(&board, it, 100 * solutions, 1, Bias::Refuse, &mut tally)).unwrap();
+    let chi_square: f64 = seen.values().map(|seen| (seen - 100.0).powi(2) / 100.0).sum();
+    let freedom = solutions as f64 - 1.0;
+    let deviations = (chi_square - freedom) / (2.0 * freedom).sqrt();
+    assert!(seen.len() as u64 == solutions && deviations < 3.0, "{n}: {deviations}");
+}
+
+#[test]
+fn draws_are_uniform() {
+    assert_uniform(8, 92);
+}
+
+#[test]
+#[ignore = "it takes fifteen seconds"]
+fn draws_of_ten_queens_are_uniform() {
+    assert_uniform(10, 724);
+}
+
+#[test]
+fn a_lower_bound_holds_on_boards_that_mislead_the_guide() {
+    for seed in 0..6 {
+        let board = crate::hard_boards::hard_board(seed);
+        let finding = with_engine(|it| estimate(&board, it, 0.05, Duration::MAX, seed)).unwrap();
+        let bound = 10f64.powf(finding.log10_of_lower_bound().unwrap());
+        assert!(bound <= exact_count(&board) as f64, "{seed}: {bound}");
     }
 }
 

@@ -98,23 +98,50 @@ fn excess(seen_and_expected: impl ExactSizeIterator<Item = (f64, f64)>) -> f64 {
 }
 
 #[test]
-fn draws_are_uniform() {
-    assert_uniform(8, 92);
+fn small_empty_boards_are_exact() {
+    for n in 0..=16 {
+        assert_eq!(
+            approximate(&Board::new(n).unwrap(), 0.01, 1).exact,
+            queens::count(n).ok(),
+            "{n}"
+        );
+    }
+}
+
+/// A board of size 60 on which so many rows have only every third square open.
+fn with_narrow_rows(rows: usize) -> Board {
+    let squares = (0..rows).flat_map(|row| (0..60).map(move |column| Square::new(row, column)));
+    Board::new(60).unwrap().with_blocked(squares.filter(|it| (it.row + it.column) % 3 > 0)).unwrap()
 }
 
 #[test]
-#[ignore = "it takes fifteen seconds"]
-fn draws_of_ten_queens_are_uniform() {
-    assert_uniform(10, 724);
+fn many_narrow_lines_leave_only_a_lower_bound_and_no_uniform_draws() {
+    let few = approximate(&with_narrow_rows(15), 0.1, 1);
+    assert!(!few.at_least && few.relative_error.is_some(), "{few}");
+
+    let board = with_narrow_rows(16);
+    let many = approximate(&board, 0.1, 1);
+    assert!(many.relative_error.is_none() && many.to_string().starts_with("at least "), "{many}");
+    let refused = Counter::new().random_solutions(&board, 1, 1, |_| Ok(()));
+    assert!(matches!(refused, Err(Error::Unclear { .. })));
+    let is_solution = |columns: Vec<usize>| {
+        let queens = (0..).zip(columns).map(|(row, column)| Square::new(row, column));
+        assert_eq!(board.clone().with_queens(queens)?.faults(1), []);
+        Ok(())
+    };
+    assert!(Counter::new().random_solutions_allowing_bias(&board, 2, 1, is_solution).unwrap());
 }
 
-fn assert_uniform(n: usize, solutions: usize) {
-    let mut seen = HashMap::<_, f64>::new();
-    for columns in draw(&Board::new(n).unwrap(), 100 * solutions, 1, 2) {
-        *seen.entry(columns).or_default() += 1.0;
+#[test]
+fn the_time_bounds_the_exact_count_too() {
+    for n in [13, 17] {
+        let board = Board::new(n).unwrap().with_queens([Square::new(0, 0)]).unwrap();
+        assert!(approximate(&board, 0.01, 1).exact.is_some());
+        assert_eq!(
+            Counter::new().approximate(&board, 0.01, Duration::ZERO, 1).unwrap().exact,
+            None
+        );
     }
-    let excess = excess(seen.values().map(|&seen| (seen, 100.0)));
-    assert!(seen.len() == solutions && excess < 3.0, "{n}: {excess}");
 }
 
 /// Returns how far the chi-square of the draws on some hard boards lies above its mean.
@@ -214,18 +241,18 @@ mod command {
 
     #[test]
     fn approximate_cannot_be_taken_for_a_count() {
-        let ran = run("approximate 12 --seed 5");
+        let ran = run("approximate 22 --seed 5");
         assert!(
-            ran.err.contains("an estimate") && ran.err.contains("14,200 (OEIS A000170)"),
+            ran.err.contains("an estimate") && ran.err.contains("2,691,008,701,644 (OEIS A000170)"),
             "{ran:?}"
         );
         assert!(
-            ran.out.starts_with("1.4") && ran.out.contains("e4 ± ") && ran.out.ends_with("%\n")
+            ran.out.starts_with("2.") && ran.out.contains("e12 ± ") && ran.out.ends_with("%\n")
         );
-        let json = run("approximate 12 --format json --precision 5%").json();
+        let json = run("approximate 22 --format json --precision 5%").json();
         assert!(json["estimate"].is_string() && json["count"].is_null());
         let again =
-            run(&format!("approximate 12 --format json --precision 5 --seed {}", json["seed"]));
+            run(&format!("approximate 22 --format json --precision 5 --seed {}", json["seed"]));
         assert_eq!(again.json()["log10"], json["log10"]);
         let csv = run("approximate 8..9 --format csv --precision 9").ok();
         assert!(
@@ -236,12 +263,12 @@ mod command {
 
     #[test]
     fn a_board_that_the_sampler_cannot_complete_points_to_solve() {
-        run("approximate 3 -q").fails(1, "can miss rare ones; `queens solve`");
+        run("approximate 1000 --seconds 0.1 -q").fails(1, "the time ran out");
         let none = run("approximate 6 --queens a1");
         assert!(none.code == 1 && none.out == "0 (exact)\n", "{none:?}");
         run("random 6 --queens a1 -q").fails(1, "`queens solve`");
         let range = run("approximate 3..4 --precision 9");
-        assert!(range.code == 1 && range.out.starts_with("3 unknown\n4 "), "{range:?}");
+        assert!(range.code == 1 && range.out.starts_with("3 0 (exact)\n4 "), "{range:?}");
     }
 
     #[test]
@@ -260,6 +287,23 @@ mod command {
         let json = run("approximate 17 --queens a1 --format json").json();
         assert_eq!(json["estimate"].as_str(), Some(run("17 --queens a1").ok().trim()));
         assert!(json["exact"] == true && json["relative_error"] == 0.0);
+    }
+
+    #[test]
+    fn a_board_with_many_narrow_lines_gets_a_lower_bound_and_no_draws_unasked() {
+        let board = super::with_narrow_rows(20);
+        let blocked: Vec<String> = board.blocked().iter().map(ToString::to_string).collect();
+        let board = format!("60 --seed 1 --blocked {}", blocked.join(","));
+        assert!(run(&format!("approximate {board} --precision 10")).ok().starts_with("at least "));
+        run(&format!("random {board}")).fails(2, "add --allow-bias");
+        assert_eq!(run(&format!("random {board} --allow-bias")).ok().split(' ').count(), 60);
+    }
+
+    #[test]
+    fn the_help_offers_a_torus_only_where_one_is_taken() {
+        for (command, takes_one) in [("approximate", false), ("random", false), ("solve", true)] {
+            assert_eq!(run(&format!("help {command}")).ok().contains("--torus"), takes_one);
+        }
     }
 
     #[test]

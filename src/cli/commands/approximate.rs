@@ -16,6 +16,7 @@ use crate::cli::process::{Exit, signals};
 use crate::cli::session::Session;
 
 #[derive(clap::Args)]
+#[command(mut_arg("torus", |torus| torus.hide(true)))]
 pub struct Args {
     /// The size of the board, up to 1000, or a range such as 28..40
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
@@ -47,6 +48,7 @@ struct Fields {
     seconds: f64,
     published: Option<Text<u128>>,
     exact: bool,
+    at_least: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -95,6 +97,7 @@ fn fields(board: &Board, about: &Approximation, seed: u64) -> Fields {
         seconds,
         published,
         exact: about.exact.is_some(),
+        at_least: about.at_least,
     }
 }
 
@@ -111,6 +114,11 @@ impl Args {
             ));
         }
         let how = format!("{swarms}, {took}, {ending}");
+        if about.at_least && about.log10.is_some() {
+            return session.say(format_args!(
+                "{problem} has {about} solutions, and may have far more: many of its lines are mostly blocked or attacked, which can mislead any sampler; {how}"
+            ));
+        }
         let (Some(log10), Some(error)) = (about.log10, about.relative_error) else {
             return session.warn(match (about.swarms, about.log10) {
                 (0, _) => format!("{problem}: the time ran out before one swarm had ended; give it more --seconds"),

@@ -8,7 +8,7 @@ use queens::{Audit, Audited, AuditedRecord, Result};
 use serde::Serialize;
 
 use crate::cli::options::values::{self, Chunks};
-use crate::cli::options::{Hardware, Report, Seed, with_size_option};
+use crate::cli::options::{Hardware, Report, Seed, with_options};
 use crate::cli::output::human::{grouped, plural, time, verdict};
 use crate::cli::output::results::{Format, Results, Text};
 use crate::cli::output::streams::print_line;
@@ -57,7 +57,7 @@ struct Fields<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(args.hardware, args.report.quiet);
-    let mut audit = Audit::open_all(&args.files, args.size).map_err(with_size_option)?;
+    let mut audit = Audit::open_all(&args.files, args.size).map_err(with_options)?;
     let all_records = plural(audit.records(), "record");
     if audit.damaged_lines > 0 {
         let lines = plural(audit.damaged_lines, "damaged line");

@@ -1,22 +1,26 @@
 //! `queens random`.
 
-use queens::{Problem, Result};
+use queens::{Board, Counter, Problem, Result};
 
 use super::list::SolveArgs;
-use crate::cli::options::Seed;
 use crate::cli::options::boards::Boards;
+use crate::cli::options::{Seed, with_options};
 use crate::cli::output::human::plural;
 use crate::cli::output::solutions::{BoardFormat, require_room_on_sheet};
 use crate::cli::output::streams::CLOSED;
 use crate::cli::process::Exit;
 
 #[derive(clap::Args)]
+#[command(mut_arg("torus", |torus| torus.hide(true)))]
 pub struct Args {
     #[command(flatten)]
     common: SolveArgs,
     /// How many solutions of each board; they are independent, so one may come twice
     #[arg(long, value_name = "K", default_value = "1")]
     limit: usize,
+    /// Draw even on a board so crowded that some solutions may be far more likely than others
+    #[arg(long)]
+    allow_bias: bool,
     #[command(flatten)]
     seed: Seed,
 }
@@ -29,7 +33,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let seed = args.seed.given_or_drawn();
     let session = &search.session;
     for board in &boards {
-        session.rehearse(|mut counter| counter.random_solutions(board, 0, seed, |_| Ok(())))?;
+        session.rehearse(|mut counter| args.draw(&mut counter, board, 0, seed, |_| Ok(())))?;
     }
     let mut counter = search.counter().cancel_on(&CLOSED);
     let mut drawn = 0;
@@ -40,11 +44,12 @@ pub fn run(args: &Args) -> Result<Exit> {
             printer.part_lists();
         }
         let seed = seed.wrapping_add(index as u64);
-        let has_met_one = counter.random_solutions(board, args.limit, seed, |columns| {
+        let print = |columns: Vec<usize>| {
             search.make_way_for_solution();
             drawn += 1;
             printer.print(board, &columns)
-        })?;
+        };
+        let has_met_one = args.draw(&mut counter, board, args.limit, seed, print)?;
         if !has_met_one {
             args.common.board.explain_attack(board, session.quiet);
             session.warn(format_args!(
@@ -59,4 +64,20 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     search.summarise(&format!("{} drawn, --seed {seed}", plural(drawn, "solution")), &source);
     Ok(Exit::done_if(has_met_all))
+}
+
+impl Args {
+    fn draw(
+        &self,
+        counter: &mut Counter,
+        board: &Board,
+        count: usize,
+        seed: u64,
+        each: impl FnMut(Vec<usize>) -> Result<()>,
+    ) -> Result<bool> {
+        match self.allow_bias {
+            true => counter.random_solutions_allowing_bias(board, count, seed, each),
+            false => counter.random_solutions(board, count, seed, each).map_err(with_options),
+        }
+    }
 }

@@ -85,14 +85,15 @@ pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
             format!("add --signs={}", shlex::try_quote(&signs).unwrap_or_default())
         }
         Remedy::Torus => "add --torus".into(),
+        Remedy::AllowBias => "add --allow-bias, if that does no harm".into(),
         #[allow(unreachable_patterns)]
         other => other.to_string(),
     };
     format!("{cause}; {}", remedies.iter().map(as_option).collect::<Vec<_>>().join(", or "))
 }
 
-/// The same for the commands that read checkpoints.
-pub fn with_size_option(error: Error) -> Error {
+/// The same as an error, for the commands that read no file of boards.
+pub fn with_options(error: Error) -> Error {
     match error {
         Error::Unclear { .. } => Error::Invalid(in_terms_of_options(&error, "with --size")),
         other => other,

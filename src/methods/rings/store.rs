@@ -347,3 +347,102 @@ fn products<S: Bytes>(
         sums
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::methods::split::join::Strips;
+
+    const MEMBER_SETS: usize = 2;
+    const PARTNER_SETS: usize = 70;
+    const CELLS: usize = MEMBER_SETS * PARTNER_SETS;
+    const TASKS: usize = 6;
+
+    /// The cells of a made-up join, and their values by task. One in eight has up to so many bits.
+    fn made_up_join(isa: Isa, bits: u32, random: &mut Rng) -> (Cells, Vec<Vec<u64>>) {
+        let mut cells = Cells::default();
+        let width = isa.vector_bytes() << random.u32(..2);
+        cells.reset(Strips { tables: 2, sets: MEMBER_SETS, tasks: TASKS / 2 }, width, PARTNER_SETS);
+        let mut partner_sets: Vec<usize> = (0..PARTNER_SETS).collect();
+        random.shuffle(&mut partner_sets);
+        cells.add_bands(&partner_sets);
+        let mut values = vec![vec![0; CELLS]; TASKS];
+        for (task, values) in values.iter_mut().enumerate() {
+            for cell in 0..CELLS {
+                let (member_set, partner) = (cell / PARTNER_SETS, cell % PARTNER_SETS);
+                let place = cells.start_of_task(task) + cells.offset(member_set, partner);
+                let byte = random.u8(..128);
+                let is_large = bits > 0 && random.u32(..8) == 0;
+                let carried = if is_large {
+                    random.u64(..1 << bits) >> (random.u32(..bits) * random.u32(..2))
+                } else {
+                    0
+                };
+                dispatch!(isa, simd => cells.make_up(simd, place, byte, carried));
+                values[member_set * PARTNER_SETS + partner_sets[partner]] =
+                    carried + u64::from(byte);
+            }
+        }
+        (cells, values)
+    }
+
+    #[test]
+    fn cells_of_any_size_are_stored_overwritten_and_multiplied() {
+        let mut random = Rng::with_seed(57);
+        for isa in Isa::all() {
+            let places = isa.vector_bytes();
+            let mut stores = [Store::default(), Store::default()];
+            for _reuse in 0..2 {
+                stores.iter_mut().for_each(|store| store.reset(isa, CELLS));
+                // By colour, place and cell.
+                let mut expected = [(); 2].map(|()| vec![vec![0u64; CELLS]; places]);
+                for (round, bits) in [0, 13, 20, 57, 0, 57, 57, 9].into_iter().enumerate() {
+                    for (store, expected) in stores.iter_mut().zip(&mut expected) {
+                        let (mut cells, values) = made_up_join(isa, bits, &mut random);
+                        let new_task =
+                            |_| (round == 0 || random.bool()).then(|| random.usize(..TASKS));
+                        let tasks: Vec<Option<usize>> = (0..places).map(new_task).collect();
+                        let target = Target {
+                            tasks: &tasks,
+                            first_cell: 0,
+                            cells_per_member_set: PARTNER_SETS,
+                        };
+                        take(isa, std::slice::from_mut(store), &mut cells, target);
+                        for (of_place, task) in expected.iter_mut().zip(tasks) {
+                            if let Some(task) = task {
+                                of_place.clone_from(&values[task]);
+                            }
+                        }
+                    }
+                    assert_products(isa, &stores, &expected, &mut random);
+                }
+                assert_eq!(stores.each_ref().map(|store| store.planes_in_use), [9, 9]);
+            }
+        }
+    }
+
+    fn assert_products(
+        isa: Isa,
+        stores: &[Store; 2],
+        cells: &[Vec<Vec<u64>>; 2],
+        random: &mut Rng,
+    ) {
+        let places = isa.vector_bytes();
+        let pair = |_| [random.u32(..CELLS as u32), random.u32(..CELLS as u32)];
+        let pairs: Vec<[u32; 2]> = (0..PAIRS_AT_ONCE + 100).map(pair).collect();
+        let counted: Vec<bool> = (0..places).map(|_| random.u32(..4) > 0).collect();
+        let mut expected = vec![0u128; places / PLACES_PER_SUM];
+        for place in (0..places).filter(|&place| counted[place]) {
+            for &[black, white] in &pairs {
+                let black = u128::from(cells[0][place][black as usize]);
+                let white = u128::from(cells[1][place][white as usize]);
+                expected[place / PLACES_PER_SUM] += black * white;
+            }
+        }
+        let mut sums = vec![0; expected.len()];
+        add_products(isa, stores.each_ref(), &pairs, &counted, &mut sums);
+        assert_eq!(sums, expected);
+    }
+}

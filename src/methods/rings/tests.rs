@@ -124,8 +124,8 @@ fn positions_of(n: u32, part: u64, numbers: Interval) -> [Interval; 1] {
     [Interval { start: first + numbers.start, end: first + numbers.end }]
 }
 
-/// Named apart, since it is too slow for Bochs and Valgrind. In the outer layers of these boards, many
-/// cells have a second digit.
+/// Named apart, since it is too slow for Bochs and Valgrind. No cell of these boards has a second digit;
+/// `store.rs` tests those on made-up cells.
 #[test]
 fn large_positions_agree_with_a_plain_count() {
     let mut random = Rng::with_seed(2);

@@ -15,6 +15,9 @@ use crate::random::Random;
 const STEPS_PER_NODE: usize = 8;
 const MOST_STEPS: usize = 40_000_000;
 
+/// Asking whether it is late reads the clock, which takes longer than a node does.
+const STEPS_BETWEEN_ASKING: usize = 1 << 16;
+
 /// A search is not even tried if its tree is guessed to have so many nodes. The guess is right on
 /// average, so it is a hundred times too high on fewer than one board in a hundred.
 const HOPELESS_NODES: f64 = (100 * MOST_STEPS / STEPS_PER_NODE) as f64;
@@ -29,11 +32,15 @@ pub(crate) struct ShortList {
 }
 
 impl ShortList {
-    /// Returns `None` if the search is too long. The board is less than 2^16 wide.
-    pub(crate) fn of(board: &Board, stop: &Stop) -> Result<Option<ShortList>> {
+    /// Returns `None` if the search is too long, or once `is_late` says so. The board is less than 2^16 wide.
+    pub(crate) fn of(
+        board: &Board,
+        stop: &Stop,
+        is_late: &dyn Fn() -> bool,
+    ) -> Result<Option<ShortList>> {
         let list = ShortList { rows: board.open_rows(), columns: Vec::new(), len: 0 };
         let Some(mut open) = OpenBoard::new(board)? else { return Ok(Some(list)) };
-        let mut search = Search { list, steps_left: MOST_STEPS, stop };
+        let mut search = Search { list, steps_left: MOST_STEPS, stop, is_late };
         let has_ended = match open.narrow() {
             Some(root) => search.try_all(&mut NarrowTree, &root.settled())?,
             None => search.try_all(&mut WideTree(&mut open), &0)?,
@@ -90,6 +97,7 @@ struct Search<'a> {
     list: ShortList,
     steps_left: usize,
     stop: &'a Stop,
+    is_late: &'a dyn Fn() -> bool,
 }
 
 /// Follows one random path, and returns the product of the numbers of choices on it. On average, that
@@ -120,6 +128,10 @@ impl Search<'_> {
         let Some(steps_left) = self.steps_left.checked_sub(STEPS_PER_NODE + rows) else {
             return Ok(false);
         };
+        let must_ask = steps_left / STEPS_BETWEEN_ASKING < self.steps_left / STEPS_BETWEEN_ASKING;
+        if must_ask && (self.is_late)() {
+            return Ok(false);
+        }
         self.steps_left = steps_left;
         if open == Some(0) {
             let columns = tree.columns(node, &self.list.rows);
@@ -142,7 +154,7 @@ mod tests {
     use crate::oracle::Puzzle;
 
     fn listed(board: &Board) -> Vec<Vec<usize>> {
-        let list = ShortList::of(board, &Stop::default()).unwrap().unwrap();
+        let list = ShortList::of(board, &Stop::default(), &|| false).unwrap().unwrap();
         let full = |solution| board.clone().with_queens(list.queens(solution)).unwrap();
         let columns = |full: Board| full.queens().iter().map(|queen| queen.column).collect();
         let mut all: Vec<Vec<usize>> = (0..list.len()).map(full).map(columns).collect();
@@ -155,6 +167,12 @@ mod tests {
         for puzzle in (0..200).map(|seed| Puzzle::random(seed, 9)).chain([wide_puzzle(6)]) {
             assert_eq!(listed(&puzzle.board()), puzzle.search().0, "{puzzle:?}");
         }
+    }
+
+    #[test]
+    fn a_list_that_is_late_is_given_up() {
+        let list = |is_late| ShortList::of(&Board::new(11).unwrap(), &Stop::default(), &|| is_late);
+        assert!(list(true).unwrap().is_none() && list(false).unwrap().is_some());
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::count::print_chunk;
 use crate::cli::counted::{Answer, AnswerFields, arguments};
 use crate::cli::options::values::{self, Chunks};
-use crate::cli::options::{Hardware, Report, with_size_option};
+use crate::cli::options::{Hardware, Report, with_options};
 use crate::cli::output::human::{damage, plural};
 use crate::cli::output::results::{Results, Text};
 use crate::cli::process::{Exit, refuse};
@@ -64,7 +64,7 @@ struct PartFields {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(Hardware::default(), args.report.quiet);
-    let merged = queens::merge(&args.files, args.size).map_err(with_size_option)?;
+    let merged = queens::merge(&args.files, args.size).map_err(with_options)?;
     for (file, method) in &merged.set_aside {
         session.warn(format_args!(
             "warning: {} is left out: it is by the {method} method, and cannot be merged with files by the {} method",

@@ -149,6 +149,17 @@ impl Cells {
         })
     }
 
+    /// Gives an empty cell a value, in the form in which a join may leave it.
+    #[cfg(test)]
+    pub(crate) fn make_up<S: Lanes>(&mut self, simd: S, place: usize, byte: u8, carried: u64) {
+        if carried > 0 {
+            self.carry(simd, place);
+            let strip = self.carried_strips[place / self.width] as usize - 1;
+            self.carried[strip * self.width + place % self.width] = carried;
+        }
+        self.bytes_mut()[place] = byte;
+    }
+
     pub(crate) fn has_carried(&self) -> bool {
         !self.carried.is_empty()
     }
