@@ -63,15 +63,8 @@ pub enum Remedy {
     GiveForm {
         /// The form.
         form: Form,
-        /// The size.
-        size: usize,
-    },
-    /// The same, after taking out the lines that have words.
-    DropWords {
-        /// The form.
-        form: Form,
-        /// The size.
-        size: usize,
+        /// The size, unless it has been given.
+        size: Option<usize>,
     },
     /// Say that these signs are a queen and a free square.
     GiveSigns([char; 2]),
@@ -81,6 +74,8 @@ pub enum Remedy {
     AllowBias,
     /// Mend the line, or make it a comment.
     Comment,
+    /// No setting reads the text, so cut its boards out with another program.
+    CutOut,
 }
 
 impl fmt::Display for Remedy {
@@ -89,16 +84,18 @@ impl fmt::Display for Remedy {
             Remedy::GiveSize => f.pad("give N"),
             Remedy::NumberFromZero => f.pad("say that numbers start from 0"),
             Remedy::NumberFromOne => f.pad("say that numbers start from 1"),
-            Remedy::GiveForm { form, size } => {
+            Remedy::GiveForm { form, size: Some(size) } => {
                 write!(f, "give the size {size} and the form {form}")
             }
-            Remedy::DropWords { form, size } => {
-                write!(f, "drop the lines with words, and give the size {size} and the form {form}")
-            }
+            Remedy::GiveForm { form, size: None } => write!(f, "give the form {form}"),
             Remedy::GiveSigns([queen, free]) => write!(f, "give the signs {queen} and {free}"),
             Remedy::Torus => f.pad("say that the board is a torus"),
             Remedy::AllowBias => f.pad("allow bias, if that does no harm"),
             Remedy::Comment => f.pad("mend the line, or begin it with `# ` if it is no board"),
+            Remedy::CutOut => f.pad(
+                "cut the boards out with `grep -o`, since no option reads this text \
+                 (docs/board-files.md has an example)",
+            ),
         }
     }
 }

@@ -78,7 +78,7 @@ mod workload;
 
 pub use approximate::Approximation;
 pub use audit::{Audit, Audited, AuditedRecord};
-pub use board::{Board, Fault, Form, Reader, Reading, Square};
+pub use board::{Board, Fault, Form, Reader, Reading, Square, Total};
 pub use checkpoint::{Autosave, Checkpoint, Merged, Missing, RunNote, Shard, merge};
 pub use count::Count;
 pub use counter::Counter;

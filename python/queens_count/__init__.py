@@ -21,6 +21,7 @@ from ._arguments import Pair, Puzzle, Squares
 __all__ = [
     "Approximation",
     "Fault",
+    "Misplaced",
     "Progress",
     "Solution",
     "SquareCounts",
@@ -50,6 +51,13 @@ class Fault(NamedTuple):
 
     first: Pair
     second: Pair
+
+
+class Misplaced(NamedTuple):
+    """A square whose given queen is missing, or that is blocked and has a queen."""
+
+    square: Pair
+    cause: Literal["missing", "blocked"]
 
 
 class Solution(tuple[int, ...]):
@@ -299,14 +307,23 @@ def solve(
 
 
 def faults(
-    columns: Iterable[SupportsIndex], *, torus: bool = False, limit: SupportsIndex = 1000
-) -> list[Fault]:
-    """The pairs of queens that attack each other, up to `limit`. A solution has none.
+    columns: Iterable[SupportsIndex],
+    *,
+    queens: Squares = (),
+    blocked: Squares = (),
+    torus: bool = False,
+    limit: SupportsIndex = 1000,
+) -> list[Fault | Misplaced]:
+    """Why a placement is no solution, in up to `limit` faults. A solution has none.
 
-    `columns` has the column of each row's queen, and its length is the size of the board.
+    `columns` has the column of each row's queen, and its length is the size of the board. The
+    pairs of queens that attack each other come first, and then what goes against `queens` and
+    `blocked`, which are as in `count`.
 
     >>> faults([2, 0, 1, 3])
     [Fault(first=(1, 0), second=(2, 1))]
+    >>> faults([1, 3, 0, 2], blocked=[(0, 1)])
+    [Misplaced(square=(0, 1), cause='blocked')]
     """
     if isinstance(columns, str | bytes | AbstractSet | Mapping) or not isinstance(
         columns, Iterable
@@ -314,6 +331,9 @@ def faults(
         raise TypeError(f"columns must be a list of integers, not {type(columns).__name__}")
     listed = list(columns)
     last, most = len(listed) - 1, _arguments.number("limit", limit, 1, 10_000_000)
-    queens = [(row, _arguments.number("a column", it, 0, last)) for row, it in enumerate(listed)]
-    board = Puzzle(len(listed), queens, [], _arguments.flag("torus", torus)).board()
-    return [Fault(*pair) for pair in board.attacks(most)]
+    placed = [(row, _arguments.number("a column", it, 0, last)) for row, it in enumerate(listed)]
+    puzzle = _arguments.puzzle(len(listed), queens, blocked, torus).board()
+    board = Puzzle(len(listed), placed, [], bool(torus)).board()
+    attacks = [Fault(*pair) for pair in board.attacks(most)]
+    misplaced = [Misplaced(*fault) for fault in board.misplaced(puzzle)]
+    return [*attacks, *misplaced][:most]

@@ -194,6 +194,16 @@ mod _core {
             py.detach(|| self.0.faults(most).into_iter().filter_map(attack).collect())
         }
 
+        /// The given queens of a puzzle that this placement lacks, and its queens on blocked squares.
+        fn misplaced(&self, puzzle: &Board) -> Vec<(Pair, &'static str)> {
+            let with_cause = |fault| match fault {
+                Fault::Missing(square) => Some((pair(square), "missing")),
+                Fault::Blocked(square) => Some((pair(square), "blocked")),
+                _ => None,
+            };
+            self.0.faults_against(&puzzle.0).filter_map(with_cause).collect()
+        }
+
         /// Nothing if the board is too wide to draw.
         fn svg(&self, columns: Vec<usize>) -> Option<String> {
             let mut sheet = Sheet::new(0);

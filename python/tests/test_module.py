@@ -152,6 +152,12 @@ def test_a_board_with_many_narrow_lines_gets_only_a_lower_bound():
     assert queens.faults(queens.random_solutions(60, blocked=blocked, allow_bias=True)[0]) == []
 
 
+def test_faults_hold_a_placement_against_its_puzzle():
+    assert queens.faults([1, 3, 0, 2], queens=["b4"], blocked=["a1"]) == []
+    found = queens.faults([1, 3, 0, 2], queens=[(0, 2)], blocked=[(1, 3)])
+    assert found == [queens.Misplaced((0, 2), "missing"), queens.Misplaced((1, 3), "blocked")]
+
+
 def test_random_solutions_are_solutions():
     drawn = queens.random_solutions(6, 50, seed=1)
     assert set(drawn) == set(plain_solutions(6))

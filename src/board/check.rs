@@ -12,6 +12,10 @@ pub enum Fault {
     Attack(Square, Square),
     /// This row has no queen.
     EmptyRow(usize),
+    /// The puzzle has a queen on this square, and the placement has none.
+    Missing(Square),
+    /// The placement has a queen on this square, which the puzzle blocks.
+    Blocked(Square),
 }
 
 impl Fault {
@@ -23,6 +27,15 @@ impl Fault {
     pub fn numbered_from(self, first: usize) -> String {
         let (a, b) = match self {
             Fault::EmptyRow(row) => return format!("row {} has no queen", row + first),
+            Fault::Missing(square) => {
+                return format!("the given queen on {} is missing", square.numbered_from(first));
+            }
+            Fault::Blocked(square) => {
+                return format!(
+                    "the queen on {} stands on a blocked square",
+                    square.numbered_from(first)
+                );
+            }
             Fault::Attack(a, b) => (a, b),
         };
         let [row_a, row_b] = [a.row + first, b.row + first];
@@ -57,6 +70,22 @@ impl Board {
     pub fn faults(&self, most: usize) -> Vec<Fault> {
         let attacks = self.attacking_pairs(most).into_iter().map(|(a, b)| Fault::Attack(a, b));
         attacks.chain(self.open_rows().into_iter().map(Fault::EmptyRow)).take(most).collect()
+    }
+
+    /// The ways in which the given queens do not meet the conditions of a puzzle.
+    ///
+    /// ```
+    /// use queens::{Board, Fault, Square};
+    ///
+    /// let puzzle = Board::new(4)?.with_blocked([Square::new(0, 1)])?;
+    /// let placement: Board = "2 4 1 3".parse()?;
+    /// assert!(placement.faults_against(&puzzle).eq([Fault::Blocked(Square::new(0, 1))]));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn faults_against(&self, puzzle: &Board) -> impl Iterator<Item = Fault> {
+        let missing = puzzle.queens.iter().filter(|&&square| !self.has_queen(square));
+        let blocked = self.queens.iter().filter(|&&square| puzzle.is_blocked(square));
+        missing.copied().map(Fault::Missing).chain(blocked.copied().map(Fault::Blocked))
     }
 
     /// The number of all its faults. That can be far too many to list, but this does not list them.

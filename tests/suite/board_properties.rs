@@ -189,10 +189,10 @@ fn follow(remedy: Remedy, text: &str, cause: &str, n: usize) -> Result<Reading> 
         Remedy::GiveSize => reader.size(Some(n)),
         Remedy::NumberFromZero => reader.first_number(0),
         Remedy::NumberFromOne => reader.first_number(1),
-        Remedy::GiveForm { form, size } => reader.size(Some(size)).form(form),
-        Remedy::DropWords { form, size } => {
+        Remedy::GiveForm { form, size } => reader.size(size).form(form),
+        Remedy::CutOut => {
             lines.retain(|line| !line.contains(char::is_alphabetic));
-            reader.size(Some(size)).form(form)
+            reader.size(Some(n)).form(queens::Form::Columns)
         }
         Remedy::GiveSigns([queen, free]) => reader.signs(queen, free),
         Remedy::Torus => reader.torus(true),
@@ -224,7 +224,6 @@ fn the_advice_of_a_refusal_works_on_that_very_file() {
         ("Toroidal board\n1 3 5 2 4\n", 1),
         ("2 4 1 3\nseeds 1 2 3\n", 1),
         ("8x8 board\n2 4 1 3\n", 1),
-        ("(0,1) (1,3) (2,0) (3,2)", 1),
     ] {
         let error = Reader::new().placements().read(text.as_bytes()).unwrap_err();
         let Error::Unclear { cause, remedies, .. } = &error else { panic!("{text}: {error}") };

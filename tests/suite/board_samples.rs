@@ -19,8 +19,8 @@ fn unescape(field: &str) -> String {
 /// Each row has a command, its input, the exit codes that are right, and the output of exit 0.
 #[test]
 fn inputs_that_are_easy_to_misjudge_get_a_right_answer() {
-    let rows = [table("leftovers.tsv"), table("verdicts.tsv")].concat();
-    assert_eq!(rows.len(), 44 + 34);
+    let rows = [table("leftovers.tsv"), table("verdicts.tsv"), table("gradings.tsv")].concat();
+    assert_eq!(rows.len(), 44 + 34 + 20);
     let wrong = rows.iter().filter_map(|row| {
         let [command, input, codes, output] = &row[..] else { panic!("{row:?}") };
         let ran = pipe(input, command);

@@ -135,7 +135,8 @@ fn columns_may_be_numbered_from_0() {
     assert!(ran.code == 0 && ran.err.contains("numbered from 0"), "{ran:?}");
     assert_eq!(run("check --from 1 1 3 0 2").code, 1);
     assert!(!run("check 2 4 0 3").err.contains("--from 0"));
-    pipe("(0,1) (1,3) (2,0) (3,2)", "check -").fails(2, "--from 0");
+    assert!(pipe("(0,1) (1,3) (2,0) (3,2)", "check -").err.starts_with("a solution"));
+    pipe("(0,1) (1,3) (2,0) (3,2)", "count 4 --board -").fails(2, "--from 0");
     pipe("3 0 2 1\n", "count --board -").fails(2, "--from 0");
     pipe(".*..\n...*\n*...\n..*.\n", "check -").fails(2, "write Q for a queen");
 }
@@ -175,14 +176,17 @@ fn a_whole_output_is_graded() {
     let graded = pipe(&flawed, "check --all - -q");
     assert_eq!(graded.code, 1);
     assert!(graded.out.contains(&format!("missing: {}", lines[0])), "{graded:?}");
-    assert!(graded.out.ends_with("failed: 0 illegal, 2 repeated and 2 missing for N = 8\n"));
+    assert!(graded.out.contains("failed: 0 illegal, 2 repeated and 2 missing for N = 8;"));
 }
 
 #[test]
 fn a_grading_prints_the_faults_and_then_its_verdict() {
     let all = run("list 8").ok();
     let passed = pipe(&all, "check --all 8 -").ok();
-    assert_eq!(passed, "passed: N = 8 has 92 solutions, and each is here once\n");
+    assert_eq!(
+        passed,
+        "passed: N = 8 has 92 solutions, and each is here once; the file states no total\n"
+    );
 
     let with_illegal = all.clone() + "1 1 1 1 1 1 1 1\n1 5 8 6 3 7 2 9\n1 5 8 6 3 7 2\n";
     let failed = pipe(&with_illegal, "check --all 8 -");
@@ -191,7 +195,10 @@ fn a_grading_prints_the_faults_and_then_its_verdict() {
     assert!(lines.iter().all(|line| !line.contains("board 92")), "{failed:?}");
     assert!(failed.out.contains("board 94: line 94: column 9 of row 8 is off the board"));
     assert!(failed.out.contains("board 95: line 95: this board has the size 7"));
-    assert_eq!(lines.last(), Some(&"failed: 3 illegal, 0 repeated and 0 missing for N = 8"));
+    assert_eq!(
+        lines.last(),
+        Some(&"failed: 3 illegal, 0 repeated and 0 missing for N = 8; the file states no total")
+    );
 
     let wrong_total = pipe(&(all + "96\n"), "check --all -");
     assert!(wrong_total.code == 1 && wrong_total.out.contains("96 is wrong"), "{wrong_total:?}");

@@ -21,6 +21,8 @@ mod common;
 mod counting;
 #[cfg(feature = "cli")]
 mod evidence;
+#[cfg(feature = "cli")]
+mod grading;
 #[cfg(all(unix, feature = "cli"))]
 mod process;
 #[cfg(feature = "cli")]

@@ -28,6 +28,13 @@ impl Written {
     }
 }
 
+/// A form, but pairs of numbers and chess names are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Notation {
+    pub(super) form: Form,
+    pub(super) is_in_pairs: bool,
+}
+
 /// A board with the queens that fit on it, and why any do not.
 pub(super) type Fitted = (Board, Option<String>);
 
@@ -45,14 +52,15 @@ pub(super) struct Found {
     pub(super) is_torus: bool,
     /// Each board with its first line.
     pub(super) boards: Vec<(usize, Written)>,
-    pub(super) forms: Vec<Form>,
+    pub(super) notation_of_each: Vec<Notation>,
+    /// Those that occur, in the order of the text.
+    pub(super) notations: Vec<Notation>,
     pub(super) squares: usize,
     pub(super) lines_with_boards: usize,
     /// Numbers on a line by themselves.
     pub(super) lone_numbers: Vec<Stated>,
-    /// Sizes and totals that are stated in words.
+    /// Sizes that are stated in words.
     pub(super) sizes: Vec<Stated>,
-    pub(super) totals: Vec<Stated>,
     /// Lone squares such as `12:30`, each with its line. Beside whole boards they are times or counts.
     pub(super) squares_or_times: Vec<(usize, Name)>,
 }
@@ -79,10 +87,13 @@ impl Found {
         };
         self.make_room(1, squares)?;
         self.squares += squares;
-        self.boards.push((line, board));
-        if !self.forms.contains(&form) {
-            self.forms.push(form);
+        let is_in_pairs = matches!(&board, Written::Squares(names) if names.iter().all(|it| matches!(it, Name::Pair(_))));
+        let notation = Notation { form, is_in_pairs };
+        if !self.notations.contains(&notation) {
+            self.notations.push(notation);
         }
+        self.notation_of_each.push(notation);
+        self.boards.push((line, board));
         Ok(())
     }
 

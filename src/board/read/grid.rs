@@ -3,7 +3,7 @@
 use super::found::{Found, Written};
 use super::pieces::{Placed, Row};
 use super::tokens::{Sign, sign};
-use super::{Form, error_at};
+use super::{Form, Reader, error_at};
 use crate::board::{Board, Square};
 use crate::error::Result;
 
@@ -28,6 +28,11 @@ pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, form: Form, found: &mut Found
         let width = rows.len();
         for row in rows.iter_mut() {
             row.piece.width = width;
+        }
+    }
+    if has_separator_after_each_row(&rows, found.reader) {
+        for row in rows.iter_mut() {
+            row.piece.width -= 1;
         }
     }
     if let Some(row) = rows.iter().find(|row| row.piece.width == 1 && row.text.starts_with(' ')) {
@@ -56,6 +61,19 @@ pub(super) fn add_rows(mut rows: Vec<Placed<Row>>, form: Form, found: &mut Found
         }
     };
     parted.iter().try_for_each(|rows| add_grid(rows, form, found))
+}
+
+/// Where a free square is an empty field, a separator at the end of a row looks like one more square. A
+/// placement shows that it is none, by having no queen there and no row for it.
+fn has_separator_after_each_row(rows: &[Placed<Row>], reader: Reader) -> bool {
+    let n = rows[0].piece.width.saturating_sub(1);
+    let ends_empty = |row: &Row| {
+        row.width == n + 1 && row.free.is_none() && row.marks.iter().all(|&(column, _)| column < n)
+    };
+    reader.size.map_or(reader.wants_placements, |size| size == n)
+        && n >= NARROWEST_UNPARTED
+        && rows.len().is_multiple_of(n)
+        && rows.iter().all(|row| ends_empty(&row.piece))
 }
 
 type Grids<'a> = Vec<Vec<&'a Placed<'a, Row>>>;

@@ -7,13 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lazy_regex::{regex, regex_is_match};
 
-use super::figures::{Figures, figures, has_word};
+use super::figures::{Figures, figures, has_word, speaks_of_several, wording};
 use super::found::Found;
 use super::line::complaint;
 use super::pieces::Stray;
 use super::tokens::{Sign, is_signs, sign};
 use super::{doubt_at, error_at, suspect};
-use crate::board::Board;
 use crate::error::{Error, Remedy, Result};
 use crate::text::excerpt;
 
@@ -65,7 +64,7 @@ impl<'a> Leftover<'a> {
         let cause = format!("{} {what}{why}", excerpt(self.text().trim()));
         match self.stray {
             Some(_) => suspect(self.line, cause),
-            None => error_at(self.line, cause + "; remove that part of the line"),
+            None => error_at(self.line, cause),
         }
     }
 }
@@ -88,34 +87,57 @@ impl<'a> Leftovers<'a> {
             let cause = format!("{} speaks of a torus", excerpt(words.trim()));
             return Err(doubt_at(line, cause, &[Remedy::Torus, Remedy::Comment]));
         }
-        let figures = figures(words);
-        for size in figures.sizes {
+        for size in figures(words).sizes {
             found.sizes.push(found.stated(line, size));
-        }
-        if let ([total], Some(_)) = (&figures.free[..], stray)
-            && states_total(words)
-        {
-            found.totals.push(found.stated(line, total.parse().unwrap_or(usize::MAX)));
         }
         self.all.push(leftover);
         Ok(())
     }
 
-    /// The error for a file without any board. It names the line that looks most like one.
+    /// The error for a file without any board. It names the first of the lines that look most like one.
     pub(super) fn why_no_board(&self) -> Error {
         let is_telling =
             |&c: &char| c.is_ascii_digit() || sign(c).is_some() || "[\u{FFFD}".contains(c);
         let likeness = |it: &&Leftover| it.words.chars().filter(is_telling).count();
-        let advice = "a board is rows of . Q and *, or the column of each row's queen";
-        let likest = self.all.iter().rev().max_by_key(likeness).filter(|it| likeness(it) > 0);
-        let Some(it) = likest else { return Error::Invalid(format!("no board found; {advice}")) };
-        error_at(it.line, format!("{}; {advice}", complaint(it.stray.unwrap_or(it.words))))
+        let Some(likest) = self.all.iter().rev().max_by_key(likeness).filter(|it| likeness(it) > 0)
+        else {
+            let what = "a board is rows of . Q and *, or the column of each row's queen";
+            return Error::Invalid(format!("no board found; {what}"));
+        };
+        let its_wording = wording(likest.words);
+        let first = self.all.iter().find(|it| wording(it.words) == its_wording).unwrap_or(likest);
+        let why = complaint(first.stray.unwrap_or(first.words));
+        error_at(first.line, format!("no board found, since {why}"))
     }
 
-    /// Fails if what is left over could be another board of the size of one of these.
-    pub(super) fn refuse_hidden_boards(&self, boards: &[Board]) -> Result<()> {
-        let n = boards.iter().map(Board::size).min().unwrap_or(0).max(SMALLEST_JUDGED);
-        let largest = boards.iter().map(Board::size).fold(n, usize::max);
+    /// Fails if a file in which no board of size `n` was found may have one all the same. Beside no other
+    /// board, even the smallest would change the verdict.
+    pub(super) fn refuse_any_board(&self, n: usize) -> Result<()> {
+        self.refuse_hidden_boards(n, n)?;
+        for leftover in &self.all {
+            let text = leftover.text();
+            let small = figures(&text)
+                .free
+                .into_iter()
+                .filter(|it| it.parse().is_ok_and(|it: usize| it <= n));
+            let is_total = speaks_of_several(&text) && !text.contains(['[', '{']);
+            if small.count() >= n.max(2) && !is_total || text.contains('\u{FFFD}') {
+                return Err(leftover.refusal("could be a board"));
+            }
+        }
+        let is_short_row = |it: &Leftover| {
+            symbols(it.words).values().sum::<usize>() == n && !has_long_word(it.words)
+        };
+        match self.all.windows(2).find(|pair| pair.iter().all(is_short_row)) {
+            Some(pair) => Err(pair[0].refusal("and the lines below it could be a grid")),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if what is left over could be another board, of a size from `least` to `largest`.
+    pub(super) fn refuse_hidden_boards(&self, least: usize, largest: usize) -> Result<()> {
+        let n = least.max(SMALLEST_JUDGED);
+        let largest = largest.max(n);
         let is_small = |digits: &str| digits.parse().is_ok_and(|value: usize| value <= largest);
         let is_in_digits =
             |digits: &String| digits.len() == n && (0..n).all(|at| is_small(&digits[at..=at]));
@@ -153,12 +175,8 @@ impl<'a> Leftovers<'a> {
     }
 }
 
-/// Whether a text speaks of the number of solutions, and of nothing else but the size and the time.
-fn states_total(text: &str) -> bool {
-    let others = regex!(
-        r"(?i)^(\PL|solutions?|total|count|number|of|found|there|are|i[sn]|for|the|[anx]|queens|board|m?s|seconds)*$"
-    );
-    regex_is_match!(r"(?i)solutions|total|count", text) && others.is_match(text)
+fn has_long_word(text: &str) -> bool {
+    regex_is_match!(r"\pL{4}", text)
 }
 
 /// Whether a text has a queen that is no part of a word, and enough other signs for a row.

@@ -9,6 +9,7 @@
 //! turn. The first pair that leaves nothing but pieces between them is taken. Labels and comments
 //! are left over like prose, so a wrong guess here cannot hide a board.
 
+use super::figures::is_inside_time;
 use super::pieces::{Piece, Stray, pieces};
 use super::tokens::{is_signs, number};
 use crate::text::excerpt;
@@ -130,7 +131,8 @@ fn comment_starts(text: &str) -> [Option<usize>; 3] {
 /// A label is a number with `.` or `)`, ends in `:` or `=`, or is whatever stands before a bracket.
 fn label_ends(text: &str) -> [Option<usize>; 4] {
     let ordinal = regex_find!(r"^\s*[0-9]+[.)]\s", text).map(str::len);
-    let [first, last] = [text.find([':', '=']), text.rfind([':', '='])].map(|at| Some(at? + 1));
+    let after = |mark: Option<usize>| Some(mark? + 1).filter(|&end| !is_inside_time(text, end));
+    let [first, last] = [text.find([':', '=']), text.rfind([':', '='])].map(after);
     [ordinal, first, last, text.find(['(', '[', '{', '<', '"'])]
 }
 

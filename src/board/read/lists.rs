@@ -26,7 +26,23 @@ pub(super) fn in_digits(number: &str, last: usize, reader: Reader) -> Option<Vec
     (is_long && (fits || is_binary(&list)) || reader.form.is_some()).then_some(list)
 }
 
-pub(super) fn add_lists(lists: Vec<Placed<Vec<i32>>>, found: &mut Found) -> Result<()> {
+pub(super) fn add_lists(mut lists: Vec<Placed<Vec<i32>>>, found: &mut Found) -> Result<()> {
+    // No solution is a list of only 0 and 1, so among placements a square of such lists is a matrix.
+    let runs = || lists.chunk_by(|a, b| is_binary(&a.piece) == is_binary(&b.piece));
+    let is_whole = |run: &[Placed<Vec<i32>>]| {
+        let width = run[0].piece.len();
+        !is_binary(&run[0].piece) || width >= SMALLEST_SOLVED && run.len().is_multiple_of(width)
+    };
+    if !found.reader.wants_placements || found.reader.form.is_some() || !runs().all(is_whole) {
+        return add_run(lists, found);
+    }
+    let lengths: Vec<usize> = runs().map(<[_]>::len).collect();
+    let mut lists = lists.drain(..);
+    lengths.into_iter().try_for_each(|len| add_run(lists.by_ref().take(len).collect(), found))
+}
+
+/// Adds lists that are all boards, or all rows of matrices.
+fn add_run(lists: Vec<Placed<Vec<i32>>>, found: &mut Found) -> Result<()> {
     let is_matrix = match found.reader.form {
         Some(form) => form == Form::Matrix,
         None => lists.len() > 1 && lists.iter().all(|list| is_binary(&list.piece)),
@@ -48,7 +64,7 @@ pub(super) fn add_lists(lists: Vec<Placed<Vec<i32>>>, found: &mut Found) -> Resu
 }
 
 /// Whether a list has each of N numbers once, counted from `first`.
-fn is_permutation(list: &[i32], first: i32) -> bool {
+pub(super) fn is_permutation(list: &[i32], first: i32) -> bool {
     let mut is_seen = vec![false; list.len()];
     list.iter().all(|&number| {
         let place = usize::try_from(i64::from(number) - i64::from(first));
@@ -108,14 +124,18 @@ pub(super) fn refuse_rivals(lists: &[Listed], first: i32, size: Option<usize>) -
     let rival = if count(&are_pairs) > sound {
         "pairs of a row and a column"
     } else if count(&is_numbered) > sound {
-        "a board after a number that is no part of it, which you should then remove"
+        "a board after a number that is no part of it"
     } else if all.chunks(size.unwrap_or(largest).max(1)).filter(|it| solves(it)).count() > sound {
         "part of a run of boards whose ends are not those of the lines"
     } else {
         return Ok(());
     };
     let cause = format!("these {} numbers fail as columns, but may be {rival}", unsound.len());
-    Err(doubt_at(line, cause, &[Remedy::GiveForm { form: Form::Columns, size: unsound.len() }]))
+    Err(doubt_at(
+        line,
+        cause,
+        &[Remedy::GiveForm { form: Form::Columns, size: Some(unsound.len()) }],
+    ))
 }
 
 fn is_row_of_matrix(numbers: &[i32]) -> bool {

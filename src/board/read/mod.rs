@@ -15,7 +15,8 @@
 //! | collect boards as they were written | `found.rs` |
 //! | turn the pieces of neighbouring lines into such boards | `grid.rs`, `lists.rs`, `squares.rs` |
 //! | judge what is left over | `leftovers.rs` |
-//! | settle what takes the whole file, such as sizes and totals | `finish.rs` |
+//! | find the totals that the file states, and the boards that it shows twice | `totals.rs`, `repeats.rs` |
+//! | settle what takes the whole file, such as sizes | `finish.rs` |
 //! | go through the lines of a file of unknown form | `stack.rs` |
 //! | or of one whose form the user has named | `as_told.rs` |
 //! | or of an instance in Essence, in JSON or as answer-set facts | `statements.rs` |
@@ -31,15 +32,18 @@ mod leftovers;
 mod line;
 mod lists;
 mod pieces;
+mod repeats;
 mod squares;
 mod stack;
 mod statements;
 mod tokens;
+mod totals;
 
 use std::fmt;
 
 use found::Found;
 use leftovers::Leftovers;
+pub use totals::Total;
 
 use crate::board::Board;
 use crate::error::{Error, Remedy, Result};
@@ -85,13 +89,14 @@ impl fmt::Display for Form {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reading {
-    /// The boards, in the order of the text. There is at least one.
+    /// The boards, in the order of the text. There is at least one, unless [`Reader::allow_no_board`] was
+    /// called.
     pub boards: Vec<Board>,
     /// For [`Reader::placements`] of a known size: the boards that do not fit it, each by its place in
     /// `boards`, with the reason. Such a board has only those of its queens that do fit.
     pub flaws: Vec<(usize, String)>,
-    /// The numbers of solutions that the text states after its last board, each after its line.
-    pub totals: Vec<(usize, usize)>,
+    /// For [`Reader::placements`]: the numbers of solutions that the text states.
+    pub totals: Vec<Total>,
     /// The forms that they were written in.
     pub forms: Vec<Form>,
     /// The number of lines of prose and comments.
@@ -127,6 +132,7 @@ pub struct Reader {
     signs: Option<[char; 2]>,
     is_torus: bool,
     wants_placements: bool,
+    allows_no_board: bool,
 }
 
 impl Reader {
@@ -167,9 +173,15 @@ impl Reader {
     }
 
     /// Takes each board to be meant as a full placement, as a checker does. Squares then tell the
-    /// size by themselves, and lists that all hold a 0, and none an N, are numbered from 0.
+    /// size by themselves, and lists or pairs that all hold a 0, and none an N, are numbered from 0. A board
+    /// that follows itself at once in another form is read only once.
     pub fn placements(self) -> Reader {
         Reader { wants_placements: true, ..self }
+    }
+
+    /// With a size, a text without any board is then no error, if none of its lines could be one.
+    pub fn allow_no_board(self) -> Reader {
+        Reader { allows_no_board: true, ..self }
     }
 
     /// Reads one board or several. Whatever could be a board is read, or is an error that names it.

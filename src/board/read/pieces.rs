@@ -123,6 +123,12 @@ fn loose_end(text: &str) -> Option<Stray<'_>> {
     match ends.map(|word| word.contains(char::is_alphanumeric)) {
         _ if ends[0].starts_with(['[', '{']) && ends[0].len() > 1 => None,
         [false, true] => Some(ends[0]),
+        // It is the separator of the fields, if it stands before the last one too.
+        [true, false]
+            if [",", ";", "|"].contains(&ends[1]) && words.nth_back(1) == Some(ends[1]) =>
+        {
+            None
+        }
         [true, false] => Some(ends[1]),
         _ => None,
     }
@@ -140,10 +146,15 @@ fn add_groups<'a>(
     if stretch.is_empty() {
         return if is_in_brackets { Err("[]") } else { Ok(()) };
     }
-    // Many programs print a comma after each number or square, and so after the last one too.
+    // Many programs print a separator after each number or square, and so after the last one too.
     let stretch = match stretch {
-        [.., Token::Field(last), Token::Separator(',')] if is_signs(last) => stretch,
+        [.., Token::Field(last), Token::Separator(_)] if is_signs(last) => stretch,
         [.., Token::Field(_), Token::Separator(',')] => &stretch[..stretch.len() - 1],
+        [Token::Field(_), .., between, Token::Field(_), last @ Token::Separator(_)]
+            if between == last =>
+        {
+            &stretch[..stretch.len() - 1]
+        }
         _ => stretch,
     };
     if fields(stretch).next().is_some_and(|first| names(first).is_some()) {

@@ -18,6 +18,32 @@ fn least_size(names: &[Name], reader: Reader) -> usize {
     names.iter().map(reach).max().unwrap_or(0).max(0) as usize
 }
 
+/// Whether the pairs of a file are placements that are numbered from 0. As with lists, that is so if some of them
+/// make sense from 0 and none from 1, or if all have a 0 and none an N.
+pub(super) fn are_from_zero(boards: &[&[Name]], reader: Reader) -> bool {
+    let axis = |names: &[Name], axis: usize| -> Vec<i32> {
+        names
+            .iter()
+            .filter_map(|it| if let Name::Pair(pair) = it { Some(pair[axis]) } else { None })
+            .collect()
+    };
+    let is_full_from = |first: i32, names: &[Name]| {
+        [0, 1].iter().all(|&it| lists::is_permutation(&axis(names, it), first))
+    };
+    let is_below_size = |names: &&[Name]| {
+        let numbers = [axis(names, 0), axis(names, 1)].concat();
+        numbers.contains(&0) && !numbers.contains(&(names.len() as i32))
+    };
+    // Pairs in the order of their second numbers may be an x and a y. That would be one guess too many, if
+    // even the size is not given.
+    let is_by_second = |names: &&[Name]| axis(names, 1).is_sorted() && !axis(names, 0).is_sorted();
+    if reader.size.is_none() && reader.form.is_none() && boards.iter().all(is_by_second) {
+        return false;
+    }
+    let any_from = |first: i32| boards.iter().any(|names| is_full_from(first, names));
+    !boards.is_empty() && (any_from(0) && !any_from(1) || boards.iter().all(is_below_size))
+}
+
 /// Whether they are squares, and too few for a full placement.
 pub(super) fn are_loose(written: &Written, reader: Reader) -> bool {
     let Written::Squares(names) = written else { return false };
@@ -56,18 +82,20 @@ pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> R
     }
     if reader.form.is_none() && all.len() != size_of(&all) && groups.len() > 1 {
         if let Some(group) = groups.iter().find(|it| it.piece.len() > 1) {
-            let odd_one =
-                groups.iter().find(|it| !is_full(it)).filter(|_| full > 0).unwrap_or(group);
+            if let Some(short) = groups.iter().find(|it| !is_full(it)).filter(|_| full > 0) {
+                let cause = "these squares are too few for a board like those beside them";
+                return Err(doubt_at(short.line, cause, &[Remedy::GiveSize]));
+            }
             let cause = "these squares may be one board with those beside them, or a board of their \
                          own; put a blank line between boards, or all of one board on one line";
-            return Err(error_at(odd_one.line, cause));
+            return Err(error_at(group.line, cause));
         }
         // Online judges begin with the size, and then the size again or the number of squares.
         if let (Name::Pair([size, second]), true) = (all[0], is_bare)
-            && reader.size == Some(size as usize)
+            && reader.size.unwrap_or(all.len() - 1) == size as usize
             && [size, all.len() as i32 - 1].contains(&second)
         {
-            let as_squares = Remedy::GiveForm { form: Form::Squares, size: size as usize };
+            let as_squares = Remedy::GiveForm { form: Form::Squares, size: Some(size as usize) };
             let cause = "this may be a square, or a heading with the size";
             return Err(doubt_at(line, cause, &[as_squares, Remedy::Comment]));
         }
@@ -90,12 +118,10 @@ pub(super) fn board(
         let cause = "these squares do not tell the size of their board";
         return Err(doubt_at(line, cause, &[Remedy::GiveSize]));
     };
-    // Where the user has asked for no doubts, a placement with a 0 is numbered from 0.
     let has_zero =
         |axis: usize| names.iter().any(|it| matches!(it, Name::Pair(pair) if pair[axis] == 0));
     let has_zeros = has_zero(0) && has_zero(1);
-    let is_from_zero = reader.form.is_some() && reader.is_grading() && has_zeros;
-    let first = i64::from(reader.first_number.unwrap_or(u8::from(!is_from_zero)));
+    let first = i64::from(reader.first_number.unwrap_or(1));
     let mut pairs = Vec::new();
     let mut queens = Vec::new();
     for &name in names {
@@ -114,7 +140,7 @@ pub(super) fn board(
     if is_off && reader.form.is_none() && has_zero(0) != has_zero(1) && lists::is_solution(&pairs) {
         let cause = "a square is off the board, unless rows and columns are numbered from different \
                      starts; in that case number them alike";
-        let as_written = Remedy::GiveForm { form: Form::Squares, size: names.len() };
+        let as_written = Remedy::GiveForm { form: Form::Squares, size: Some(names.len()) };
         return Err(doubt_at(line, cause, &[as_written]));
     }
     if is_off && reader.first_number.is_none() && reader.form.is_none() && has_zeros {

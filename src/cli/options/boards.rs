@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use queens::{Board, Fault, Form, Reader, Reading, Result, Square};
+use queens::{Board, Error, Fault, Form, Reader, Reading, Remedy, Result, Square, Total};
 
 use super::{Quiet, in_terms_of_options, values};
 use crate::cli::output::files::{input_name, read_bytes};
@@ -109,7 +109,7 @@ pub struct Boards {
     pub first_number: usize,
     /// As in [`Reading`].
     pub flaws: Vec<(usize, String)>,
-    pub totals: Vec<(usize, usize)>,
+    pub totals: Vec<Total>,
 }
 
 impl Boards {
@@ -123,32 +123,42 @@ impl Boards {
             totals: Vec::new(),
         }
     }
+
     pub fn read(path: &Path, reader: Reader) -> Result<Boards> {
-        Boards::parse(
-            &read_bytes(path, Reader::MAX_BYTES)?,
-            &format!("{}: ", input_name(path)),
-            reader,
-        )
+        let explain = |error: Error| {
+            let message = in_terms_of_options(&error, "before the file");
+            refuse(format!("{}: {message}", input_name(path)))
+        };
+        reader.read(&read_bytes(path, Reader::MAX_BYTES)?).map(Boards::of_reading).or_else(explain)
     }
 
-    /// `origin` is put before the message of an error.
-    pub fn parse(bytes: &[u8], origin: &str, reader: Reader) -> Result<Boards> {
-        let explain =
-            |error| refuse(format!("{origin}{}", in_terms_of_options(&error, "before the file")));
-        let Reading { boards, flaws, totals, forms, skipped_lines, first_number, .. } =
-            reader.read(bytes).or_else(explain)?;
+    /// Boards that were typed on the command line, where nothing needs to be cut out.
+    pub fn typed(text: &str, reader: Reader) -> Result<Boards> {
+        let explain = |mut error: Error| {
+            if let Error::Unclear { remedies, .. } = &mut error {
+                remedies.retain(|it| !matches!(it, Remedy::Comment | Remedy::CutOut));
+            }
+            refuse(in_terms_of_options(&error, "before the placement").replace("line 1: ", ""))
+        };
+        reader.read(text.as_bytes()).map(Boards::of_reading).or_else(explain)
+    }
+
+    fn of_reading(reading: Reading) -> Boards {
+        let Reading { boards, flaws, totals, forms, skipped_lines, first_number, .. } = reading;
         let sizes = || boards.iter().map(Board::size);
         let size = match (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0)) {
             (least, most) if least == most => format!("size {least}"),
             (least, most) => format!("sizes {least} to {most}"),
         };
-        let source = format!(
-            "; read {} of {size} as {}{}, {} skipped",
-            plural(boards.len(), "board"),
-            forms.iter().map(Form::to_string).collect::<Vec<_>>().join(" and "),
-            if first_number == 0 { ", numbered from 0" } else { "" },
-            plural(skipped_lines, "line")
-        );
-        Ok(Boards { boards, source, first_number: first_number.into(), flaws, totals })
+        let forms: Vec<String> = forms.iter().map(Form::to_string).collect();
+        let numbering = if first_number == 0 { ", numbered from 0" } else { "" };
+        let read = match boards.len() {
+            0 => "no board".into(),
+            len => {
+                format!("{} of {size} as {}{numbering}", plural(len, "board"), forms.join(" and "))
+            }
+        };
+        let source = format!("; read {read}, {} skipped", plural(skipped_lines, "line"));
+        Boards { boards, source, first_number: first_number.into(), flaws, totals }
     }
 }

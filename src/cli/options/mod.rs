@@ -76,10 +76,10 @@ pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
         Remedy::GiveSize => format!("give N {to_give_size}"),
         Remedy::NumberFromZero => "add --from 0".into(),
         Remedy::NumberFromOne => "add --from 1".into(),
-        Remedy::GiveForm { form, size } => format!("give N = {size} and add --form {form}"),
-        Remedy::DropWords { form, size } => format!(
-            "drop the lines with words (grep -v '[a-zA-Z]\\{{3\\}}'), give N = {size} and add --form {form}"
-        ),
+        Remedy::GiveForm { form, size: Some(size) } => {
+            format!("give N = {size} and add --form {form}")
+        }
+        Remedy::GiveForm { form, size: None } => format!("add --form {form}"),
         Remedy::GiveSigns(signs) => {
             let signs = printable(&String::from_iter(signs));
             format!("add --signs={}", shlex::try_quote(&signs).unwrap_or_default())
@@ -89,7 +89,10 @@ pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
         #[allow(unreachable_patterns)]
         other => other.to_string(),
     };
-    format!("{cause}; {}", remedies.iter().map(as_option).collect::<Vec<_>>().join(", or "))
+    match &remedies.iter().map(as_option).collect::<Vec<_>>()[..] {
+        [] => cause.clone(),
+        options => format!("{cause}; {}", options.join(", or ")),
+    }
 }
 
 /// The same as an error, for the commands that read no file of boards.

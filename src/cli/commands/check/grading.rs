@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use queens::{Board, Cancel, Problem, Result, Square};
+use queens::{Board, Cancel, Problem, Result, Square, Total};
 use serde::Serialize;
 
 use crate::cli::output::human::{grouped, plural, verdict};
@@ -78,16 +78,22 @@ pub struct Grade {
     first_missing: Vec<Vec<usize>>,
     /// The number of solutions that the file states, if that is wrong.
     wrong_total: Option<usize>,
+    /// The total that the verdict rests on: a right one if the file has any, or else its last.
+    stated_total: Option<usize>,
+    #[serde(skip)]
+    line_of_total: usize,
+    /// The number of solutions, if it is known.
+    #[serde(skip)]
+    true_total: Option<u128>,
     #[serde(skip)]
     problem: String,
 }
 
 impl Grade {
-    /// `totals` are the numbers that the file states after its last board, each after its line.
     pub fn of(
         puzzle: &Board,
         tally: &Tally,
-        totals: &[(usize, usize)],
+        totals: &[Total],
         first_number: usize,
         session: &Session,
     ) -> Result<Grade> {
@@ -102,15 +108,16 @@ impl Grade {
         }
         let are_boards_right = missing == Some(0) && tally.illegal == 0 && tally.repeats.is_empty();
         let true_total = missing.map(|missing| missing + tally.distinct() as u128);
-        let is_wrong = |total: usize| true_total.is_some_and(|it| it != total as u128);
-        let wrong_total = totals.iter().find(|(_, total)| is_wrong(*total));
+        let right = totals.iter().find(|total| true_total == Some(total.value as u128));
+        let stated = right.or(totals.iter().max_by_key(|total| total.is_sure));
+        let wrong_total = stated.filter(|_| right.is_none() && true_total.is_some());
         // A no must not rest on a guess, and such a number may be something other than a total.
-        if let Some((line, total)) = wrong_total.filter(|_| are_boards_right)
-            && (*total == puzzle.size() || totals.iter().any(|(_, other)| !is_wrong(*other)))
+        if let Some(Total { line, value, is_sure: false, .. }) =
+            wrong_total.filter(|_| are_boards_right)
         {
             return refuse(format!(
-                "line {line}: {total} is not the number of solutions; if it is meant as something \
-                 else, begin the line with `# `"
+                "line {line}: {value} is a wrong total, or means something else; the boards are right, so \
+                 mend the total, or begin the line with `# `"
             ));
         }
         let passed = are_boards_right && wrong_total.is_none();
@@ -124,7 +131,10 @@ impl Grade {
             missing: missing.map(Text),
             first_repeated: tally.repeats.iter().take(SHOWN).copied().collect(),
             first_missing,
-            wrong_total: wrong_total.map(|(_, total)| *total),
+            wrong_total: wrong_total.map(|total| total.value),
+            stated_total: stated.map(|total| total.value),
+            line_of_total: stated.map_or(0, |total| total.line),
+            true_total,
             problem: Problem::Solutions(puzzle.clone()).to_string(),
         })
     }
@@ -141,6 +151,9 @@ impl Grade {
         }
         let problem = &self.problem;
         let mut last = match self.passed {
+            true if self.boards == 0 => {
+                format!("passed: {problem} has no solution, and none is here")
+            }
             true => format!(
                 "passed: {problem} has {}, and each is here once",
                 plural(self.boards, "solution")
@@ -152,9 +165,17 @@ impl Grade {
                 self.missing.map_or(format!("more than {SHOWN}"), |Text(missing)| grouped(missing))
             ),
         };
-        if let Some(total) = self.wrong_total {
-            last += &format!(", and the file's total of {total} is wrong");
-        }
+        let judged = match (self.wrong_total, self.true_total) {
+            (Some(_), _) => "wrong",
+            (None, Some(_)) => "right",
+            (None, None) => "not checked",
+        };
+        last += &match self.stated_total {
+            Some(total) => {
+                format!("; in line {}, the total of {total} is {judged}", self.line_of_total)
+            }
+            None => "; the file states no total".into(),
+        };
         lines.push(verdict(self.passed, last, is_for_terminal));
         lines.join("\n")
     }

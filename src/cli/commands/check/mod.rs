@@ -5,16 +5,16 @@ mod grading;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use queens::{Board, Reader, Result, Sheet, Square};
+use queens::{Board, Reader, Result, Sheet};
 use serde::Serialize;
 
 use grading::{Grade, Tally};
 
 use crate::cli::options::boards::{BoardOptions, Boards};
 use crate::cli::options::{Hardware, Quiet, values};
-use crate::cli::output::files::{input_name, read_bytes};
+use crate::cli::output::files::input_name;
 use crate::cli::output::human::grouped;
 use crate::cli::output::results::{Format, Results};
 use crate::cli::output::solutions::require_room_on_sheet;
@@ -42,6 +42,10 @@ pub struct Args {
     /// Exit 0 only if the boards are every solution, each exactly once
     #[arg(long)]
     all: bool,
+    /// The file that sets the problem, such as an instance of CSPLib: its size, its given queens and its
+    /// blocked squares are conditions to meet
+    #[arg(long, value_name = "FILE")]
+    instance: Option<PathBuf>,
     #[command(flatten)]
     board: BoardOptions,
     /// The form of the results
@@ -63,13 +67,14 @@ struct Verdict {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (size, read) = args.placements()?;
+    let instance = args.instance()?;
+    let (size, read) = args.placements(instance.as_ref())?;
     let Boards { boards, source, first_number, flaws, totals } = read;
     // `--queens` and `--blocked` are conditions to meet. One that is off a board is refused at once.
     let mut conditions = HashMap::new();
     for n in boards.iter().map(Board::size).chain(size) {
         if let Entry::Vacant(of_size) = conditions.entry(n) {
-            of_size.insert(args.board.apply_to(Board::new(n)?)?);
+            of_size.insert(args.board.apply_to(instance.clone().unwrap_or(Board::new(n)?))?);
         }
     }
     let puzzle = args.all.then(|| grading::puzzle(&boards, &conditions)).transpose()?;
@@ -96,6 +101,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(Hardware::default(), args.quiet);
     let solutions = boards.len() - tally.illegal;
     let summary = match (solutions, boards.len()) {
+        (0, 0) => "no solution is shown".into(),
         (0, 1) => "not a solution".into(),
         (1, 1) => "a solution".into(),
         (_, all) => {
@@ -118,8 +124,27 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// Returns N, if the user gave it, and the boards.
-    fn placements(&self) -> Result<(Option<usize>, Boards)> {
+    fn instance(&self) -> Result<Option<Board>> {
+        let Some(path) = &self.instance else { return Ok(None) };
+        let boards_are_piped =
+            self.board.board.as_ref() == Some(path) || self.placement.contains(&"-".into());
+        if path == "-" && boards_are_piped {
+            return refuse("standard input can hold the instance or the boards, but not both");
+        }
+        match <[Board; 1]>::try_from(
+            Boards::read(path, Reader::new().torus(self.board.torus))?.boards,
+        ) {
+            Ok([board]) => Ok(Some(board)),
+            Err(boards) => refuse(format!(
+                "{} has {} boards, and an instance is one",
+                input_name(path),
+                boards.len()
+            )),
+        }
+    }
+
+    /// Returns N, if the user or the instance gave it, and the boards.
+    fn placements(&self, instance: Option<&Board>) -> Result<(Option<usize>, Boards)> {
         let is_number = |word: &str| {
             word.chars().all(|c| c.is_ascii_digit() || "-, ".contains(c)) && word != "-"
         };
@@ -135,42 +160,47 @@ impl Args {
         let size = size.map(|n| {
             values::board_size(n).or_else(|cause| refuse(format!("N is not valid: {cause}")))
         });
-        let size = size.transpose()?;
-        let reader = self.board.reader(size).placements();
-        let typed = || Boards::parse(words.join(" ").as_bytes(), "", reader);
+        let size = match (size.transpose()?, instance.map(Board::size)) {
+            (Some(n), Some(its_size)) if n != its_size => {
+                return refuse(format!("the instance has the size {its_size}, but N is {n}"));
+            }
+            (n, its_size) => n.or(its_size),
+        };
+        let is_torus = self.board.torus || instance.is_some_and(Board::is_torus);
+        let reader = self.board.reader(size).torus(is_torus).placements();
+        // A solver that prints no board is right about a problem without solutions.
+        let read = |path: &Path| {
+            Boards::read(path, if self.all { reader.allow_no_board() } else { reader })
+        };
+        let typed = || Boards::typed(&words.join(" "), reader);
+        let is_file = |word: &String| word == "-" || Path::new(word).exists();
         let boards = match (&self.board.board, words) {
-            (Some(path), []) => self.read(path, size, reader),
+            (Some(path), []) => read(path),
             (Some(_), _) => refuse("give a placement or --board, not both"),
             (None, []) => refuse("give a placement, such as `queens check 2 4 1 3`, or a file"),
-            (None, [word]) if word == "-" || Path::new(word).exists() => match typed() {
+            (None, [word]) if is_file(word) => match typed() {
                 Ok(_) => refuse(format!(
                     "{word} is a placement and the name of a file; write ./{word} for the file"
                 )),
-                Err(_) => self.read(word.as_ref(), size, reader),
+                Err(_) => read(word.as_ref()),
             },
-            (None, _) => typed().or_else(|error| {
-                let cause = error.to_string().replace("line 1: ", "");
-                refuse(if let [word] = words {
-                    format!("there is no file {word}, and as a placement: {cause}")
-                } else {
-                    cause
-                })
+            (None, [word]) => typed()
+                .or_else(|cause| refuse(format!("there is no file {word}, and as a placement: {cause}"))),
+            (None, _) => typed().or_else(|error| match words.iter().any(|it| is_file(it) || has_extension(it)) {
+                true => refuse(
+                    "check takes one file, with any N before it; join several with cat, and name \
+                     the file of a problem with --instance",
+                ),
+                false => Err(error),
             }),
         };
         Ok((size, boards?))
     }
+}
 
-    fn read(&self, path: &Path, size: Option<usize>, reader: Reader) -> Result<Boards> {
-        let bytes = read_bytes(path, Reader::MAX_BYTES)?;
-        // A solver that prints nothing is right about a board without solutions.
-        if self.all && size.is_some() && bytes.trim_ascii().is_empty() {
-            return Ok(Boards {
-                first_number: self.board.first_number(),
-                ..Boards::of(Vec::new())
-            });
-        }
-        Boards::parse(&bytes, &format!("{}: ", input_name(path)), reader)
-    }
+fn has_extension(word: &str) -> bool {
+    let extension = Path::new(word).extension().and_then(|it| it.to_str());
+    extension.is_some_and(|it| it.len() > 1 && it.chars().all(|c| c.is_ascii_lowercase()))
 }
 
 fn draw(boards: &[Board], first_number: usize) -> Result<()> {
@@ -192,14 +222,6 @@ fn judge(
     conditions: &Board,
     first_number: usize,
 ) -> Verdict {
-    let has_queen = |square: &&Square| board.queens().binary_search(square).is_ok();
-    let absent = conditions.queens().iter().filter(|square| !has_queen(square));
-    let absent = absent
-        .map(|it| format!("the given queen on {} is missing", it.numbered_from(first_number)));
-    let misplaced = conditions.blocked().iter().filter(has_queen);
-    let misplaced = misplaced.map(|it| {
-        format!("the queen on {} stands on a blocked square", it.numbered_from(first_number))
-    });
     let mut faults: Vec<String> =
         board.faults(MOST_FAULTS).iter().map(|it| it.numbered_from(first_number)).collect();
     let unlisted = if faults.len() < MOST_FAULTS {
@@ -207,7 +229,7 @@ fn judge(
     } else {
         board.fault_count() as u64 - MOST_FAULTS as u64
     };
-    faults.extend(absent.chain(misplaced));
+    faults.extend(board.faults_against(conditions).map(|it| it.numbered_from(first_number)));
     if let Some(flaw) = flaw {
         faults.insert(0, flaw);
     }
