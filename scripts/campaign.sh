@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Runs or resumes the campaign of results/campaign: Q(23), Q(24), and OEIS A225740 up to N = 24.
+# Runs or resumes the campaign of results/campaign: Q(23), Q(24), OEIS A225740 up to N = 24, and the torus of
+# N = 29.
 #
 #   scripts/campaign.sh FOLDER
 #
-# It takes about seven core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
+# It takes about nine core-hours, on all CPUs. The shards go to FOLDER/shards, so put FOLDER where it
 # outlives the machine. Stop the script in any way; the same call goes on where it was. What is
 # worth publishing ends up in FOLDER/results, and a count whose results are there is not made again.
 # QUEENS names the program, if it is not on the PATH.
@@ -42,7 +43,7 @@ count() {
     done
     keep "$name-2-merge.txt" merge "${files[@]}"
     case $* in
-        *--blocked*) ;; # Only the plain count has a table of partial sums.
+        *--blocked* | *--torus*) ;; # Only the plain count has a table of partial sums.
         *rings) queens merge "${files[@]}" --parts --quiet > "$results/$name-parts.txt" ;;
         *) queens merge "${files[@]}" --chunks all --quiet > "$results/$name-chunks.txt" ;;
     esac
@@ -60,3 +61,5 @@ keep a225740-24-4-approximate.txt approximate 24 --blocked diagonals --precision
 count q24 4 200 24 --method colour
 # A count by rings has far fewer records, and each holds far more work.
 count q24-rings 4 40 24 --method rings
+
+count torus-29 4 200 29 --torus

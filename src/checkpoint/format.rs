@@ -12,7 +12,7 @@ use crate::methods::Method;
 use crate::plan::{Plan, check_method};
 use crate::problem::{Problem, Turn};
 
-pub(super) const NEWEST_VERSION: u32 = 4;
+pub(super) const NEWEST_VERSION: u32 = 5;
 
 /// How every header begins, in every version.
 pub(super) const MAGIC: &str = "queens-checkpoint version=";

@@ -8,7 +8,7 @@
 //! It rests on a few answers from the methods, which are frozen with it and say so:
 //!
 //! - what each position means: every method's `layout`, and the terms in `plan/formula.rs`;
-//! - `TreeSearch::is_reachable`, `ColourSplit::task_size` and `Rings::size_of`.
+//! - `TreeSearch::effort`, `ColourSplit::task_size` and `Rings::size_of`.
 //!
 //! The tests below, and the files in `tests/samples/`, fail if any of this changes.
 
@@ -29,6 +29,12 @@ pub(crate) fn shard_method(problem: &Problem, asked: Method) -> Method {
         (Problem::Solutions(board), Method::Auto | Method::Rows) if board.size() > 32 => {
             Method::Tightest
         }
+        (Problem::Solutions(board), Method::Auto | Method::Triangles)
+            if board.is_torus() && board.is_empty() =>
+        {
+            let n = board.size();
+            if n >= 5 && n % 2 != 0 && n % 3 != 0 { Method::Triangles } else { Method::Rows }
+        }
         (Problem::Solutions(board), Method::Auto) => method_for_board(board),
         (&Problem::Classes(n @ 14..), Method::Auto) => method_for_empty_board(n),
         (_, Method::Auto) => Method::Rows,
@@ -45,7 +51,7 @@ fn method_for_empty_board(n: usize) -> Method {
 fn method_for_board(board: &Board) -> Method {
     let n = board.size();
     if board.is_empty() {
-        return if board.is_torus() { Method::Rows } else { method_for_empty_board(n) };
+        return method_for_empty_board(n);
     }
     let rows = n.saturating_sub(board.queens().len());
     let free = (0..n * n).filter(|at| board.is_free(Square::new(at / n, at % n))).count();
@@ -170,7 +176,7 @@ fn sample(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> 
 /// What one of a term's own positions is worth when shards are dealt.
 fn cost(term: &Term, position: u64) -> f64 {
     match &term.algorithm {
-        Algorithm::Search(search) => f64::from(search.is_reachable(position)),
+        Algorithm::Search(search) => search.effort(position),
         Algorithm::Rings(rings) => rings.size_of(position).map_or(0.0, rings_cost),
         Algorithm::Colour(split) => split.task_size(position).map_or(0.0, task_cost),
     }
@@ -262,6 +268,18 @@ mod tests {
         assert_eq!(
             deals.map(|(n, shards)| fingerprint(plain_problem(n).unwrap(), Method::Rings, shards)),
             [3_673_622_598, 284_148_312, 1_930_483_861, 200_085_354]
+        );
+    }
+
+    #[test]
+    fn the_deals_of_the_torus_never_change() {
+        let torus = |n| Problem::Solutions(Board::new(n).unwrap().with_torus(true));
+        let methods = [1, 5, 24, 25, 31].map(|n| shard_method(&torus(n), Method::Auto).to_string());
+        assert_eq!(methods, ["rows", "triangles", "rows", "triangles", "triangles"]);
+        let deals = [(13, 2), (29, 4)];
+        assert_eq!(
+            deals.map(|(n, shards)| fingerprint(torus(n), Method::Triangles, shards)),
+            [3_654_070_145, 3_336_049_150]
         );
     }
 

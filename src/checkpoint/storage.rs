@@ -167,24 +167,17 @@ impl Storage {
 }
 
 /// Shards can be merged only if they have one method. So where the shards beside this one's file were begun
-/// by colour, it does not take rings unasked.
+/// by the method of an earlier release, it takes that too.
 fn method_of_new_shard(problem: &Problem, asked: Method, shard: Shard, file: &Path) -> Method {
     let by_rule = shard_method(problem, asked);
-    if asked != Method::Auto || by_rule != Method::Rings {
-        return by_rule;
-    }
-    let mut method = by_rule;
-    for header in headers_beside(file) {
-        if header.problem != *problem || header.shard.of() != shard.of() {
-            continue;
-        }
-        match header.method {
-            Method::Rings => return Method::Rings,
-            Method::Colour => method = Method::Colour,
-            _ => {}
-        }
-    }
-    method
+    let earlier = match (asked, by_rule) {
+        (Method::Auto, Method::Rings) => Method::Colour,
+        (Method::Auto, Method::Triangles) => Method::Rows,
+        _ => return by_rule,
+    };
+    let of_count = |header: &Header| header.problem == *problem && header.shard.of() == shard.of();
+    let beside: Vec<Method> = headers_beside(file).filter(of_count).map(|it| it.method).collect();
+    if beside.contains(&earlier) && !beside.contains(&by_rule) { earlier } else { by_rule }
 }
 
 /// The headers of the checkpoints that have the same folder and the same extension as a file.

@@ -13,6 +13,7 @@ pub(crate) mod symmetric;
 pub(crate) mod teaching;
 pub(crate) mod tightest;
 pub(crate) mod tree_search;
+pub(crate) mod triangles;
 
 use std::fmt;
 
@@ -42,11 +43,13 @@ pub enum Method {
     Array,
     /// All N! permutations, for learners.
     Permutations,
+    /// For an empty torus only: finds one solution of each class under all its symmetries.
+    Triangles,
 }
 
 impl Method {
     /// Every method but `Auto`.
-    pub(crate) const ALL: [Method; 7] = [
+    pub(crate) const ALL: [Method; 8] = [
         Method::Rows,
         Method::Colour,
         Method::Rings,
@@ -54,6 +57,7 @@ impl Method {
         Method::Images,
         Method::Array,
         Method::Permutations,
+        Method::Triangles,
     ];
 
     /// Whether it counts by the colour split.
@@ -74,6 +78,7 @@ impl fmt::Display for Method {
             Method::Images => "images",
             Method::Array => "array",
             Method::Permutations => "permutations",
+            Method::Triangles => "triangles",
         })
     }
 }

@@ -16,10 +16,10 @@ pub(crate) type Searcher<'a> = Box<dyn FnMut(Interval, &UnitLog, &Stop) -> Resul
 pub(crate) trait TreeSearch: Sync {
     fn layout(&self) -> Layout;
 
-    /// Whether the choices that a position names can all be made. Shards are dealt by this answer,
-    /// so it must never change.
-    fn is_reachable(&self, _position: u64) -> bool {
-        true
+    /// A guess at the time of a position, relative to the others. It is 0 if the choices that the position
+    /// names cannot all be made. Shards are dealt by this answer, so it must never change.
+    fn effort(&self, _position: u64) -> f64 {
+        1.0
     }
 
     /// False for a part that is known to hold no work. Such a part is not cut into units.
@@ -98,7 +98,7 @@ impl Units for Subtrees<'_> {
 
     fn effort(&self, unit: u64) -> f64 {
         let sample = spread_over(self.interval(unit), 16);
-        sample.filter(|&(position, _)| self.search.is_reachable(position)).map(|it| it.1).sum()
+        sample.map(|(position, weight)| weight * self.search.effort(position)).sum()
     }
 
     fn worker(&self) -> Worker<'_> {

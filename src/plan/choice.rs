@@ -11,7 +11,7 @@ use super::{Plan, check_method, check_size};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::methods::rows::RowSearch;
-use crate::methods::{MAX_COUNT_SIZE, Method, tightest};
+use crate::methods::{MAX_COUNT_SIZE, Method, tightest, triangles};
 use crate::problem::Problem;
 use crate::simd::{Isa, Kernel};
 
@@ -42,11 +42,20 @@ const QUICK: f64 = 3e6;
 const HOPELESS: f64 = 5e9;
 const HOPELESS_RATIO: f64 = 1000.0;
 
-/// `Auto` allows any method. `Rows` and `Colour` may give way to a search that suits the board far
+/// `Auto` allows any method. `Rows`, `Colour` and `Triangles` may give way to a search that suits the board far
 /// better. Any other method is taken as it is.
 pub(crate) fn fastest_method(problem: &Problem, asked: Method) -> Result<Method> {
     check_size(problem)?;
     let method = match (problem, asked) {
+        (Problem::Solutions(board), Method::Auto | Method::Triangles)
+            if board.is_torus() && board.is_empty() =>
+        {
+            if triangles::suits(board) {
+                Method::Triangles
+            } else {
+                for_board(board, Method::Rows)?
+            }
+        }
         (Problem::Solutions(board), Method::Auto | Method::Rows | Method::Colour) => {
             for_board(board, asked)?
         }
@@ -70,7 +79,7 @@ pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> 
         Method::Rings => Method::Colour,
         _ => method,
     };
-    for asked in [Method::Rows, Method::Colour, Method::Images, Method::Array] {
+    for asked in [Method::Rows, Method::Colour, Method::Triangles, Method::Images, Method::Array] {
         let method = fastest_method(problem, asked)?;
         if family(method) != family(first) && check_method(problem, method).is_ok() {
             return Ok(method);

@@ -30,7 +30,7 @@ use crate::board::Board;
 use crate::engine::{Interval, Wave};
 use crate::error::{Error, Result};
 use crate::machine::memory::Room;
-use crate::methods::{MAX_COUNT_SIZE, Method};
+use crate::methods::{MAX_COUNT_SIZE, Method, triangles};
 use crate::problem::{Problem, Turn};
 use crate::sampler::MAX_SAMPLED_SIZE;
 use crate::simd::{Isa, Kernel};
@@ -86,7 +86,7 @@ impl Plan {
         // A plan itself takes up to a few megabytes, which the margin of any work covers.
         Room::now().require(0)?;
         let best = Isa::select(kernel)?.kernel();
-        let has_vectors = (method.is_split() || method == Method::Rows)
+        let has_vectors = (method.is_split() || matches!(method, Method::Rows | Method::Triangles))
             && !matches!(problem, Problem::Symmetric(..));
         let kernel = if has_vectors { best } else { Kernel::Scalar };
         Ok(Plan { problem: problem.clone(), method, kernel, terms: Vec::new() })
@@ -208,8 +208,10 @@ pub(crate) fn check_method(problem: &Problem, method: Method) -> Result<()> {
             "symmetric solutions take the rows method or the images method"
         }
         (_, Method::Images) => "solutions that no turn keeps take another method",
+        (Problem::Solutions(board), Method::Triangles) if triangles::suits(board) => return Ok(()),
+        (_, Method::Triangles) => "any board but an empty torus takes another method",
         (Problem::Solutions(board), Method::Colour) if board.is_torus() => {
-            "a torus takes the rows method, since its diagonals change colour"
+            "a torus takes the triangles method or the rows method, since its diagonals change colour"
         }
         (_, Method::Rings) if problem.size() % 2 == 1 => {
             "a board of odd size takes another method, such as colour"

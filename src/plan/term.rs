@@ -10,6 +10,7 @@ use crate::methods::symmetric::{DistanceSearch, ImageSearch};
 use crate::methods::teaching::{ArraySearch, PermutationSearch};
 use crate::methods::tightest::TightestSearch;
 use crate::methods::tree_search::{Subtrees, TreeSearch};
+use crate::methods::triangles::Triangles;
 use crate::methods::{Layout, Method};
 use crate::problem::Problem;
 use crate::simd::Isa;
@@ -38,6 +39,7 @@ impl Algorithm {
             (_, Method::Colour | Method::Rings) => {
                 return Ok(Algorithm::Colour(ColourSplit::new(board, isa).into()));
             }
+            (_, Method::Triangles) => Box::new(Triangles::new(board.size(), isa)),
             (_, Method::Tightest) => Box::new(TightestSearch::new(board)?),
             (_, Method::Array) => Box::new(ArraySearch::new(board)?),
             (_, Method::Permutations) => Box::new(PermutationSearch::new(board)?),
@@ -110,7 +112,7 @@ impl Term {
         let at = |position: u64| match &self.algorithm {
             Algorithm::Colour(split) => split.effort(position),
             Algorithm::Rings(rings) => rings.effort(position),
-            Algorithm::Search(search) => f64::from(search.is_reachable(position)),
+            Algorithm::Search(search) => search.effort(position),
         };
         // The sample is drawn from the intervals as if each began where the one before it ends.
         let first = intervals.first().map_or(0, |first| first.start);

@@ -110,9 +110,10 @@ impl Folder {
     /// The method by which this job began to count a problem.
     pub(super) fn method_of(&self, problem: &Problem) -> Option<Method> {
         let has_squares = problem.squares().iter().any(|squares| !squares.is_empty());
+        let is_torus = matches!(problem, Problem::Solutions(board) if board.is_torus());
         let is_begun = |(path, header): &(&Path, &Header)| {
             // Someone may have tried a slow method with an earlier release, and given up on it.
-            let may_be_fastest = has_squares || header.method == Method::Colour;
+            let may_be_fastest = has_squares || is_torus || header.method == Method::Colour;
             self.is_own(path) || header.version < FIRST_VERSION_WITH_TAGS && may_be_fastest
         };
         self.checkpoints_of(problem).find(is_begun).map(|(_, header)| header.method)

@@ -195,14 +195,18 @@ impl Args {
 
     /// On a large, empty board the first seconds say little about the rest, so the whole is sampled.
     fn announce_long_count(&self, problem: &Problem, session: &Session) -> Result<()> {
-        let least_size = if self.method == Method::Rows { 21 } else { 23 };
-        let is_empty = problem.is_plain() || matches!(problem, Problem::Classes(_));
-        if problem.size() < least_size || !is_empty || self.checkpoint.is_some() {
+        let least_size = match problem {
+            Problem::Solutions(board) if board.is_torus() && board.is_empty() => 29,
+            _ if !problem.is_plain() && !matches!(problem, Problem::Classes(_)) => return Ok(()),
+            _ if self.method == Method::Rows => 21,
+            _ => 23,
+        };
+        if problem.size() < least_size || self.checkpoint.is_some() {
             return Ok(());
         }
         let sampled = rough_seconds(&mut session.counter().method(self.method), problem);
         // Whatever keeps the sample from running is reported by the count itself.
-        let Ok(seconds) = sampled else { return Ok(()) };
+        let Ok(seconds @ SECONDS_WORTH_TELLING..) = sampled else { return Ok(()) };
         let fate = match self.autosave.no_checkpoint {
             true => "A stop loses it".into(),
             false => format!(

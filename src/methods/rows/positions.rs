@@ -237,9 +237,10 @@ impl TreeSearch for RowSearch {
         self.span((self.part_rows()..POSITION_ROWS).find(fine_enough).unwrap_or(POSITION_ROWS))
     }
 
-    fn is_reachable(&self, position: u64) -> bool {
-        self.weight(position / self.span(self.part_rows())) > 0
-            && self.can_place(position, POSITION_ROWS)
+    fn effort(&self, position: u64) -> f64 {
+        let is_reachable = self.weight(position / self.span(self.part_rows())) > 0
+            && self.can_place(position, POSITION_ROWS);
+        f64::from(is_reachable)
     }
 
     fn searcher(&self) -> Searcher<'_> {

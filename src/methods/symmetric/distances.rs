@@ -241,8 +241,10 @@ impl TreeSearch for DistanceSearch {
         self.at(part * self.span(PART_CHOICES), choices).is_some()
     }
 
-    fn is_reachable(&self, position: u64) -> bool {
-        self.at(position, self.choices.unwrap_or(0).min(POSITION_CHOICES)).is_some()
+    fn effort(&self, position: u64) -> f64 {
+        let is_reachable =
+            self.at(position, self.choices.unwrap_or(0).min(POSITION_CHOICES)).is_some();
+        f64::from(is_reachable)
     }
 
     fn searcher(&self) -> Searcher<'_> {

@@ -148,8 +148,9 @@ impl TreeSearch for ImageSearch {
         Layout { parts: radix.pow(2), part_width: radix.pow(POSITION_CHOICES - 2), radix }
     }
 
-    fn is_reachable(&self, position: u64) -> bool {
-        self.at(position).is_some()
+    fn effort(&self, position: u64) -> f64 {
+        let is_reachable = self.at(position).is_some();
+        f64::from(is_reachable)
     }
 
     fn unit_width(&self, _: u64) -> u64 {
