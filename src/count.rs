@@ -82,7 +82,12 @@ impl Counter<'_> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn count_problem(&mut self, problem: &Problem) -> Result<Count> {
-        self.count_recorded(problem, None, Checkpoint::Off)
+        match problem {
+            Problem::Solutions(board) if board.is_small() && self.method == Method::Auto => {
+                self.count_small_board(board)
+            }
+            _ => self.count_recorded(problem, None, Checkpoint::Off),
+        }
     }
 
     /// Counts a problem, or one shard of it, and records the finished work in a checkpoint. The same

@@ -68,7 +68,7 @@ impl<'a> Counter<'a> {
     /// if that is valid, or else the number of CPUs that this process may use.
     ///
     /// ```
-    /// assert_eq!(queens::Counter::new().threads(3).count(8)?.threads, 3);
+    /// assert_eq!(queens::Counter::new().threads(3).count(12)?.threads, 3);
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn threads(self, threads: usize) -> Self {
@@ -149,6 +149,11 @@ impl<'a> Counter<'a> {
             }
             (None, None) => Ok(machine::cpus()),
         }
+    }
+
+    /// Refuses a setting that is not valid. Unlike [`Counter::thread_count`], this does not ask the system.
+    pub(crate) fn check_threads(&mut self) -> Result<()> {
+        if self.threads.is_some() { self.thread_count().map(drop) } else { Ok(()) }
     }
 
     /// Makes the engine for one call.

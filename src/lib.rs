@@ -71,6 +71,7 @@ mod problem;
 mod random;
 mod sampler;
 mod simd;
+mod small;
 mod solve;
 mod squares;
 mod text;

@@ -112,6 +112,9 @@ mod _core {
                 "quarter-turn" => Problem::Symmetric(self.0.size(), Turn::Quarter),
                 _ => Problem::Solutions(self.0.clone()),
             };
+            if counted == "solutions" && self.0.is_small() && checkpoint.is_none() && progress.is_none() {
+                return Ok(in_place(py, |mut counter| counter.count_problem(&problem))?.value);
+            }
             let count = on_a_thread(py, threads, progress, move |mut counter| match checkpoint {
                 Some(file) => counter.count_recorded(&problem, None, file),
                 None => counter.count_problem(&problem),
@@ -120,6 +123,9 @@ mod _core {
         }
 
         fn solve(&self, py: Python, threads: Option<usize>) -> PyResult<Option<Vec<usize>>> {
+            if self.0.is_small() {
+                return py.detach(|| self.0.solve()).map_err(raise);
+            }
             let board = self.0.clone();
             on_a_thread(py, threads, None, move |mut counter| counter.solve(&board))
         }
@@ -182,8 +188,15 @@ mod _core {
         }
 
         fn solutions(&self, py: Python, unique: bool) -> PyResult<Solutions> {
-            let board = self.0.clone();
-            Ok(Solutions { all: on_a_thread(py, None, None, move |_| board.solutions())?, unique })
+            // Only a very wide board takes long enough to set up that Ctrl-C must come through.
+            let all = match self.0.size() {
+                ..=queens::MAX_SAMPLED_SIZE => py.detach(|| self.0.solutions()).map_err(raise)?,
+                _ => {
+                    let board = self.0.clone();
+                    on_a_thread(py, None, None, move |_| board.solutions())?
+                }
+            };
+            Ok(Solutions { all, unique })
         }
 
         fn attacks(&self, py: Python, most: usize) -> Vec<(Pair, Pair)> {

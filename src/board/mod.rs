@@ -158,6 +158,15 @@ impl Board {
         !self.is_blocked(square) && !self.queens.iter().any(|&queen| self.attacks(queen, square))
     }
 
+    /// The column of each row's given queen, and 0 for a row without one.
+    pub(crate) fn given_columns(&self) -> Vec<usize> {
+        let mut columns = vec![0; self.size];
+        for queen in &self.queens {
+            columns[queen.row] = queen.column;
+        }
+        columns
+    }
+
     /// The rows without a given queen.
     pub(crate) fn open_rows(&self) -> Vec<usize> {
         self.without_queen(|queen| queen.row)

@@ -13,6 +13,7 @@
 //! A large count has too many units to list at once. It therefore comes in **waves**, and the units
 //! of a wave are listed when the wave before it has ended.
 
+mod in_order;
 mod pool;
 mod progress;
 mod stop;
@@ -25,6 +26,7 @@ mod units;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Barrier, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use in_order::Stream;
 pub use progress::Progress;
 pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;

@@ -84,7 +84,7 @@ impl Threads {
     }
 }
 
-fn cannot_start(cause: impl std::fmt::Display) -> Error {
+pub(super) fn cannot_start(cause: impl std::fmt::Display) -> Error {
     Error::Limit(format!("cannot start a thread: {cause}"))
 }
 

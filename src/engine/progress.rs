@@ -37,6 +37,17 @@ impl Progress {
         Progress { done, total: 0, steps: Some(steps), fraction: 0.0, elapsed, resumed: 0.0 }
     }
 
+    /// A report for work whose steps take equally long.
+    pub(crate) fn of_steps(
+        done: u64,
+        total: u64,
+        steps: &'static str,
+        elapsed: Duration,
+    ) -> Progress {
+        let fraction = done as f64 / total as f64;
+        Progress { done, total, steps: Some(steps), fraction, elapsed, resumed: 0.0 }
+    }
+
     /// The finished share of the whole, with the work that a checkpoint already held.
     ///
     /// ```

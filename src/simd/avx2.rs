@@ -86,6 +86,14 @@ unsafe impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn number_of_bit(self, a: __m256i) -> __m256i {
+        // As a float, bit k has the exponent 127 + k.
+        let exponent =
+            unsafe { _mm256_srli_epi32::<23>(_mm256_castps_si256(_mm256_cvtepi32_ps(a))) };
+        self.and(self.add(exponent, self.splat(1)), self.splat(31))
+    }
+
+    #[inline(always)]
     fn zero_lanes(self, a: __m256i) -> u32 {
         unsafe {
             let zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());

@@ -66,6 +66,14 @@ unsafe impl<const BITALG: bool> Lanes for Avx512<BITALG> {
     }
 
     #[inline(always)]
+    fn number_of_bit(self, a: __m512i) -> __m512i {
+        // As a float, bit k has the exponent 127 + k.
+        let exponent =
+            unsafe { _mm512_srli_epi32::<23>(_mm512_castps_si512(_mm512_cvtepi32_ps(a))) };
+        self.and(self.add(exponent, self.splat(1)), self.splat(31))
+    }
+
+    #[inline(always)]
     fn zero_lanes(self, a: __m512i) -> u32 {
         unsafe { _mm512_testn_epi32_mask(a, a).into() }
     }

@@ -89,10 +89,12 @@ macro_rules! dispatch_counting_ones {
 pub(crate) use dispatch_counting_ones;
 
 impl Isa {
+    pub(crate) const SCALAR: Isa = Isa::Scalar(super::scalar::Scalar);
+
     /// Every variant that runs here, the fastest last.
     pub(crate) fn all() -> Vec<Isa> {
         let detected = [
-            Some(Isa::Scalar(super::scalar::Scalar)),
+            Some(Isa::SCALAR),
             #[cfg(target_arch = "x86_64")]
             super::avx2::Avx2::detect().map(Isa::Avx2),
             #[cfg(target_arch = "x86_64")]

@@ -86,6 +86,8 @@ pub(crate) unsafe trait Lanes: Copy + Send + Sync + 'static {
     /// Shifts each lane by the same lane of `bits`, which must be below 32.
     fn shift_left(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
     fn shift_right(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    /// The number of the one bit that each lane has. For any other lane it is some number below 32.
+    fn number_of_bit(self, a: Self::Vector) -> Self::Vector;
     /// A bit for each lane that is zero.
     fn zero_lanes(self, a: Self::Vector) -> u32;
     /// Prepares to keep the lanes whose bits are set. Bits past `LANES` are ignored.

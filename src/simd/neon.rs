@@ -79,6 +79,11 @@ unsafe impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn number_of_bit(self, a: uint32x4_t) -> uint32x4_t {
+        self.without(self.splat(31), unsafe { vclzq_u32(a) })
+    }
+
+    #[inline(always)]
     fn zero_lanes(self, a: uint32x4_t) -> u32 {
         unsafe { vaddvq_u32(vandq_u32(vceqzq_u32(a), self.load(&[1u32, 2, 4, 8]))) }
     }

@@ -70,6 +70,11 @@ unsafe impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn number_of_bit(self, a: Words) -> Words {
+        a.map(|lane| lane.trailing_zeros() % 32)
+    }
+
+    #[inline(always)]
     fn zero_lanes(self, a: Words) -> u32 {
         (0..4).map(|i| u32::from(a[i] == 0) << i).sum()
     }

@@ -261,3 +261,27 @@ fn list_takes_a_symmetry() {
 fn a_picture_that_is_too_tall_comes_with_advice() {
     assert!(run("trace 8 --format svg").err.contains("--first"));
 }
+
+#[test]
+fn a_file_of_many_small_boards_is_counted_in_order_on_every_thread() {
+    let flat =
+        (0..).map(|seed| crate::common::oracle::Puzzle::random(seed, 8)).filter(|it| it.n >= 4);
+    let puzzles: Vec<_> =
+        flat.map(|it| crate::common::oracle::Puzzle { torus: false, ..it }).take(800).collect();
+    let mut boards: Vec<String> = puzzles.iter().map(|it| it.board().to_string()).collect();
+    let mut counts: Vec<String> = puzzles.iter().map(|it| it.count().to_string()).collect();
+    boards.insert(20, queens::Board::new(12).unwrap().to_string());
+    counts.insert(20, "14200".into());
+    let ran = pipe(boards.join("\n\n"), "count --board - --form grid -j 3");
+    assert!(ran.err.contains("3 threads"), "{}", ran.err);
+    assert_eq!(ran.ok(), counts.join("\n") + "\n");
+}
+
+#[test]
+fn a_list_on_threads_keeps_its_limit_and_its_classes() {
+    let all = run("list 13 -j 3 --format grid").ok();
+    assert_eq!(all.len(), 73_712 * (2 * 13 * 13 + 1) - 1);
+    assert!(all.starts_with(&run("list 13 -j 3 --format grid --limit 45000").ok()));
+    assert_eq!(run("list 13 -j 3 --limit 45000").ok().lines().count(), 45_000);
+    assert_eq!(run("list 14 -j 3 --unique").ok().lines().count(), 45_752);
+}

@@ -109,3 +109,21 @@ fn the_samples_of_format_version_4_resume() {
         assert!(merged.out == total && merged.err.contains("2026-12-31"), "{merged:?}");
     }
 }
+
+#[test]
+fn the_sample_of_format_version_5_resumes_and_a_campaign_by_rows_goes_on_with_it() {
+    let folder = tempdir().unwrap();
+    fs::copy(sample("v5-triangles.ckpt"), folder.path().join("1.new")).unwrap();
+    assert!(
+        run_in(&folder, "13 --torus --shard 1/2 --checkpoint 1.new").err.starts_with("resumed")
+    );
+    run_in(&folder, "13 --torus --method rows --shard 1/2 --checkpoint 1.old").ok();
+    for (age, method) in [("new", "triangles"), ("old", "rows")] {
+        run_in(&folder, &format!("13 --torus --shard 2/2 --checkpoint 2.{age}")).ok();
+        let merged = run_in(&folder, &format!("merge 1.{age} 2.{age} --format json")).json();
+        assert!(merged["count"] == "4524" && merged["method"] == method, "{merged}");
+        run_in(&folder, &format!("audit 1.{age} 2.{age} --sample all --kernel scalar")).ok();
+    }
+    let checked = run_in(&folder, "13 --torus --double-check --format json").json();
+    assert!(checked["method"] == "triangles" && checked["second_method"] == "rows", "{checked}");
+}

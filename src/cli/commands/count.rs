@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use queens::{Checkpoint, Counter, Error, Method, Problem, Result, Shard};
+use queens::{Board, Checkpoint, Counter, Error, Method, Problem, Result, Shard};
 use serde::Serialize;
 
 use crate::cli::counted::{Counted, arguments, command, how, summarise};
@@ -19,6 +19,9 @@ use crate::cli::session::{Session, rough_seconds};
 
 /// Of any four sizes in a row, at least one is a torus that has to be searched.
 const LARGEST_TRIED: usize = 4;
+
+/// So many small boards in a row are shared out among the threads. Fewer are counted one by one.
+const MANY_SMALL_BOARDS: usize = 32;
 
 /// With so many open rows or fewer, even the slowest second method takes seconds.
 const LARGEST_QUICK_CHECK: usize = 13;
@@ -127,7 +130,9 @@ impl Args {
     /// Threads, kernels and the form of the output are left out, since they may change on resuming.
     fn job_name(&self, problems: &[Problem]) -> String {
         let options = self.options_of_work(problems[0].size());
-        let problems: Vec<String> = problems.iter().map(arguments).collect();
+        let is_too_many = problems.len() > MANY_SMALL_BOARDS;
+        let named = problems.iter().filter(|it| !is_too_many || self.as_small_board(it).is_none());
+        let problems: Vec<String> = named.map(arguments).collect();
         format!("count --method {}{options}: {}", self.method, problems.join("; "))
     }
 
@@ -153,31 +158,88 @@ impl Args {
         session: &Session,
     ) -> Result<Exit> {
         self.refuse_early(problems, session)?;
-        let mut results = Results::new(self.report.format);
         let mut all = Vec::new();
-        for problem in problems.iter().take_while(|_| !CLOSED.is_cancelled()) {
-            if let Problem::Solutions(board) = problem {
-                self.problem.board.explain_attack(board, session.quiet);
+        let are_alike = |a: &Problem, b: &Problem| {
+            self.as_small_board(a).is_some() == self.as_small_board(b).is_some()
+        };
+        let mut results = Results::new(self.report.format);
+        for run in problems.chunk_by(are_alike) {
+            let small: Vec<&Board> = run.iter().filter_map(|it| self.as_small_board(it)).collect();
+            if small.len() >= MANY_SMALL_BOARDS {
+                self.count_small_boards(&small, &mut results, &mut all, session)?;
+                continue;
             }
-            if !session.quiet.quiet {
-                self.announce_long_count(problem, session)?;
-                self.announce_long_check(problem, session);
+            for problem in run.iter().take_while(|_| !CLOSED.is_cancelled()) {
+                let counted = self.count_and_tell(problem, checkpoint, session)?;
+                self.print(&counted, &mut results);
+                all.push(counted);
             }
-            let counted = self.count(session.counter(), problem, checkpoint)?;
-            let used = counted.count.method;
-            if self.method == Method::Colour && used != Method::Colour {
-                session.say(format_args!(
-                    "this board is so crowded that the colour method gave way to the {used} method"
-                ));
-            }
-            let text = match self.problem.is_range() {
-                true => format!("{} {}", problem.size(), counted.count.value),
-                false => counted.count.value.to_string(),
-            };
-            results.print(text, &counted.fields());
-            all.push(counted);
         }
         Ok(summarise(&all, source, session))
+    }
+
+    fn as_small_board<'a>(&self, problem: &'a Problem) -> Option<&'a Board> {
+        let Problem::Solutions(board) = problem else { return None };
+        (self.method == Method::Auto && !self.double_check && board.is_small()).then_some(board)
+    }
+
+    /// Such counts are not saved, since they are made again as fast as they could be read.
+    fn count_small_boards(
+        &self,
+        boards: &[&Board],
+        results: &mut Results,
+        all: &mut Vec<Counted>,
+        session: &Session,
+    ) -> Result<()> {
+        let mut next_board = boards.iter();
+        results.in_blocks_while(|results| {
+            session.counter().count_small_boards(boards, |count| {
+                let &board = next_board.next().expect("each count has its board");
+                if count.value == 0 {
+                    self.problem.board.explain_attack(board, session.quiet);
+                }
+                let counted = Counted::new(Problem::Solutions(board.clone()), count);
+                session.clear_progress();
+                self.print(&counted, results);
+                all.push(counted);
+                if CLOSED.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+            })
+        })
+    }
+
+    /// Makes one count, and says on standard error what the user should know of it.
+    fn count_and_tell(
+        &self,
+        problem: &Problem,
+        checkpoint: &Checkpoint,
+        session: &Session,
+    ) -> Result<Counted> {
+        if let Problem::Solutions(board) = problem {
+            self.problem.board.explain_attack(board, session.quiet);
+        }
+        if !session.quiet.quiet {
+            self.announce_long_count(problem, session)?;
+            self.announce_long_check(problem, session);
+        }
+        let counted = self.count(session.counter(), problem, checkpoint)?;
+        let used = counted.count.method;
+        if self.method == Method::Colour && used != Method::Colour {
+            session.say(format_args!(
+                "this board is so crowded that the colour method gave way to the {used} method"
+            ));
+        }
+        Ok(counted)
+    }
+
+    fn print(&self, counted: &Counted, results: &mut Results) {
+        let value = counted.count.value;
+        match self.problem.is_range() {
+            true => results.print(
+                format_args!("{} {value}", counted.answer.problem.size()),
+                &counted.fields(),
+            ),
+            false => results.print(value, &counted.fields()),
+        }
     }
 
     /// Tries the largest of several problems, so that a refusal does not come after hours of work.

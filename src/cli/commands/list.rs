@@ -94,7 +94,85 @@ impl SolveArgs {
     }
 }
 
+/// Some solutions as text.
+#[derive(Default)]
+struct Batch {
+    text: Vec<u8>,
+    /// Where each solution ends in the text.
+    ends: Vec<usize>,
+    /// Whether no later solution is wanted.
+    is_last: bool,
+}
+
 impl ListArgs {
+    fn is_wanted(&self, columns: &[usize]) -> bool {
+        !self.unique || is_first_of_class(columns)
+    }
+
+    /// The first of a class has its top queen in the left half.
+    fn is_past_all_wanted(&self, columns: &[usize]) -> bool {
+        self.unique && columns.first().is_some_and(|&top| 2 * top >= columns.len())
+    }
+
+    /// Prints the solutions of a board, and returns their number.
+    fn print(
+        &self,
+        board: &Board,
+        counter: &mut Counter,
+        printer: &mut Printer,
+        search: &SearchProgress,
+    ) -> Result<usize> {
+        let writer = printer.writer;
+        let add = |batch: &mut Batch, columns: &[usize]| {
+            batch.is_last = self.is_past_all_wanted(columns);
+            if self.is_wanted(columns) {
+                writer.write(&mut batch.text, board, columns);
+                batch.ends.push(batch.text.len());
+            }
+        };
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let mut printed = 0;
+        counter.list(self.solutions(board)?, add, |Batch { text, mut ends, is_last }| {
+            ends.truncate(limit - printed);
+            if let Some(&end) = ends.last() {
+                search.make_way_for_solution();
+                printer.print_written(&text[..end], ends.len());
+                printed += ends.len();
+            }
+            Ok(printed < limit && !is_last)
+        })?;
+        Ok(printed)
+    }
+
+    /// The same for a sheet of pictures, which is soon full.
+    fn draw(
+        &self,
+        board: &Board,
+        counter: &mut Counter,
+        printer: &mut Printer,
+        search: &SearchProgress,
+    ) -> Result<usize> {
+        let mut solutions = self.solutions(board)?;
+        let mut drawn = 0;
+        while Some(drawn) != self.limit
+            && let Some(columns) = counter.next_solution(&mut solutions)?
+            && !self.is_past_all_wanted(&columns)
+        {
+            if !self.is_wanted(&columns) {
+                continue;
+            }
+            if printer.is_full() {
+                search
+                    .session
+                    .say(format_args!("the sheet holds only the first {SHEET_BOARDS} solutions"));
+                break;
+            }
+            printer.print(board, &columns)?;
+            drawn += 1;
+        }
+        Ok(drawn)
+    }
+
     fn solutions(&self, board: &Board) -> Result<Solutions> {
         self.symmetry.map_or_else(|| board.solutions(), |turn| turn.solutions(board.size()))
     }
@@ -114,29 +192,11 @@ pub fn list(args: &ListArgs) -> Result<Exit> {
         if index > 0 {
             printer.part_lists();
         }
-        let mut solutions = args.solutions(board)?;
-        let mut left = args.limit.unwrap_or(usize::MAX);
-        // The first of a class has its top queen in the left half.
-        let may_be_first =
-            |columns: &[usize]| columns.first().is_none_or(|&top| 2 * top < board.size());
-        while left > 0
-            && let Some(columns) = counter.next_solution(&mut solutions)?
-            && (!args.unique || may_be_first(&columns))
-        {
-            if args.unique && !is_first_of_class(&columns) {
-                continue;
-            }
-            search.make_way_for_solution();
-            if printer.is_full() {
-                search
-                    .session
-                    .say(format_args!("the sheet holds only the first {SHEET_BOARDS} solutions"));
-                break;
-            }
-            printer.print(board, &columns)?;
-            listed += 1;
-            left -= 1;
-        }
+        listed += match args.common.format {
+            _ if args.limit == Some(0) => args.solutions(board).map(|_| 0)?,
+            BoardFormat::Svg => args.draw(board, &mut counter, &mut printer, &search)?,
+            _ => args.print(board, &mut counter, &mut printer, &search)?,
+        };
     }
     printer.finish();
     search.summarise(&format!("{} listed", plural(listed, "solution")), &source);

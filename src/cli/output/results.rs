@@ -40,7 +40,16 @@ impl Results {
         Results { format, has_header: false, held: Vec::new(), most_held: 0 }
     }
 
-    /// For results that come too fast to be watched.
+    /// For results that come too fast to be watched, and so are written many at a time.
+    pub fn in_blocks_while<T>(&mut self, work: impl FnOnce(&mut Results) -> T) -> T {
+        self.most_held = BLOCK_BYTES;
+        let outcome = work(self);
+        self.most_held = 0;
+        write(&std::mem::take(&mut self.held));
+        outcome
+    }
+
+    /// The same for all of them.
     pub fn in_blocks(format: Format) -> Self {
         let mut results = Results::new(format);
         results.most_held = BLOCK_BYTES;

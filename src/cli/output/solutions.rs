@@ -13,6 +13,9 @@ pub const SHEET_BOARDS: usize = 100;
 /// A grid this wide is 200 MB, near the most that can be read back.
 const WIDEST_GRID: usize = 10_000;
 
+/// Only boards up to this size have so many solutions listed that the speed of writing matters.
+const LONGEST_SHORT_LIST: usize = 32;
+
 pub fn require_room_on_sheet(boards: usize) -> Result<()> {
     match boards {
         ..=SHEET_BOARDS => Ok(()),
@@ -59,11 +62,72 @@ impl Buffer {
     }
 }
 
-pub struct Printer {
+/// How solutions are written as text. It has no state, so that any thread can use it.
+#[derive(Clone, Copy)]
+pub struct Writer {
     format: BoardFormat,
+    /// The number of the first column.
+    first: usize,
+    separator: u8,
+    /// For each column of a short list: its number and a separator, padded, and the length of those two.
+    fields: [([u8; 4], u32); LONGEST_SHORT_LIST],
+}
+
+impl Writer {
+    fn new(format: BoardFormat, first: usize) -> Writer {
+        let separator = if format == BoardFormat::Json { b',' } else { b' ' };
+        let field = |column: usize| {
+            let mut text = Vec::new();
+            number(&mut text, column + first);
+            text.push(separator);
+            (std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)), text.len() as u32)
+        };
+        Writer { format, first, separator, fields: std::array::from_fn(field) }
+    }
+
+    /// A grid begins with an empty line, which parts it from the one before. A picture is not text.
+    pub fn write(&self, out: &mut Vec<u8>, board: &Board, columns: &[usize]) {
+        match self.format {
+            BoardFormat::Columns => self.list(out, b"", columns, b"\n"),
+            BoardFormat::Json => self.list(out, b"[", columns, b"]\n"),
+            BoardFormat::Fen => fen(out, columns),
+            BoardFormat::Grid => grid(out, board, columns),
+            BoardFormat::Svg => {}
+        }
+    }
+
+    #[inline(always)]
+    fn list(&self, out: &mut Vec<u8>, open: &[u8], columns: &[usize], close: &[u8]) {
+        out.extend_from_slice(open);
+        if columns.len() <= LONGEST_SHORT_LIST {
+            // Whether a number has two digits cannot be foreseen, so a whole field is written in either case.
+            let start = out.len();
+            out.extend_from_slice(&[0; 4 * LONGEST_SHORT_LIST]);
+            let line = &mut out[start..][..4 * LONGEST_SHORT_LIST];
+            let mut len = 0;
+            for &column in columns {
+                let (field, width) = self.fields[column % LONGEST_SHORT_LIST];
+                line[len..len + 4].copy_from_slice(&field);
+                len += width as usize;
+            }
+            out.truncate(start + len);
+        } else {
+            for column in columns {
+                number(out, column + self.first);
+                out.push(self.separator);
+            }
+        }
+        if !columns.is_empty() {
+            out.pop();
+        }
+        out.extend_from_slice(close);
+    }
+}
+
+pub struct Printer {
+    pub writer: Writer,
     buffer: Arc<Buffer>,
     printed: usize,
-    first: usize,
     sheet: Sheet,
 }
 
@@ -87,38 +151,45 @@ impl Printer {
         if let Ok(builder) = thread_builder() {
             let _ = builder.spawn(move || Buffer::flush_while_alive(&shared));
         }
-        Ok(Printer { format, buffer, printed: 0, first, sheet: Sheet::new(first) })
+        Ok(Printer {
+            writer: Writer::new(format, first),
+            buffer,
+            printed: 0,
+            sheet: Sheet::new(first),
+        })
     }
 
     pub fn is_full(&self) -> bool {
-        self.format == BoardFormat::Svg && self.printed == SHEET_BOARDS
+        self.writer.format == BoardFormat::Svg && self.printed == SHEET_BOARDS
     }
 
     pub fn print(&mut self, board: &Board, columns: &[usize]) -> Result<()> {
-        let out = &mut *self.buffer.lock();
-        let numbers = columns.iter().map(|it| it + self.first);
-        match self.format {
-            BoardFormat::Columns => list(out, "", b' ', numbers, "\n"),
-            BoardFormat::Json => list(out, "[", b',', numbers, "]\n"),
-            BoardFormat::Fen => fen(out, columns),
-            BoardFormat::Grid => {
-                if self.printed > 0 {
-                    out.push(b'\n');
-                }
-                grid(out, board, columns);
-            }
-            BoardFormat::Svg => self.sheet.add_solution(board, columns)?,
+        if self.writer.format == BoardFormat::Svg {
+            self.sheet.add_solution(board, columns)?;
         }
-        self.printed += 1;
-        if out.len() >= BLOCK_BYTES {
-            Buffer::flush(out);
-        }
+        let mut text = Vec::new();
+        self.writer.write(&mut text, board, columns);
+        self.print_written(&text, 1);
         Ok(())
+    }
+
+    /// Prints so many solutions that the [`Writer`] has written.
+    pub fn print_written(&mut self, text: &[u8], solutions: usize) {
+        let is_first_grid = self.writer.format == BoardFormat::Grid && self.printed == 0;
+        let text = if is_first_grid && solutions > 0 { &text[1..] } else { text };
+        self.printed += solutions;
+        let out = &mut *self.buffer.lock();
+        if out.len() + text.len() < BLOCK_BYTES {
+            out.extend_from_slice(text);
+        } else {
+            Buffer::flush(out);
+            write(text);
+        }
     }
 
     /// Keeps the place of a board without a solution, among several.
     pub fn print_none(&mut self) {
-        self.buffer.lock().extend(match self.format {
+        self.buffer.lock().extend(match self.writer.format {
             BoardFormat::Svg => &b""[..],
             BoardFormat::Json => b"null\n",
             BoardFormat::Grid if self.printed > 0 => b"\nnone\n",
@@ -129,13 +200,13 @@ impl Printer {
 
     /// Prints an empty line between the lists of two boards.
     pub fn part_lists(&mut self) {
-        if self.format != BoardFormat::Svg {
+        if self.writer.format != BoardFormat::Svg {
             self.buffer.lock().push(b'\n');
         }
     }
 
     pub fn finish(self) {
-        if self.format == BoardFormat::Svg {
+        if self.writer.format == BoardFormat::Svg {
             self.buffer.lock().extend(self.sheet.to_string().bytes());
         }
     }
@@ -154,23 +225,6 @@ fn number(out: &mut Vec<u8>, value: usize) {
     out.push(b'0' + (value % 10) as u8);
 }
 
-fn list(
-    out: &mut Vec<u8>,
-    open: &str,
-    separator: u8,
-    numbers: impl Iterator<Item = usize>,
-    close: &str,
-) {
-    out.extend(open.bytes());
-    for (row, column) in numbers.enumerate() {
-        if row > 0 {
-            out.push(separator);
-        }
-        number(out, column);
-    }
-    out.extend(close.bytes());
-}
-
 fn fen(out: &mut Vec<u8>, columns: &[usize]) {
     let run = |out: &mut Vec<u8>, len: usize| (len > 0).then(|| number(out, len));
     for (row, &column) in columns.iter().enumerate() {
@@ -185,6 +239,7 @@ fn fen(out: &mut Vec<u8>, columns: &[usize]) {
 }
 
 fn grid(out: &mut Vec<u8>, board: &Board, columns: &[usize]) {
+    out.push(b'\n');
     let mut blocked = board.blocked().iter().peekable();
     for (row, &queen) in columns.iter().enumerate() {
         for column in 0..columns.len() {

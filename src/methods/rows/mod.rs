@@ -10,7 +10,9 @@
 //! | `positions.rs` | splits the tree into work for the engine, and skips its mirrored half |
 //! | `scalar.rs` | searches a subtree by plain recursion |
 //! | `vector.rs` | searches a subtree with a vector of boards at a time |
+//! | `endings.rs` | lists the solutions of the last rows by that search |
 
+pub(crate) mod endings;
 mod open_rows;
 mod positions;
 mod scalar;

@@ -25,6 +25,12 @@ impl Attacks {
         row.allowed & !(self.columns | self.left | self.right)
     }
 
+    /// [`Attacks::after`], for code that is not compiled for each kind of board.
+    #[inline]
+    pub(super) fn after_on(self, is_torus: bool, n: u32, row: UnfilledRow, bit: u32) -> Attacks {
+        if is_torus { self.after::<true>(n, row, bit) } else { self.after::<false>(n, row, bit) }
+    }
+
     /// The attacks on the next open row, once `row` has a queen on the square `bit`.
     #[inline(always)]
     pub(super) fn after<const TORUS: bool>(self, n: u32, row: UnfilledRow, bit: u32) -> Attacks {
@@ -66,10 +72,17 @@ impl OpenRows {
             return OpenRows { rows: Vec::new(), is_mirrored: false, copies: 0 };
         }
         let open = board.open_rows();
+        let mut allowed = [u32::MAX.unbounded_shr(32 - n as u32); 32];
+        for square in board.blocked() {
+            allowed[square.row] &= !(1 << square.column);
+        }
+        for queen in board.queens() {
+            for &row in &open {
+                allowed[row] &= !attacked_in(row, *queen, board);
+            }
+        }
         let row = |(i, &row): (usize, &usize)| UnfilledRow {
-            allowed: (0..n)
-                .map(|column| u32::from(board.is_free(Square { row, column })) << column)
-                .sum(),
+            allowed: allowed[row],
             gap: open.get(i + 1).map_or(1, |next| next - row) as u32,
         };
         let mut rows: Vec<UnfilledRow> = open.iter().enumerate().map(row).collect();
@@ -82,4 +95,13 @@ impl OpenRows {
         let is_mirrored = rows.iter().all(|it| it.allowed.reverse_bits() >> (32 - n) == it.allowed);
         OpenRows { rows, is_mirrored, copies }
     }
+}
+
+/// The squares that a queen attacks in another row. Some of the bits may lie past the board.
+fn attacked_in(row: usize, queen: Square, board: &Board) -> u32 {
+    let bit = 1u32 << queen.column;
+    let on_diagonals = |distance: usize| bit << distance | bit >> distance;
+    let distance = row.abs_diff(queen.row);
+    let around_the_edge = if board.is_torus() { on_diagonals(board.size() - distance) } else { 0 };
+    bit | on_diagonals(distance) | around_the_edge
 }

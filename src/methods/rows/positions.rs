@@ -56,10 +56,35 @@ impl RowSearch {
         RowSearch { goal: Goal { per_node: 1, ..search.goal }, ..search }
     }
 
+    /// The sum of the whole tree, on this thread.
+    pub(crate) fn total(&self) -> Result<u128> {
+        let stop = Stop::default();
+        // Only a mirror makes it worth while to take the tree apart.
+        let sum = match self.open.is_mirrored {
+            true => {
+                let all = 0..self.layout().positions();
+                RowTree::new(self).share_of_unit(
+                    &all,
+                    Node::default(),
+                    0,
+                    &UnitLog::new(&()),
+                    &stop,
+                )?
+            }
+            false => self.subtree(0, Attacks::default(), &mut Vec::new(), &stop)?,
+        };
+        Ok(sum * u128::from(self.open.copies))
+    }
+
     /// A guess at the number of nodes that the search visits.
     pub(crate) fn guess_nodes(&self) -> f64 {
-        let nodes: f64 = self.guess_level_widths(Node::default()).iter().sum();
+        let nodes: f64 = self.guess_widths().iter().sum();
         if self.open.is_mirrored { nodes / 2.0 } else { nodes }
+    }
+
+    /// A guess at the number of nodes at each depth of the whole tree.
+    pub(super) fn guess_widths(&self) -> Vec<f64> {
+        self.guess_level_widths(Node::default())
     }
 
     fn guess_level_widths(&self, root: Node) -> Vec<f64> {
@@ -103,8 +128,7 @@ impl RowSearch {
     }
 
     fn after(&self, attacks: Attacks, row: UnfilledRow, bit: u32) -> Attacks {
-        let after = if self.torus { Attacks::after::<true> } else { Attacks::after::<false> };
-        after(attacks, self.goal.n, row, bit)
+        attacks.after_on(self.torus, self.goal.n, row, bit)
     }
 
     /// The sum of the subtree that fills the open rows from `depth` on.
@@ -226,7 +250,7 @@ impl TreeSearch for RowSearch {
         const UNITS_PER_THREAD: u64 = 64;
         let rows = self.open.rows.len();
         let is_tall = rows > PART_ROWS + MOST_UNIT_ROWS;
-        let widths = if is_tall { self.guess_level_widths(Node::default()) } else { Vec::new() };
+        let widths = if is_tall { self.guess_widths() } else { Vec::new() };
         let nodes: f64 = widths.iter().sum();
         let fine_enough = |&depth: &usize| {
             let are_plenty = positions_per_thread / self.span(depth) >= UNITS_PER_THREAD;

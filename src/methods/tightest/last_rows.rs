@@ -16,6 +16,7 @@ type Masks = [u16; LAST_ROWS];
 
 #[derive(Clone)]
 pub(super) struct LastRows {
+    /// The number of rows that it fills.
     len: usize,
     squares: [[Square; LAST_ROWS]; LAST_ROWS],
     /// The squares in later rows that a queen on each square leaves free.
@@ -29,12 +30,13 @@ pub(super) struct LastRows {
 }
 
 impl LastRows {
-    /// The board has at most [`LAST_ROWS`] open rows.
-    pub(super) fn new(board: &OpenBoard) -> Box<Self> {
+    /// The board has at most [`LAST_ROWS`] open rows. So many of the last are `left` open, but not all.
+    pub(super) fn new(board: &OpenBoard, left: usize) -> Box<Self> {
         let [mut rows, mut columns] = [0, 1].map(|axis| board.lines(axis).to_vec());
         rows.sort_unstable();
         columns.sort_unstable();
-        let len = rows.len();
+        assert!(left == 0 || left < rows.len());
+        let len = rows.len() - left;
         // Rows past the end always have a free square, so that none of them looks like a dead end.
         let mut last = Box::new(LastRows {
             len,

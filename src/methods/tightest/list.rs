@@ -18,28 +18,39 @@ pub(crate) struct Lister {
     walk: Option<Walk>,
     last_rows: Option<Box<LastRows>>,
     columns: Vec<usize>,
+    /// So many of the last open rows are left for the caller to fill.
+    rows_left: usize,
     steps: u64,
 }
 
 impl Lister {
-    pub(crate) fn new(board: &Board) -> Result<Lister> {
+    pub(crate) fn new(board: &Board, rows_left: usize) -> Result<Lister> {
         let walk = OpenBoard::new(board)?.map(|board| Walk { board, from: 0, witness: Vec::new() });
-        let mut columns = vec![0; board.size()];
-        for queen in board.queens().iter() {
-            columns[queen.row] = queen.column;
-        }
-        Ok(Lister { walk, last_rows: None, columns, steps: 0 })
+        let columns = board.given_columns();
+        Ok(Lister { walk, last_rows: None, columns, rows_left, steps: 0 })
     }
 
     /// Finds the next solution. After an error, the next call goes on where this one was.
     pub(crate) fn next(
         &mut self,
         on_steps: &mut dyn FnMut(u64) -> Result<()>,
-    ) -> Result<Option<Vec<usize>>> {
+    ) -> Result<Option<&[usize]>> {
         let mut pulse = Pulse { steps: self.steps, on_steps };
         let is_found = self.fill_next(&mut pulse);
         self.steps = pulse.steps;
-        Ok(is_found?.then(|| self.columns.clone()))
+        Ok(is_found?.then_some(&self.columns))
+    }
+
+    /// The same if it needs no new witness, which could take any time to find.
+    pub(crate) fn next_if_near(&mut self) -> Option<&[usize]> {
+        let mut pulse = Pulse { steps: self.steps, on_steps: &mut |_| Ok(()) };
+        let is_found = self.last_rows.as_mut()?.fill_next(&mut self.columns, &mut pulse);
+        self.steps = pulse.steps;
+        is_found.is_ok_and(|it| it).then_some(&self.columns)
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
     }
 
     fn fill_next(&mut self, pulse: &mut Pulse) -> Result<bool> {
@@ -56,7 +67,7 @@ impl Lister {
                     for queen in walk.board.placed().iter().map(|&cell| walk.board.square(cell)) {
                         self.columns[queen.row] = queen.column;
                     }
-                    self.last_rows = Some(LastRows::new(&walk.board));
+                    self.last_rows = Some(LastRows::new(&walk.board, self.rows_left));
                     true
                 }
                 None => false,
