@@ -99,10 +99,15 @@ impl Counter<'_> {
         let mut engine = Engine::new(threads, &self.cancel, &mut on_progress, &mut on_notice);
         let mut counts = Vec::new();
         for set in sets {
-            let problem = Problem::Solutions(board.clone().with_queens([set[0]])?);
+            // The solutions of an empty torus are spread evenly over a row, and are far quicker to count whole.
+            let (counted, squares) = match board.is_torus() && board.is_empty() {
+                true => (board.clone(), board.size() as u128),
+                false => (board.clone().with_queens([set[0]])?, 1),
+            };
+            let problem = Problem::Solutions(counted);
             let plan =
                 Plan::by(&problem, storage.method(&problem, self.method, None)?, self.kernel)?;
-            counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value);
+            counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value / squares);
         }
         Ok(counts)
     }

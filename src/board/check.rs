@@ -109,10 +109,21 @@ impl Board {
         attacks + self.open_rows().len() as u128
     }
 
+    /// Most boards that are checked are small and legal, and this tells so without any list.
+    fn has_attack_on_narrow_board(&self) -> bool {
+        let mut taken = [0u128; 4];
+        for &queen in &self.queens {
+            for (taken, line) in taken.iter_mut().zip(self.lines(queen)) {
+                *taken |= 1 << line;
+            }
+        }
+        taken.iter().any(|lines| (lines.count_ones() as usize) < self.queens.len())
+    }
+
     /// Up to `most` pairs of given queens that attack each other, in reading order.
     pub(crate) fn attacking_pairs(&self, most: usize) -> Vec<(Square, Square)> {
         let mut pairs = Vec::new();
-        if self.queens.len() < 2 {
+        if self.queens.len() < 2 || self.size <= 64 && !self.has_attack_on_narrow_board() {
             return pairs;
         }
         for direction in 0..4 {

@@ -9,9 +9,9 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::contents::{Contents, Kind, encode, read_bytes};
 use super::earlier_work::EarlierWork;
-use super::format::{Header, LineCodec, MAGIC, NEWEST_VERSION};
+use super::format::{Header, LineCodec, MAGIC};
 use super::journal::Journal;
-use super::run_note::{END_OF_RUN, RunNote, RunStart};
+use super::run_note::{RunNote, RunStart};
 use crate::engine::{Recorder, Work, lock};
 use crate::error::{Error, Result};
 use crate::notice::Notice;
@@ -24,8 +24,6 @@ pub(super) struct OpenFile {
     journal: Journal,
     codec: LineCodec,
     encoding: &'static Encoding,
-    /// Whether an earlier release began the file, and so could add to it again.
-    is_of_earlier_format: bool,
     synced: Instant,
     run: RunStart,
     /// The latest note of this run. There is none until the run has added something.
@@ -53,14 +51,12 @@ impl OpenFile {
             journal,
             codec: LineCodec::of(header),
             encoding: UTF_8,
-            is_of_earlier_format: false,
             synced: Instant::now(),
             run,
             note: None,
         };
-        if let Kind::Own(its_header) = contents.kind {
+        if let Kind::Own(_) = contents.kind {
             file.encoding = contents.encoding;
-            file.is_of_earlier_format = its_header.version < NEWEST_VERSION;
             file.journal.append(&contents.mend)?;
         } else {
             file.journal.start(header.line().as_bytes(), notices)?;
@@ -127,10 +123,7 @@ impl OpenFile {
 
     /// Fails unless all that was recorded is safe under the file's name.
     pub(super) fn close(mut self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {
-        let mut noted = self.renew_note(threads);
-        if self.is_of_earlier_format && self.note.is_some() {
-            noted = noted.and(self.append(&format!("{END_OF_RUN}\n")));
-        }
+        let noted = self.renew_note(threads);
         self.journal.close(notices).and(noted)
     }
 

@@ -14,7 +14,7 @@ use crate::simd::Kernel;
 /// How a note begins. Releases that know no notes take it for a comment.
 pub(super) const RUN: &str = "#run ";
 
-/// Ends the work of a run, in a file to which a release that knows no notes could add more.
+/// Release 0.4.0 wrote this after its work, in a file to which a release that knows no notes could add more.
 pub(super) const END_OF_RUN: &str = "#end";
 
 /// One run that added to a checkpoint. It names no host and no user.

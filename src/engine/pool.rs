@@ -4,6 +4,7 @@
 //! begins on the first thread, and the others are started one by one while it already runs.
 
 use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -74,9 +75,9 @@ impl Threads {
     }
 
     /// Starts more threads for a job that is under way. The job goes on if the system refuses one.
-    fn start_for_job(&mut self, wanted: usize, has_ended: impl Fn() -> bool) {
+    fn start_for_job(&mut self, wanted: usize, has_ended: &AtomicBool) {
         while self.started < wanted {
-            let are_enough = self.started >= THREADS_ALWAYS_STARTED && has_ended();
+            let are_enough = self.started >= THREADS_ALWAYS_STARTED && has_ended.load(Relaxed);
             if are_enough || self.start(self.started + 1).is_err() {
                 return;
             }
@@ -124,19 +125,16 @@ impl Pool {
         self.threads.start(1)?;
         let stop = &Stop::new(cancel);
         let (sender, failures) = channel();
-        let errors = std::thread::scope(|scope| {
+        let has_ended = &AtomicBool::new(false);
+        let deal = move || {
+            job.deal(stop, sender);
+            has_ended.store(true, Relaxed);
+        };
+        let errors = run_beside(&self.rayon, deal, || {
             let _stop_on_panic = StopOnPanic(stop);
-            // The caller may be a thread of another rayon pool. If it waited for ours, rayon would
-            // have it run that pool's jobs meanwhile, inside this call. So a plain thread waits.
-            let wait_for_pool = || self.rayon.install(|| job.deal(stop, sender));
-            let waiter = with_known_stack().spawn_scoped(scope, wait_for_pool);
-            let waiter = waiter.map_err(cannot_start)?;
-            self.threads.start_for_job(wanted, || waiter.is_finished());
-
+            self.threads.start_for_job(wanted, has_ended);
             let at_work = self.threads.started.min(wanted);
-            let errors = watch(&failures, stop, &mut || tick(at_work));
-            waiter.join().unwrap_or_else(|panic| resume_unwind(panic));
-            Result::Ok(errors)
+            watch(&failures, stop, &mut || tick(at_work))
         })?;
         // A failure outranks the stops that it caused.
         match errors.into_iter().min_by_key(|error| matches!(error, Error::Cancelled)) {
@@ -144,6 +142,29 @@ impl Pool {
             None => Ok(()),
         }
     }
+}
+
+/// Runs `work` on a pool and `meanwhile` on this thread, and returns when both have ended.
+fn run_beside<T>(
+    pool: &ThreadPool,
+    work: impl FnOnce() + Send,
+    meanwhile: impl FnOnce() -> T,
+) -> Result<T> {
+    if rayon::current_thread_index().is_none() {
+        return Ok(pool.in_place_scope(|scope| {
+            scope.spawn(|_| work());
+            meanwhile()
+        }));
+    }
+    // This is a thread of the caller's own pool. While it waited for ours, rayon would have it run the caller's
+    // other jobs, inside this call. So a plain thread does the waiting.
+    std::thread::scope(|scope| {
+        let waiter =
+            with_known_stack().spawn_scoped(scope, || pool.install(work)).map_err(cannot_start)?;
+        let result = meanwhile();
+        waiter.join().unwrap_or_else(|panic| resume_unwind(panic));
+        Ok(result)
+    })
 }
 
 /// Calls `tick` now and then until the job has ended. Returns all that failed meanwhile.

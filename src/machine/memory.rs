@@ -54,7 +54,7 @@ impl Room {
     }
 
     fn available(&self, needed: u64, threads: usize) -> u64 {
-        // One more thread waits for those that work.
+        // One more thread may wait for those that work.
         let stacks = (threads as u64 + 1) * STACK_BYTES;
         let free = match needed {
             ..=TOO_SMALL_TO_ASK => u64::MAX,

@@ -203,7 +203,7 @@ fn a_file_that_cannot_be_used_is_named_and_never_deleted() {
         format!("{text}0 531441 1 {checksum:08x}\n")
     };
     for (spoil, cause) in [
-        ((|text| text.replace("version=4", "version=9")) as Spoil, "version is 9"),
+        ((|text| text.replace("version=5", "version=9")) as Spoil, "version is 9"),
         (|text| text.replace("n=9", "n=8"), "header is damaged"),
         (|_| "notes".into(), "not a checkpoint"),
         (disagreeing, "disagree"),

@@ -231,12 +231,12 @@ fn a_file_that_an_editor_saved_resumes() {
 
 #[test]
 fn other_files_are_refused_and_left_untouched() {
-    let later = "queens-checkpoint version=5 n=8\n";
+    let later = "queens-checkpoint version=6 n=8\n";
     for (text, cause) in [
         (&written_by_hand(9, &[])[..], "N = 9"),
         ("my notes", "not a checkpoint"),
         ("0 0 0 ok\n", "ColorSplit"),
-        (later, "version is 5"),
+        (later, "version is 6"),
     ] {
         let (_folder, path) = file_with(text);
         assert!(resume(8, &path).unwrap_err().to_string().contains(cause), "{cause}");
@@ -311,15 +311,17 @@ fn a_seed_decides_which_records_are_audited() {
 }
 
 #[test]
-fn a_new_file_has_the_newest_format_and_an_old_one_marks_the_end_of_our_work() {
-    assert!(finished_checkpoint(Method::Colour).starts_with(b"queens-checkpoint version=4 "));
+fn a_new_file_has_the_newest_format_and_work_after_an_end_mark_is_unknown() {
+    assert!(finished_checkpoint(Method::Colour).starts_with(b"queens-checkpoint version=5 "));
 
     let (_folder, path) = file_with(written_by_hand(8, &[]));
     Counter::new().count_chunks(8, &[60], &path, |_, _| {}).unwrap();
     assert!(matches!(merge(&[&path], None).unwrap().runs[..], [Some(_)]));
     let by_old_release = written_by_hand(8, &[(0, 1, 0)]);
     let (_, record) = by_old_release.split_once('\n').unwrap();
-    fs::write(&path, fs::read_to_string(&path).unwrap() + record).unwrap();
+    let ours = fs::read_to_string(&path).unwrap();
+    assert!(!ours.contains("#end"));
+    fs::write(&path, ours + "#end\n" + record).unwrap();
     assert!(matches!(merge(&[&path], None).unwrap().runs[..], [None, Some(_)]));
 }
 

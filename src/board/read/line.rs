@@ -47,11 +47,12 @@ pub(super) fn read_line(text: &str, is_strict: bool) -> Line<'_> {
     if trimmed.is_empty() && !text.contains('\t') {
         return Line::Blank;
     }
-    if is_frame(trimmed) {
+    if !trimmed.starts_with(char::is_alphanumeric) && is_frame(trimmed) {
         return Line::Frame;
     }
     // A count such as 1,234,567 looks like a list, but no board of so few rows has such columns.
     if !is_strict
+        && text.contains(',')
         && !is_comment(text)
         && regex_is_match!(r"^[^,\[(]*\b\d{1,3}(,\d{3}){2,9}\s*$", text)
     {
@@ -138,8 +139,12 @@ fn label_ends(text: &str) -> [Option<usize>; 4] {
 
 /// The first line of a text. A list in brackets that is wrapped over several lines counts as one.
 pub(super) fn first_line(text: &str) -> Option<&str> {
+    let first = text.split_inclusive('\n').next()?;
+    if !first.bytes().any(|byte| b"[({".contains(&byte)) {
+        return Some(first);
+    }
     let wrapped = regex_find!(r"^.*[\[({][-0-9,;. \t]*\n[-0-9,;.\s]*[\])}].*\n?", text);
     let is_list =
         |it: &&str| matches!(read_line(it, false), Line::Pieces { .. }) && !is_comment(it);
-    wrapped.filter(is_list).or_else(|| text.split_inclusive('\n').next())
+    wrapped.filter(is_list).or(Some(first))
 }

@@ -148,8 +148,9 @@ pub(super) fn board(columns: &[i32], first: i32, n: usize) -> Result<Fitted> {
     let from_zero = |column: i32| i64::from(column) - i64::from(first);
     let on_board = columns.iter().take(n).map(|&it| from_zero(it)).enumerate();
     let queens = on_board.filter(|(_, column)| (0..n as i64).contains(column));
-    let queens = queens.map(|(row, column)| Square::new(row, column as usize));
-    let board = Board::new(n)?.with_queens(queens)?;
+    let mut squares = Vec::with_capacity(columns.len().min(n));
+    squares.extend(queens.map(|(row, column)| Square::new(row, column as usize)));
+    let board = Board::new(n)?.with_queens(squares)?;
     let off = (first..).zip(columns).find(|(_, it)| !(-1..n as i64).contains(&from_zero(**it)));
     let off = off.map(|(row, it)| format!("column {it} of row {row} is off the board of size {n}"));
     let len = columns.len();

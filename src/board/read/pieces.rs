@@ -61,9 +61,12 @@ pub(super) type Stray<'a> = &'a str;
 /// These words may stand before an opening bracket, and add nothing to it.
 pub(super) const CONSTRUCTORS: [&str; 4] = ["queen", "q", "array", "FEN"];
 
+/// A line seldom has more tokens than this between two brackets.
+const USUAL_TOKENS: usize = 64;
+
 pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
     let mut pieces = Vec::new();
-    let mut stretch = Vec::new();
+    let mut stretch = Vec::with_capacity(text.len().min(USUAL_TOKENS));
     let mut before = None;
     // A stretch is the tokens between two brackets, or between a bracket and an end of the line.
     for token in tokens(text).map(Some).chain([None]) {
@@ -198,7 +201,9 @@ fn add_groups<'a>(
 /// The fields of a group, with the empty ones, and without a frame of bars around it.
 fn split_fields<'a>(group: &[Token<'a>], separator: Option<char>) -> Vec<&'a str> {
     if separator.is_none() {
-        return fields(group).collect();
+        let mut all = Vec::with_capacity(group.len());
+        all.extend(fields(group));
+        return all;
     }
     let between = group.split(|token| matches!(token, Token::Separator(_)));
     let all: Vec<&str> = between.map(|field| fields(field).next().unwrap_or("")).collect();
@@ -317,6 +322,9 @@ fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result
 /// The squares in a field such as `5:2`, `b4`, `Qb4` or `a4b7c5`. The files after `z` are `aa`, `ab` and
 /// so on; a longer run of letters is a word.
 pub(super) fn names(field: &str) -> Option<Vec<Name>> {
+    if is_digits(field) {
+        return None;
+    }
     if let Some((_, row, column)) = regex_captures!(r"^([0-9]+):([0-9]+)$", field) {
         return Some(vec![Name::Pair([number(row)?, number(column)?])]);
     }

@@ -1,7 +1,8 @@
 //! The method `colour`, which counts any flat board by the [colour split](super::split). The words
 //! task, cell, layer, member, partner, join and tile are explained there.
 //!
-//! Tasks with the same odd rows are worked together as a **batch**:
+//! Tasks with the same odd rows are a **family**, and have the same partners. So the tasks of a family, or of
+//! a few, are worked together as a **batch**:
 //!
 //! ```text
 //! for each batch                                                       batches/sum.rs

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::leg::{Leg, Route, Scratch};
+use super::joins::Site;
+use super::leg::{Leg, Scratch};
 use super::ring::Step;
 use super::tuning::MOST_RINGS_IN_TILE;
 use crate::engine::UnitLog;
@@ -13,9 +14,9 @@ const DRAFT_EVERY: Duration = Duration::from_secs(20);
 
 /// The number of the draft of a walk's first step on a pair of tiles, as `docs/checkpoint-format.md`
 /// promises. It has the size of the tiles in it, so a draft on other tiles is never taken for it.
-fn first_draft(position: u64, route: Route) -> u64 {
-    let rings_in_tile = route.stage.settings.sizes.rings_in_tile;
-    let [even_tile, odd_tile] = route.tiles;
+fn first_draft(position: u64, site: Site) -> u64 {
+    let rings_in_tile = site.stage.settings.sizes.rings_in_tile;
+    let [even_tile, odd_tile] = site.tiles;
     assert!(position < 1 << 20 && rings_in_tile <= MOST_RINGS_IN_TILE);
     assert!(even_tile < 1 << 9 && odd_tile < 1 << 9);
     position << 28 | ((rings_in_tile - 1) << 23 | even_tile << 14 | odd_tile << 5) as u64
@@ -24,15 +25,15 @@ fn first_draft(position: u64, route: Route) -> u64 {
 /// The sum of a whole walk on a pair of tiles. Its block is the one ring of a position.
 pub(super) fn drafted_sum(
     position: u64,
-    route: Route,
+    site: Site,
     steps: &[Step],
     log: &UnitLog,
     scratch: &mut Scratch,
 ) -> Result<u128> {
-    let first = first_draft(position, route);
+    let first = first_draft(position, site);
     let (mut total, gaps) = log.drafts_within(first..first + steps.len() as u64)?;
     for gap in gaps {
-        let mut leg = Leg::new(route, scratch);
+        let mut leg = Leg::new(site, scratch);
         let mut unsaved = gap.start..gap.start;
         let mut unsaved_sum = [0];
         let mut last_saved = Instant::now();

@@ -39,6 +39,7 @@
 //! | `store.rs` | keeps the joined cells from step to step, and multiplies them |
 //! | `tuning.rs`, `forecast.rs` | choose sizes, and guess time and memory; neither can change a count |
 //! | `stage.rs` | has what all the walks of one layer share |
+//! | `joins.rs` | makes the joins of a step, with their tables |
 //! | `leg.rs` | works some steps of a walk |
 //! | `drafts.rs` | saves the steps of a long walk |
 //! | `walks.rs`, `stretches.rs` | cut positions into walks, and walks into legs |
@@ -48,6 +49,7 @@
 mod columns;
 mod drafts;
 mod forecast;
+mod joins;
 mod leg;
 mod numbering;
 #[cfg(test)]

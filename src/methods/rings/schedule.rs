@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::drafts::drafted_sum;
 use super::forecast::Forecast;
-use super::leg::{Leg, Route, Scratch, TableOf};
+use super::joins::{Site, TableOf};
+use super::leg::{Leg, Scratch};
 use super::numbering::{Numbering, RingPair};
 use super::stage::Stage;
 use super::stretches::{Stretch, cut_into_stretches};
@@ -121,13 +122,13 @@ impl<'a> Schedule<'a> {
         let odd_ring = walk.first.odd_ring;
         let tiles = [pair / walk.tiles, pair % walk.tiles];
         let steps = &stage.layer.walk_of_rows(odd_ring)[stretch.steps.clone()];
-        let route = Route { stage, odd_ring, block: &walk.block, tiles, cache: &self.cache, stop };
+        let site = Site { stage, odd_ring, block: &walk.block, tiles, cache: &self.cache, stop };
         if walk.saves_drafts {
             let position = self.numbering.position(walk.first);
-            return Ok(vec![drafted_sum(position, route, steps, log, scratch)?]);
+            return Ok(vec![drafted_sum(position, site, steps, log, scratch)?]);
         }
         let mut sums = vec![0; walk.block.len()];
-        let mut leg = Leg::new(route, scratch);
+        let mut leg = Leg::new(site, scratch);
         for (done, &step) in (1..).zip(steps) {
             leg.step(step, &mut sums)?;
             log.report(f64::from(done) / steps.len() as f64);

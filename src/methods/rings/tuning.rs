@@ -2,7 +2,7 @@
 //! found by timing the alternatives. A poor one makes a count slower or an estimate worse, and never wrong.
 
 use super::ring::{Layer, Step};
-use crate::methods::split::join::Style;
+use crate::methods::split::join::Tally;
 use crate::methods::split::lines::{Colour, Lines};
 use crate::methods::split::open::Open;
 use crate::methods::split::tuning::cycles::{self, PER_NEW_MEMBER};
@@ -262,7 +262,7 @@ impl Settings {
         for (rectangle, &tactic) in self.tactics[colour as usize].iter().enumerate() {
             let (joins, size) = self.sizes.joins(colour, rectangle, tasks, live);
             let factor =
-                if let Style::Singly { .. } = tactic.style { FOR_SINGLE_FITS } else { 1.0 };
+                if let Tally::Singly { .. } = tactic.tally { FOR_SINGLE_FITS } else { 1.0 };
             of_pair += joins
                 * (PER_JOIN + factor * cycles::of_join(expected, tactic, size, self.vector_bytes));
         }

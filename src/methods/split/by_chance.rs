@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 
-use super::join::Style;
+use super::join::Tally;
 use super::lines::Colour;
 use super::open::Open;
 use super::tables::code::{Diagonal, FEW_TAILS, MANY_TAILS, Shape};
 use super::tuning::Tactic;
 
-/// Gives a tactic any shape and any style by which a colour of a layer can be joined.
+/// Gives a tactic any shape and any tally by which a colour of a layer can be joined.
 pub(crate) fn vary(tactic: &mut Tactic, open: &Open, layer: u32, colour: Colour, random: &mut Rng) {
     let diagonals = Diagonal::all(open, colour);
     let [queens, _] = open.queens(layer, colour);
@@ -17,7 +17,7 @@ pub(crate) fn vary(tactic: &mut Tactic, open: &Open, layer: u32, colour: Colour,
         shapes.extend([FEW_TAILS, MANY_TAILS].map(|tails| Shape { key_bits, tails }));
     }
     shapes.retain(|shape| shape.entries(&diagonals, queens).is_some());
-    let singly = Style::Singly { bands: random.usize(1..4) };
+    let singly = Tally::Singly { bands: random.usize(1..4) };
     tactic.shape = random.choice(shapes).unwrap();
-    tactic.style = random.choice([Style::Bytes, Style::Pairs, singly]).unwrap();
+    tactic.tally = random.choice([Tally::Bytes, Tally::Pairs, singly]).unwrap();
 }

@@ -32,6 +32,7 @@
 //! | `room.rs` | tells the tasks whose rows lie too close together to have any solution |
 //! | `tables/` | finds members and partners, and writes them down as the join needs them |
 //! | `join/` | counts the pairs that fit |
+//! | `space.rs` | offers those two to the methods |
 //! | `tuning/` | chooses how to join, and guesses the time; nothing in it can change a count |
 
 #[cfg(test)]
@@ -40,5 +41,6 @@ pub(super) mod join;
 pub(super) mod lines;
 pub(super) mod open;
 pub(super) mod room;
+pub(super) mod space;
 pub(super) mod tables;
 pub(super) mod tuning;

@@ -31,11 +31,11 @@ pub fn puzzle(boards: &[Board], conditions: &HashMap<usize, Board>) -> Result<Bo
 
 /// The boards that have been judged so far.
 #[derive(Default)]
-pub struct Tally<'a> {
+pub struct Tally {
     boards: usize,
     pub illegal: usize,
-    /// The queens of each distinct solution, with the number of the first board that has them.
-    first_with: HashMap<&'a [Square], usize>,
+    /// The columns of each distinct solution, with the number of the first board that has them.
+    first_with: HashMap<Vec<u32>, usize>,
     repeats: Vec<Repeat>,
 }
 
@@ -45,12 +45,14 @@ struct Repeat {
     repeats: usize,
 }
 
-impl<'a> Tally<'a> {
+impl Tally {
     /// Adds the next board, with its queens if it is a solution. Returns the earlier board that it repeats.
-    pub fn add(&mut self, solution: Option<&'a [Square]>) -> Option<usize> {
+    pub fn add(&mut self, solution: Option<&[Square]>) -> Option<usize> {
         self.boards += 1;
         self.illegal += usize::from(solution.is_none());
-        let first = *self.first_with.entry(solution?).or_insert(self.boards);
+        // No board is 2^32 wide.
+        let columns = solution?.iter().map(|queen| queen.column as u32).collect();
+        let first = *self.first_with.entry(columns).or_insert(self.boards);
         if first == self.boards {
             return None;
         }
@@ -189,9 +191,7 @@ fn first_missing(puzzle: &Board, tally: &Tally, session: &Session) -> Result<Vec
     while missing.len() <= SHOWN
         && let Some(columns) = counter.next_solution(&mut solutions)?
     {
-        let queens: Vec<Square> =
-            (0..).zip(&columns).map(|(row, &it)| Square::new(row, it)).collect();
-        if !tally.first_with.contains_key(&queens[..]) {
+        if !tally.first_with.contains_key(&Vec::from_iter(columns.iter().map(|&it| it as u32))) {
             missing.push(columns);
         }
     }

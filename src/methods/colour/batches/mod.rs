@@ -77,7 +77,8 @@ impl<'a> Batches<'a> {
 
     fn batch<'b>(&'b self, (stage, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
         let stage = &self.stages[*stage];
-        Batch::new(stage, &stage.list.tasks[unit.tasks.clone()], &self.cache, stop)
+        let families = unit.families.iter().map(|tasks| &stage.list.tasks[tasks.clone()]);
+        Batch::new(stage, families.collect(), &self.cache, stop)
     }
 
     /// No record spans two chunks, so that the sum of each chunk can be read from the records.
@@ -111,7 +112,7 @@ impl<'a> Batches<'a> {
             let weight = batch.stage.layer.lines.orbit_size(task.rows) as u128;
             Ok((task.interval(), sum.checked_mul(weight).ok_or_else(Error::overflow)?))
         };
-        zip(batch.tasks, sums).map(weighted).collect()
+        zip(batch.families.iter().copied().flatten(), sums).map(weighted).collect()
     }
 }
 

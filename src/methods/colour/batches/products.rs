@@ -12,6 +12,8 @@ use crate::simd::{BLOCK, Bytes, Isa, MAX_BYTES, dispatch, prefetch, vectorized};
 pub(super) struct Products<'a> {
     isa: Isa,
     cells: &'a [Cells; 2],
+    /// Which of the families of the joins it is for.
+    family: usize,
     /// For each even column set, whether its products count twice.
     doubled: &'a [bool],
     bundles: [Vec<Bundle>; 2],
@@ -29,14 +31,19 @@ struct Bundle {
     last_strip: usize,
     /// For each of its sets, 1 if the products count twice.
     shifts: [u32; MAX_BYTES],
+    /// Ones in the bytes of its sets. Those behind them may be another family's.
+    own_bytes: [u8; MAX_BYTES],
 }
 
 impl<'a> Products<'a> {
-    pub(super) fn new(isa: Isa, cells: &'a [Cells; 2], doubled: &'a [bool]) -> Self {
+    pub(super) fn new(isa: Isa, cells: &'a [Cells; 2], family: usize, doubled: &'a [bool]) -> Self {
         let [black, white] = cells;
         let bytes = isa.vector_bytes();
-        let bundles = [bundles(black, white, &[], bytes), bundles(white, black, doubled, bytes)];
-        Products { isa, cells, doubled, bundles }
+        let bundles = [
+            bundles(black, white, family, &[], bytes),
+            bundles(white, black, family, doubled, bytes),
+        ];
+        Products { isa, cells, family, doubled, bundles }
     }
 
     /// Without the doubling, the sum counts distinct solutions, so it is below 32!, and that is below
@@ -45,11 +52,11 @@ impl<'a> Products<'a> {
         let [black, white] = self.cells;
         let shift = |even: usize| u8::from(self.doubled[even]);
         // A cell is a byte x and what was carried, X. So (x + X)(y + Y) = X(y + Y) + Yx + xy.
-        of_carried(black, white, task, |place, [even, _]| white.get(place) << shift(even))
-            + of_carried(white, black, task, |place, [_, even]| {
-                u64::from(black.bytes()[place]) << shift(even)
-            })
-            + u128::from(dispatch!(self.isa, simd => self.of_bytes(simd, task)))
+        of_carried(black, white, self.family, task, |place, [even, _]| {
+            white.get(place) << shift(even)
+        }) + of_carried(white, black, self.family, task, |place, [_, even]| {
+            u64::from(black.bytes()[place]) << shift(even)
+        }) + u128::from(dispatch!(self.isa, simd => self.of_bytes(simd, task)))
     }
 
     /// There are fewer than 2^32 cells, and each product is below 2^15.
@@ -67,6 +74,8 @@ impl<'a> Products<'a> {
                     let black = &black[odds.first..][..evens.last_strip + S::BYTES];
                     let white = &white[evens.first..][..odds.last_strip + S::BYTES];
                     let mut total = simd.splat(0);
+                    // SAFETY: no vector is longer than this array.
+                    let own_bytes = unsafe { simd.load(&odds.own_bytes) };
                     // The next task's strips have long left the nearer caches.
                     for at in 0..S::BYTES {
                         prefetch(
@@ -87,8 +96,8 @@ impl<'a> Products<'a> {
                             let black = unsafe {
                                 simd.load(black.as_ptr().add(evens.other_strips[even] as usize))
                             };
-                            // The bytes past the last partner set are zero, so they may meet anything.
-                            let products = simd.products(turned, black);
+                            let own = if even < evens.len { own_bytes } else { simd.splat(0) };
+                            let products = simd.products(turned, simd.and(black, own));
                             let shift = simd.splat(evens.shifts[even]);
                             total = simd.add(total, simd.shift_left(products, shift));
                         }
@@ -105,8 +114,14 @@ impl<'a> Products<'a> {
 const _: () = assert!(MAX_BYTES * 8 * 127 * 127 <= u32::MAX as usize);
 
 /// Cuts the partner sets of `cells` into bundles of `len`.
-fn bundles(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Bundle> {
-    let bundle = |(number, sets): (usize, &[usize])| {
+fn bundles(
+    cells: &Cells,
+    other: &Cells,
+    family: usize,
+    doubled: &[bool],
+    len: usize,
+) -> Vec<Bundle> {
+    let bundle = |(place, sets): (usize, &[usize])| {
         let mut other_strips = [0; MAX_BYTES];
         let mut shifts = [0; MAX_BYTES];
         for (at, &set) in sets.iter().enumerate() {
@@ -114,10 +129,18 @@ fn bundles(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Bu
             shifts[at] = u32::from(doubled.get(set) == Some(&true));
         }
         let last_strip = other_strips.into_iter().fold(0, u32::max) as usize;
-        let first = cells.offset(0, number * len);
-        Bundle { first, len: sets.len(), other_strips, last_strip, shifts }
+        let mut own_bytes = [0; MAX_BYTES];
+        own_bytes[..sets.len()].fill(u8::MAX);
+        Bundle {
+            first: cells.offset(0, place),
+            len: sets.len(),
+            other_strips,
+            last_strip,
+            shifts,
+            own_bytes,
+        }
     };
-    cells.partner_sets.chunks(len).enumerate().map(bundle).collect()
+    cells.runs_of(family, len).map(bundle).collect()
 }
 
 /// What was carried out of some cells, each times a factor. `factor` gets the place of the same cell
@@ -126,6 +149,7 @@ fn bundles(cells: &Cells, other: &Cells, doubled: &[bool], len: usize) -> Vec<Bu
 fn of_carried(
     cells: &Cells,
     other: &Cells,
+    family: usize,
     task: usize,
     factor: impl Fn(usize, [usize; 2]) -> u64,
 ) -> u128 {
@@ -135,10 +159,11 @@ fn of_carried(
     let start = cells.start_of_task(task);
     let other_start = other.start_of_task(task);
     let mut sum = 0;
-    for (partner, &member_set) in other.partner_sets.iter().enumerate() {
-        for (band, sets) in cells.partner_sets.chunks(cells.width).enumerate() {
-            let strip = start + cells.offset(member_set, band * cells.width);
-            for (&carried, &set) in cells.carried(strip).iter().zip(sets) {
+    for (partner, member_set) in other.partner_sets_of(family) {
+        for (place, sets) in cells.runs_of(family, cells.width) {
+            let strip = start + cells.offset(member_set, place);
+            let carried = cells.carried(strip).iter().skip(place % cells.width);
+            for (&carried, &set) in carried.zip(sets) {
                 let factor = factor(other_start + other.offset(set, partner), [member_set, set]);
                 sum += u128::from(carried) * u128::from(factor);
             }
@@ -165,13 +190,26 @@ mod tests {
         let mut cells = Cells::default();
         let mut order = Vec::from_iter(0..partner_sets);
         random.shuffle(&mut order);
-        cells.reset(Strips { tables: 2, sets, tasks: 3 }, width, partner_sets);
-        cells.add_bands(&order);
+        // The family that is tested lies between two others, whose cells must not count.
+        let before = random.usize(..70);
+        let all = before + partner_sets + random.usize(..70);
+        let own = before..before + partner_sets;
+        let mut numbers = Vec::from_iter(0..all);
+        numbers.splice(own.clone(), order.iter().map(|set| before + set));
+        cells.reset(Strips { tables: 2, sets, tasks: 3 }, width, all);
+        cells.add_bands(&numbers);
+        cells.end_join(vec![0..before, own.clone(), own.end..all]);
+        for set in 0..sets {
+            for partner in (0..all).filter(|it| !own.contains(it)) {
+                let place = cells.start_of_task(4) + cells.offset(set, partner);
+                cells.bytes_mut()[place] = 99;
+            }
+        }
         let mut values = vec![0; sets * partner_sets];
         for task in [1, 3, 4, 4, 4] {
             for set in 0..sets {
                 let start = cells.start_of_task(task);
-                for (partner, partner_set) in order.iter().enumerate() {
+                for (partner, partner_set) in (before..).zip(&order) {
                     let place = start + cells.offset(set, partner);
                     let more = random.u8(..=127 - cells.bytes()[place]);
                     cells.bytes_mut()[place] += more;
@@ -196,7 +234,7 @@ mod tests {
         };
         let expected: u128 = (0..evens).flat_map(|e| (0..odds).map(move |o| product(e, o))).sum();
         assert_eq!(
-            Products::new(isa, &[black, white], &doubled).sum(4),
+            Products::new(isa, &[black, white], 1, &doubled).sum(4),
             expected,
             "{evens} {odds}"
         );

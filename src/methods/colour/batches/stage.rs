@@ -1,8 +1,10 @@
 //! One layer's share of the work, and how it is cut into batches.
 //!
-//! A batch is a stretch of a family. A table holds a **group** of even row sets that follow each other
+//! A batch has some neighbouring tasks of a family. On a small board the partners of one family leave the vectors
+//! of a join half empty, so a few families are **pooled**, and a batch has the same even rows of each. A table holds a **group** of even row sets that follow each other
 //! in the order that all families share, so different families need the same tables.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -20,10 +22,13 @@ use crate::simd::Isa;
 /// So many tasks, and about so many families, are looked at to choose the settings.
 const SAMPLE: u64 = 16;
 
+/// Families are pooled if each has this share of the sets of even rows up to its last.
+const LEAST_SHARE_TO_POOL: f64 = 0.85;
+
 /// A batch, before it is worked.
 pub(super) struct Unit {
-    /// Which of its stage's tasks it has.
-    pub(super) tasks: Range<usize>,
+    /// For each of its families, which of the stage's tasks it has.
+    pub(super) families: Vec<Range<usize>>,
     pub(super) cycles: f64,
     pub(super) saves_drafts: bool,
 }
@@ -51,12 +56,20 @@ pub(super) fn forecast_cycles(all: &Tasks, forecast: &Forecast, list: &LayerTask
 /// The tasks of a family, and the numbers of even and of odd column sets that are live for them.
 struct Family<'a> {
     tasks: &'a [Task],
+    /// The place of the first among all the tasks of the stage.
+    first: usize,
     live: [usize; 2],
 }
 
 impl<'a> Family<'a> {
-    fn new(tasks: &'a [Task], layer: &Layer) -> Self {
-        Family { tasks, live: layer.live(tasks[0].rows) }
+    /// All the families of a layer.
+    fn all(list: &'a LayerTasks, layer: &Layer) -> Vec<Self> {
+        let mut end = 0;
+        let family = |tasks: &'a [Task]| {
+            end += tasks.len();
+            Family { tasks, first: end - tasks.len(), live: layer.live(tasks[0].rows) }
+        };
+        list.families().map(family).collect()
     }
 
     /// The share of work that is added if whole groups of so many tasks are joined. The stage has
@@ -86,6 +99,16 @@ fn mean<'a>(
     sum / weights
 }
 
+/// A pool joins the members of all its families with the partners of each. That wastes little only if they
+/// have about the same even rows, as they do when a whole board is counted, and not in a shard.
+fn are_alike(families: &[Family]) -> bool {
+    let share_of_places = |family: &Family| {
+        let last = &family.tasks[family.tasks.len() - 1];
+        family.tasks.len() as f64 / (f64::from(last.place) + 1.0)
+    };
+    mean(families, share_of_places) >= LEAST_SHARE_TO_POOL
+}
+
 fn usual_batch(families: &[Family], most_tasks: usize) -> BatchSize {
     // Each batch pays for its keys however few tasks it has, so a few large ones must not hide
     // many small ones.
@@ -105,7 +128,7 @@ impl<'a> Stage<'a> {
     ) -> Self {
         let open = &all.open;
         let layer = all.layer(list.tasks[0].rows);
-        let families: Vec<Family> = list.families().map(|it| Family::new(it, layer)).collect();
+        let families = Family::all(&list, layer);
         let most_live = |parity: usize| families.iter().map(|it| it.live[parity]).max();
         let live = [0, 1].map(|parity| most_live(parity).unwrap_or(0));
 
@@ -113,8 +136,12 @@ impl<'a> Stage<'a> {
         let drawn = spread_over(0..list.tasks.len() as u64, SAMPLE);
         let sample: Vec<LineSet> = drawn.map(|(at, _)| list.tasks[at as usize].rows).collect();
         let cache_bytes = machine::second_cache_bytes();
+        let most_families = match are_alike(&families) {
+            true => most_tasks / usual.tasks.max(1),
+            false => 1,
+        };
         let circumstances =
-            Circumstances { isa, cache_bytes, usual, widest: live, sample: &sample };
+            Circumstances { isa, cache_bytes, usual, widest: live, most_families, sample: &sample };
         let settings = Settings::new(open, layer.number, circumstances);
 
         let step = families.len().div_ceil(SAMPLE as usize);
@@ -155,39 +182,61 @@ impl<'a> Stage<'a> {
         self.settings.cycles(BatchSize { tasks: 1, live: self.live }, 0.0)
     }
 
-    /// Cuts each family into about equal batches of whole groups. Batches with about the same even
-    /// rows follow each other, so that few tables are needed at a time.
+    /// Cuts the tasks into batches. Those with about the same even rows follow each other, so that few tables
+    /// are needed at a time.
     pub(super) fn units(&self, most_cycles: f64, threads: usize) -> Vec<Unit> {
+        let mut families = Family::all(&self.list, self.layer);
+        if self.settings.families > 1 {
+            // Families with about equally many live sets have about the same even rows too.
+            families.sort_by_key(|family| Reverse(family.live));
+        }
         let mut units = Vec::new();
-        let mut first = 0;
+        for pool in families.chunks(self.settings.families) {
+            self.cut_pool(pool, most_cycles, &mut units);
+        }
+        let middle = |unit: &Unit| {
+            let Range { start, end } = unit.families[0];
+            u64::from(self.list.tasks[start.midpoint(end)].place)
+        };
+        let tasks_of_family = self.list.tasks.len() / units.len() / self.settings.families;
+        let alike = tuning::even_rows_at_once(tasks_of_family, threads);
+        units.sort_by_cached_key(|unit| middle(unit) / alike as u64);
+        units
+    }
+
+    /// Cuts some families into about equal batches of whole groups.
+    fn cut_pool(&self, pool: &[Family], most_cycles: f64, units: &mut Vec<Unit>) {
+        let per_table = self.tasks_per_table;
+        let group = |task: &Task| usize::from(task.place) / per_table;
+        let mut groups = Vec::new();
+        for family in pool {
+            groups
+                .extend(family.tasks.chunk_by(|a, b| group(a) == group(b)).map(|it| group(&it[0])));
+        }
+        groups.sort_unstable();
+        groups.dedup();
+
+        let live = [0, 1].map(|parity| pool.iter().map(|it| it.live[parity]).fold(0, usize::max));
         // The share of a task's members that no earlier task has needed.
         let new_tables = self.list.even_rows.len() as f64 / self.list.tasks.len() as f64;
-        for family in self.list.families() {
-            let live = self.layer.live(family[0].rows);
-            let cycles = |tasks: usize| self.settings.cycles(BatchSize { tasks, live }, new_tables);
-            let fitting = self.settings.most_tasks(live);
-            let tried = fitting.min(family.len());
-            let most_tasks = fitting.min((most_cycles / cycles(tried) * tried as f64) as usize);
-            let group = |task: &Task| task.place / self.tasks_per_table as u16;
-            let groups =
-                Vec::from_iter(family.chunk_by(|a, b| group(a) == group(b)).map(<[_]>::len));
-            let batches = groups
-                .len()
-                .div_ceil(((most_tasks + self.tasks_per_table / 2) / self.tasks_per_table).max(1));
-            for batch in 0..batches {
-                let len: usize = groups
-                    [groups.len() * batch / batches..groups.len() * (batch + 1) / batches]
-                    .iter()
-                    .sum();
-                let tasks = first..first + len;
-                let cycles = cycles(len);
-                units.push(Unit { tasks, cycles, saves_drafts: len == 1 && cycles > MOST_CYCLES });
-                first += len;
-            }
+        let cycles = |tasks: usize| self.settings.cycles(BatchSize { tasks, live }, new_tables);
+        let fitting = self.settings.most_tasks(live);
+        let tried = fitting.min(pool[0].tasks.len());
+        let in_time = most_cycles / cycles(tried) * tried as f64 / pool.len() as f64;
+        let most_tasks = fitting.min(in_time as usize);
+        let batches = groups.len().div_ceil(((most_tasks + per_table / 2) / per_table).max(1));
+        for batch in 0..batches {
+            let own = &groups[groups.len() * batch / batches..groups.len() * (batch + 1) / batches];
+            let tasks_in_own = |family: &Family| {
+                let start = family.tasks.partition_point(|task| group(task) < own[0]);
+                let end = family.tasks.partition_point(|task| group(task) <= own[own.len() - 1]);
+                family.first + start..family.first + end
+            };
+            let families =
+                Vec::from_iter(pool.iter().map(tasks_in_own).filter(|it| !it.is_empty()));
+            let tasks: usize = families.iter().map(Range::len).sum();
+            let cycles = cycles(tasks);
+            units.push(Unit { families, cycles, saves_drafts: tasks == 1 && cycles > MOST_CYCLES });
         }
-        let middle = |unit: &Unit| &self.list.tasks[unit.tasks.start.midpoint(unit.tasks.end)];
-        let alike = tuning::even_rows_at_once(self.list.tasks.len() / units.len(), threads);
-        units.sort_by_cached_key(|unit| u64::from(middle(unit).place) / alike as u64);
-        units
     }
 }

@@ -8,9 +8,10 @@ use super::weights::Weights;
 use crate::engine::{Interval, Stop, Stoppable, UnitLog, width};
 use crate::error::{Result, add};
 use crate::methods::colour::tasks::Rank;
-use crate::methods::split::join::{Cells, Joiner, Members};
+use crate::methods::split::join::{Cells, Members};
 use crate::methods::split::lines::{Colour, LineSet};
-use crate::methods::split::tables::{Cache, Finder, Placements, Quadrant, Table, TableName};
+use crate::methods::split::space::{Setup, Space};
+use crate::methods::split::tables::{Cache, Table, TableName};
 
 /// Tells apart the tables of one group.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,24 +24,18 @@ pub(super) struct TableOf {
 /// One thread's space for batches.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// For each colour, one for members and one for partners, since each remembers its column sets.
-    finders: [[Finder; 2]; 2],
-    joiner: Joiner,
+    space: Space,
     /// Black's cells and white's.
     cells: [Cells; 2],
-    /// The members of each task of a table that is being built.
-    members: Vec<Placements>,
-    partners: Placements,
-    spare: Placements,
 }
 
 pub(super) struct Batch<'a> {
     pub(super) stage: &'a Stage<'a>,
-    /// They all have the same odd rows.
-    pub(super) tasks: &'a [Task],
-    /// The groups that they are in.
+    /// Its tasks, family by family.
+    pub(super) families: Vec<&'a [Task]>,
+    /// The tables that they are in, by their numbers.
     groups: Vec<usize>,
-    /// For each task, its number among all the tasks of those groups, and its rank.
+    /// For each task, its number among all the tasks of those tables, and its rank.
     numbered: Vec<(usize, Rank)>,
     cache: &'a Cache<TableOf>,
     stop: &'a Stop,
@@ -49,27 +44,27 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(
         stage: &'a Stage,
-        tasks: &'a [Task],
+        families: Vec<&'a [Task]>,
         cache: &'a Cache<TableOf>,
         stop: &'a Stop,
     ) -> Self {
-        let mut groups = Vec::new();
-        let mut numbered = Vec::new();
-        for task in tasks {
+        let tasks = || families.iter().copied().flatten();
+        let mut groups: Vec<usize> = tasks().map(|task| stage.group_of(task).0).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        let number_and_rank = |task: &Task| {
             let (group, place) = stage.group_of(task);
-            if groups.last() != Some(&group) {
-                groups.push(group);
-            }
-            let number = (groups.len() - 1) * stage.tasks_per_table + place;
-            numbered.push((number, stage.layer.lines.rank(task.rows)));
-        }
-        Batch { stage, tasks, groups, numbered, cache, stop }
+            let table = groups.partition_point(|&other| other < group);
+            (table * stage.tasks_per_table + place, stage.layer.lines.rank(task.rows))
+        };
+        let numbered = tasks().map(number_and_rank).collect();
+        Batch { stage, families, groups, numbered, cache, stop }
     }
 
     /// Returns for each task the weighted sum over all its live cells.
     pub(super) fn sums(&self, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
         let outer = self.stage.settings.fuller();
-        let mut sums = vec![0; self.tasks.len()];
+        let mut sums = vec![0; self.numbered.len()];
         for tile in self.tiles(outer, self.live(outer)) {
             self.add_tile(tile, &mut sums, scratch)?;
         }
@@ -81,7 +76,7 @@ impl<'a> Batch<'a> {
     /// `docs/checkpoint-format.md` promises.
     pub(super) fn drafted_sum(&self, log: &UnitLog, scratch: &mut Scratch) -> Result<u128> {
         let outer = self.stage.settings.fuller();
-        let first = u64::from(self.tasks[0].rows) << 15 | (outer as u64) << 14;
+        let first = u64::from(self.families[0][0].rows) << 15 | (outer as u64) << 14;
         let (mut total, gaps) = log.drafts_within(first..first + self.live(outer).end as u64)?;
         let sets = |gap: &Interval| (gap.start - first) as usize..(gap.end - first) as usize;
         let mut sets_done = 0;
@@ -98,7 +93,8 @@ impl<'a> Batch<'a> {
 
     /// The live column sets of a colour's members. They are those of the other colour's partners too.
     pub(super) fn live(&self, colour: Colour) -> Range<usize> {
-        0..self.stage.layer.live(self.tasks[0].rows)[colour as usize]
+        let of_family = |family: &&[Task]| self.stage.layer.live(family[0].rows)[colour as usize];
+        0..self.families.iter().map(of_family).max().unwrap_or(0)
     }
 
     pub(super) fn tiles(
@@ -126,10 +122,30 @@ impl<'a> Batch<'a> {
             self.join(inner, &inner_members, &outer_tile, scratch)?;
             let mut firsts = [outer_tile.start; 2];
             firsts[inner as usize] = inner_tile.start;
-            let weights = Weights { layer: self.stage.layer, firsts, tasks: &self.numbered };
-            weights.add_products(self.stage.isa, &scratch.cells, sums);
+            let mut first_task = 0;
+            for (family, tasks) in self.families.iter().enumerate() {
+                let own = first_task..first_task + tasks.len();
+                first_task = own.end;
+                let tasks = &self.numbered[own.clone()];
+                let weights = Weights { layer: self.stage.layer, firsts, family, tasks };
+                weights.add_products(self.stage.isa, &scratch.cells, &mut sums[own]);
+            }
         }
         Ok(())
+    }
+
+    fn setup(&self, colour: Colour) -> Setup<'a> {
+        let &Stage { isa, open, tasks_per_table, .. } = self.stage;
+        let tally = self.stage.settings.tactics[colour as usize].tally;
+        Setup {
+            isa,
+            open,
+            colour,
+            code: self.stage.code(colour),
+            tally,
+            tasks_per_table,
+            stop: self.stop,
+        }
     }
 
     fn members(
@@ -137,11 +153,10 @@ impl<'a> Batch<'a> {
         colour: Colour,
         tile: &Range<usize>,
         scratch: &mut Scratch,
-    ) -> Stoppable<Members<'_>> {
-        let tables = self
-            .cache
-            .get(&self.table_names(colour, tile), &mut |name| self.build(name, scratch))?;
-        Ok(Members::new(self.stage.code(colour), tables, self.stage.tasks_per_table, tile.len()))
+    ) -> Stoppable<Members<'a>> {
+        let names = self.table_names(colour, tile);
+        let tables = self.cache.get(&names, &mut |name| self.build(name, &mut scratch.space))?;
+        Ok(self.setup(colour).members(tables, tile.len()))
     }
 
     pub(super) fn table_names(
@@ -151,36 +166,21 @@ impl<'a> Batch<'a> {
     ) -> Vec<TableName<TableOf>> {
         self.groups
             .iter()
-            .map(|&group| TableName { group, which: TableOf { colour, first_set: tile.start } })
+            .map(|&group| TableName {
+                shelf: group,
+                which: TableOf { colour, first_set: tile.start },
+            })
             .collect()
     }
 
-    pub(super) fn build(
-        &self,
-        name: TableName<TableOf>,
-        scratch: &mut Scratch,
-    ) -> Stoppable<Table> {
-        let &Stage { open, isa, tasks_per_table, .. } = self.stage;
-        let TableName { group, which: TableOf { colour, first_set } } = name;
-        let code = self.stage.code(colour);
-        let column_sets = &self.whole_tile(colour, colour as usize, first_set);
-        let quadrant = |&rows: &LineSet| Quadrant {
-            code,
-            open: &open.squares,
-            rows: open.rows(colour, rows, 0),
-            column_sets,
-            // Other batches may need more of the tile than this one does.
-            wanted: column_sets.len(),
-        };
-        let quadrants: Vec<Quadrant> =
-            self.stage.rows_of_group(group).iter().map(quadrant).collect();
-        let finder = &mut scratch.finders[colour as usize][0];
-        let Scratch { members, spare, .. } = scratch;
-        let lists = finder.find_each(isa, &quadrants, members, spare, self.stop)?;
-        Ok(Table::new(isa, code, lists, tasks_per_table))
+    /// Other batches may need more of the tile than this one does, so a table has all of it.
+    fn build(&self, name: TableName<TableOf>, space: &mut Space) -> Stoppable<Table> {
+        let TableOf { colour, first_set } = name.which;
+        let column_sets = self.whole_tile(colour, colour as usize, first_set);
+        space.table(self.setup(colour), self.stage.rows_of_group(name.shelf), &column_sets)
     }
 
-    /// Joins a colour's members with its partners on one tile.
+    /// Joins a colour's members with the partners of all the families on one tile.
     fn join(
         &self,
         colour: Colour,
@@ -188,23 +188,15 @@ impl<'a> Batch<'a> {
         tile: &Range<usize>,
         scratch: &mut Scratch,
     ) -> Stoppable<()> {
-        let quadrant = Quadrant {
-            code: self.stage.code(colour),
-            open: &self.stage.open.squares,
-            rows: self.stage.open.rows(colour, self.tasks[0].rows, 1),
-            column_sets: &self.whole_tile(colour, colour.other() as usize, tile.start),
-            wanted: tile.len(),
+        let parity = colour.other() as usize;
+        let rows_and_sets = |family: &&[Task]| {
+            let live = self.stage.layer.live(family[0].rows)[parity];
+            (family[0].rows, live.clamp(tile.start, tile.end) - tile.start)
         };
-        scratch.finders[colour as usize][1].find(
-            self.stage.isa,
-            &quadrant,
-            &mut scratch.partners,
-            &mut scratch.spare,
-            self.stop,
-        )?;
-        let style = self.stage.settings.tactics[colour as usize].style;
-        let cells = &mut scratch.cells[colour as usize];
-        scratch.joiner.join(self.stage.isa, members, &scratch.partners, style, cells, self.stop)
+        let pool: Vec<(LineSet, usize)> = self.families.iter().map(rows_and_sets).collect();
+        let setup = self.setup(colour);
+        scratch.space.find_partners(setup, &pool, &self.whole_tile(colour, parity, tile.start))?;
+        scratch.space.join(setup, members, &mut scratch.cells[colour as usize])
     }
 
     /// The column sets of a tile that are live in any batch, as a colour has them.

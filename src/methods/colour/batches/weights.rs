@@ -15,6 +15,8 @@ pub(crate) struct Weights<'a> {
     pub(crate) layer: &'a Layer,
     /// The first column set of the even tile, and of the odd one.
     pub(crate) firsts: [usize; 2],
+    /// Which of the families of the joins the tasks are of.
+    pub(crate) family: usize,
     /// For each task, its number among the cells and its rank. All the ranks have the same first half.
     pub(crate) tasks: &'a [(usize, Rank)],
 }
@@ -38,7 +40,7 @@ impl Weights<'_> {
         let doubled = Vec::from_iter(evens.map(|even| self.layer.has_mirror_image(even)));
         let usual = 1 + u128::from(self.layer.lines.transposes());
         let border = self.border(cells, &doubled);
-        let products = Products::new(isa, cells, &doubled);
+        let products = Products::new(isa, cells, self.family, &doubled);
         for (sum, &(task, rank)) in sums.iter_mut().zip(self.tasks) {
             // A cell that ranks lower counts not at all, and one that ranks the same counts once.
             let [lower, same] = [
@@ -53,15 +55,15 @@ impl Weights<'_> {
 
     /// The cells on the border, by rank.
     fn border(&self, [black, white]: &[Cells; 2], doubled: &[bool]) -> Vec<BorderCell> {
-        let &Weights { layer, firsts, .. } = self;
+        let &Weights { layer, firsts, family, .. } = self;
         let (_, rank) = self.tasks[0];
         let is_borderline =
             |parity: usize, set: usize| layer.is_borderline(parity, firsts[parity] + set, rank);
-        let evens: Vec<(usize, usize)> = white.partner_sets.iter().copied().enumerate().collect();
+        let evens: Vec<(usize, usize)> = white.partner_sets_of(family).collect();
         let borderline_evens =
             Vec::from_iter(evens.iter().copied().filter(|&(_, even)| is_borderline(0, even)));
         let mut border = Vec::new();
-        for (of_black, &odd) in black.partner_sets.iter().enumerate() {
+        for (of_black, odd) in black.partner_sets_of(family) {
             let evens = if is_borderline(1, odd) { &evens } else { &borderline_evens };
             border.extend(evens.iter().map(|&(of_white, even)| BorderCell {
                 rank: layer.rank([firsts[0] + even, firsts[1] + odd]),

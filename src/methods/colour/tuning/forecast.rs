@@ -54,6 +54,7 @@ impl Forecast {
                 cache_bytes: FORECAST_CACHE_BYTES,
                 usual,
                 widest: widest.live,
+                most_families: usize::MAX,
                 sample: &[],
             };
             let settings = Settings::new(open, layer, circumstances);

@@ -16,6 +16,10 @@ use crate::simd::{Isa, MAX_BYTES};
 const PER_BATCH: f64 = 85e3;
 const PER_CELL: f64 = 0.41;
 
+/// One join takes the partners of up to so many families, if they have no more column sets together than this.
+const MOST_FAMILIES: usize = 4;
+const MOST_POOLED_SETS: usize = 512;
+
 /// With several threads, batches are cut so small that each thread gets so many.
 const BATCHES_PER_THREAD: f64 = 5.0;
 
@@ -46,6 +50,8 @@ pub(crate) struct Settings {
     pub(crate) tactics: [Tactic; 2],
     /// The column sets in a tile.
     pub(crate) tile: [usize; 2],
+    /// The number of families whose partners one join takes.
+    pub(crate) families: usize,
     expected: [Expected; 2],
     vector_bytes: usize,
     /// The most tasks whose members fit the memory.
@@ -62,13 +68,16 @@ pub(crate) struct Circumstances<'a> {
     pub(crate) usual: BatchSize,
     /// The most live sets that any batch has.
     pub(crate) widest: [usize; 2],
+    /// More families in a batch would waste work, or leave threads idle.
+    pub(crate) most_families: usize,
     /// Black's rows in some of the tasks.
     pub(crate) sample: &'a [LineSet],
 }
 
 impl Settings {
     pub(crate) fn new(open: &Open, layer: u32, circumstances: Circumstances) -> Settings {
-        let Circumstances { isa, cache_bytes, usual, widest, sample } = circumstances;
+        let Circumstances { isa, cache_bytes, usual, widest, most_families, sample } =
+            circumstances;
         let expected = Colour::BOTH.map(|colour| Expected::new(open, layer, colour, sample));
         let fullest_set = limits::fullest_set(&expected);
         let vector_bytes = isa.vector_bytes();
@@ -80,11 +89,13 @@ impl Settings {
         let fitting_tasks = (most_strips / sets_in_tile(tile, usual.live)).min(most_tasks).max(1);
         let cut = BatchSize { tasks: equal_part(usual.tasks, fitting_tasks), ..usual };
         let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
+        let families = families_to_pool(open, widest).min(most_families).max(1);
         let tactics = Colour::BOTH.map(|colour| {
-            let size = join_size(colour, tile, cut);
+            let mut size = join_size(colour, tile, cut);
+            size.partner_sets *= families as f64;
             Tactic::new(&expected[colour as usize], isa, size, cached_bytes)
         });
-        Settings { tactics, tile, expected, vector_bytes, most_tasks, most_strips }
+        Settings { tactics, tile, families, expected, vector_bytes, most_tasks, most_strips }
     }
 
     /// The most tasks in a batch with so many live sets.
@@ -146,6 +157,7 @@ impl Settings {
             let [members, partners] = expected.per_set.map(|placements| FULLEST * 8.0 * placements);
             tables +=
                 tasks * (member_sets * members + 24.0 * f64::from(1 << tactic.shape.key_bits));
+            let partner_sets = partner_sets * self.families as f64;
             // A cell that is carried takes eight bytes more.
             let fits_per_cell = expected.per_set[0] * expected.per_set[1] * expected.fit;
             scratch += tasks
@@ -158,6 +170,13 @@ impl Settings {
         }
         [tables, scratch]
     }
+}
+
+/// On an odd board the ranks leave a family few column sets, and pooling pays most. On an even one it gains
+/// a few percent at best, and slows N = 16 down.
+fn families_to_pool(open: &Open, widest: [usize; 2]) -> usize {
+    let fewer_sets = widest[0].min(widest[1]).max(1);
+    if open.lines.n % 2 == 1 { MOST_FAMILIES.min(MOST_POOLED_SETS / fewer_sets) } else { 1 }
 }
 
 /// The size of the parts, if `all` is cut into as few equal ones as can be, of at most `most` each.

@@ -12,15 +12,21 @@
 use super::by_strips::{CountFits, add_to_strips};
 use super::cells::Cells;
 use super::entries::{MOST_VECTORS, NIBBLE, Slots};
-use super::passes::{Pass, Tally};
+use super::passes::{AddMarks, Pass};
 use super::spill::{MOST_SPILLED, Spill, Spilled};
 use crate::methods::split::tables::Placements;
 use crate::simd::{Bytes, CacheLine, MAX_BYTES, vectorized};
 
 /// Reorders the column sets of a band, which come fullest first, so that a full one shares its byte
-/// with an empty one. Returns them byte by byte, two for each.
-pub(super) fn pair_off(sets: &mut [usize], bytes: usize) -> Vec<Option<usize>> {
-    sets[..bytes].reverse();
+/// with an empty one. Returns them byte by byte, two for each. Sets of the same odd rows stay together.
+pub(super) fn pair_off(
+    sets: &mut [usize],
+    bytes: usize,
+    rows_of: impl Fn(usize) -> usize,
+) -> Vec<Option<usize>> {
+    for of_rows in sets[..bytes].chunk_by_mut(|&a, &b| rows_of(a) == rows_of(b)) {
+        of_rows.reverse();
+    }
     (0..bytes).flat_map(|byte| [byte, bytes + byte]).map(|at| sets.get(at).copied()).collect()
 }
 
@@ -77,7 +83,7 @@ impl ByPairs {
     }
 }
 
-impl Tally for ByPairs {
+impl AddMarks for ByPairs {
     const HAS_LONG_PASSES: bool = true;
 
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {

@@ -12,7 +12,7 @@
 
 use super::cells::Cells;
 use super::entries::{NIBBLE, Prepared, Slots};
-use super::passes::{Pass, Tally};
+use super::passes::{AddMarks, Pass};
 use crate::methods::split::tables::{LiveMembers, Placements};
 use crate::simd::{Bytes, MAX_BYTES, prefetch, vectorized};
 
@@ -31,7 +31,7 @@ impl ByStrips {
     }
 }
 
-impl Tally for ByStrips {
+impl AddMarks for ByStrips {
     /// The column set with the most survivors decides the number of vectors.
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
         self.filled = 0;

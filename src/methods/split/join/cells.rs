@@ -8,11 +8,16 @@
 //! it is **carried**. A member or a partner has at most twelve queens, so a cell is at most
 //! 12! · 12!, which is below 2^58.
 
+use std::ops::Range;
+
 use crate::simd::{CacheLine, Lanes, MAX_BYTES, as_bytes, as_bytes_mut, vectorized};
 
 /// Each page of fresh memory costs as much as a thousand members do, but room that is never touched
 /// costs nothing. So the cells start with so much room that small counts never move them.
 const LEAST_LINES: usize = (1 << 20) / MAX_BYTES;
+
+/// A vector may be read from any byte of the last strip.
+const SPARE_LINES: usize = 1;
 
 /// The strips of a band are in the order of their tables, then of their column sets, and then of
 /// their tasks. These are the numbers of each.
@@ -41,6 +46,8 @@ pub(crate) struct Cells {
     pub(crate) width: usize,
     /// The partners' column sets in the order of their bytes, band after band.
     pub(crate) partner_sets: Vec<usize>,
+    /// For each set of odd rows, the places of its column sets in that list.
+    pub(crate) places: Vec<Range<usize>>,
 }
 
 impl Cells {
@@ -49,7 +56,8 @@ impl Cells {
         assert!(width.is_power_of_two());
         self.strips = strips;
         self.width = width;
-        let lines = self.start_of(partner_sets.div_ceil(width), 0).div_ceil(MAX_BYTES);
+        let lines =
+            self.start_of(partner_sets.div_ceil(width), 0).div_ceil(MAX_BYTES) + SPARE_LINES;
         if self.memory.capacity() < lines {
             self.memory = Vec::with_capacity(LEAST_LINES.max(lines + lines / 2));
         }
@@ -68,7 +76,7 @@ impl Cells {
         let bytes = self.start_of(self.partner_sets.len().div_ceil(self.width), 0);
         // The tallies keep places in 32 bits.
         assert!(bytes <= u32::MAX as usize);
-        let more = bytes.div_ceil(MAX_BYTES) - self.memory.len();
+        let more = bytes.div_ceil(MAX_BYTES) + SPARE_LINES - self.memory.len();
         self.memory.reserve(more);
         // `resize` would store the zeros only 16 bytes at a time.
         // SAFETY: there is room, and zeros are a cache line.
@@ -77,6 +85,36 @@ impl Cells {
             self.memory.set_len(self.memory.len() + more);
         }
         first
+    }
+
+    /// The join has numbered the column sets through all the odd rows. From now on each has its own numbers.
+    pub(crate) fn end_join(&mut self, places: Vec<Range<usize>>) {
+        for of_rows in &places {
+            for set in &mut self.partner_sets[of_rows.clone()] {
+                *set -= of_rows.start;
+            }
+        }
+        self.places = places;
+    }
+
+    /// The column sets of one set of odd rows, each after its place in `partner_sets`.
+    pub(crate) fn partner_sets_of(&self, odd_rows: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.places[odd_rows].clone().map(|place| (place, self.partner_sets[place]))
+    }
+
+    /// The same in runs of up to `len`, none of which crosses from one band to the next.
+    pub(crate) fn runs_of(
+        &self,
+        odd_rows: usize,
+        len: usize,
+    ) -> impl Iterator<Item = (usize, &[usize])> {
+        let Range { start: mut at, end } = self.places[odd_rows];
+        std::iter::from_fn(move || {
+            let first = at;
+            let end_of_band = (first + 1).next_multiple_of(self.width);
+            at = end.min(first + len).min(end_of_band);
+            (first < at).then(|| (first, &self.partner_sets[first..at]))
+        })
     }
 
     /// Where the strips of a table begin among the bytes.

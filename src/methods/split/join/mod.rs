@@ -35,6 +35,7 @@ mod survivors;
 mod tests;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::tables::Placements;
 use crate::engine::{Stop, Stoppable};
@@ -49,9 +50,9 @@ pub(crate) use members::Members;
 use passes::Passes;
 use singly::Singly;
 
-/// Which tally is used. All styles give the same cells.
+/// All tallies give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
+pub(crate) enum Tally {
     /// Whole strips at once. Each column set of the partners has one byte of a vector.
     Bytes,
     /// The same, but two column sets share each byte. That leaves fewer slots empty.
@@ -68,40 +69,45 @@ pub(crate) struct Joiner {
 }
 
 impl Joiner {
-    /// Fills the cells of one colour.
+    /// Fills the cells of one colour. The partners may be those of several sets of odd rows, one after the other,
+    /// and they come with the number of column sets that each of those has.
     pub(crate) fn join(
         &mut self,
         isa: Isa,
         members: &Members,
-        partners: &Placements,
-        style: Style,
+        (partners, sets_of_each): (&Placements, &[usize]),
+        tally: Tally,
         cells: &mut Cells,
         stop: &Stop,
     ) -> Stoppable<()> {
         let passes = &mut self.passes;
+        let mut sets: Vec<usize> = (0..partners.sets()).collect();
+        let places = places_of_each(sets_of_each);
         // The fullest column set of a band decides how many vectors it takes, so sets with about
         // equally many partners go together.
-        let mut sets: Vec<usize> = (0..partners.sets()).collect();
-        sets.sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
+        for of_rows in &places {
+            sets[of_rows.clone()].sort_unstable_by_key(|&set| Reverse(partners.of_set(set).len()));
+        }
+        let rows_of = |set: usize| places.partition_point(|of_rows| of_rows.end <= set);
         let bytes = isa.vector_bytes();
-        let width = if style == Style::Pairs { 2 * bytes } else { bytes };
-        let most_bands = match style {
-            Style::Singly { bands } => bands,
+        let width = if tally == Tally::Pairs { 2 * bytes } else { bytes };
+        let most_bands = match tally {
+            Tally::Singly { bands } => bands,
             _ => 1,
         };
         cells.reset(members.strips, width, sets.len());
         let bands = sets.len().div_ceil(width);
         let rounds = bands.div_ceil(most_bands);
         for sets in sets.chunks_mut(width * bands.div_ceil(rounds)) {
-            let is_paired = style == Style::Pairs && sets.len() > bytes;
+            let is_paired = tally == Tally::Pairs && sets.len() > bytes;
             let order = match is_paired {
-                true => pair_off(sets, bytes),
+                true => pair_off(sets, bytes, rows_of),
                 false => sets.iter().copied().map(Some).collect(),
             };
             passes.survivors.restart(partners, &order);
             let band = cells.add_bands(sets);
-            match style {
-                Style::Singly { .. } => {
+            match tally {
+                Tally::Singly { .. } => {
                     self.singly.aim(cells, band);
                     dispatch!(isa, simd => passes.run(simd, members, &mut self.singly, cells, stop))
                 }
@@ -111,6 +117,17 @@ impl Joiner {
                 }),
             }?;
         }
+        cells.end_join(places);
         Ok(())
     }
+}
+
+/// The ranges that runs of these lengths take, one after the other.
+fn places_of_each(lengths: &[usize]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let place = |&len: &usize| {
+        end += len;
+        end - len..end
+    };
+    lengths.iter().map(place).collect()
 }

@@ -19,7 +19,7 @@ pub(super) struct Pass<'a, S, const VECTORS: usize> {
 }
 
 /// A way to get fits out of vectors and into cells. It decides which survivor takes which slot.
-pub(super) trait Tally {
+pub(super) trait AddMarks {
     /// Whether it gains from passes of more than the usual number of vectors.
     const HAS_LONG_PASSES: bool = false;
 
@@ -47,7 +47,7 @@ pub(super) struct Passes {
 
 impl Passes {
     /// Adds the fits of the members with the partners that `survivors` was last started with.
-    pub(super) fn run<S: Bytes, T: Tally>(
+    pub(super) fn run<S: Bytes, T: AddMarks>(
         &mut self,
         simd: S,
         members: &Members,
@@ -81,7 +81,7 @@ type PassFunction<S, T> = fn(Filled, S, &mut Entries, &mut T, &mut Cells);
 
 /// The functions for a pass of one vector, of two, and so on. Each is a copy of the hottest loop, and
 /// takes time to compile, so long passes exist only where they were measured to pay.
-fn passes<S: Bytes, T: Tally>() -> Vec<PassFunction<S, T>> {
+fn passes<S: Bytes, T: AddMarks>() -> Vec<PassFunction<S, T>> {
     let mut all: Vec<PassFunction<S, T>> =
         vec![pass::<S, T, 1>, pass::<S, T, 2>, pass::<S, T, 3>, pass::<S, T, USUAL_VECTORS>];
     if const { T::HAS_LONG_PASSES && S::BYTES == 32 } {
@@ -100,7 +100,7 @@ struct Filled<'a> {
 }
 
 /// The numbers of vectors and of tails are constants from here on, so that the loops over them unroll.
-fn pass<S: Bytes, T: Tally, const VECTORS: usize>(
+fn pass<S: Bytes, T: AddMarks, const VECTORS: usize>(
     Filled { members, key, reach, survivors, slots }: Filled,
     simd: S,
     entries: &mut Entries,

@@ -13,7 +13,7 @@ use std::ptr::read_volatile;
 
 use super::cells::Cells;
 use super::entries::{NIBBLE, Slots, USUAL_VECTORS};
-use super::passes::{Pass, Tally};
+use super::passes::{AddMarks, Pass};
 use crate::methods::split::tables::Placements;
 use crate::simd::{Bytes, Lanes, MAX_BYTES, MAX_LANES, prefetch, vectorized};
 
@@ -60,7 +60,7 @@ impl Singly {
     }
 }
 
-impl Tally for Singly {
+impl AddMarks for Singly {
     fn begin<S: Bytes>(&mut self, simd: S, survivors: &Placements) -> usize {
         assert!(survivors.sets() == self.offsets_of_sets.len());
         self.filled = 0;

@@ -6,9 +6,9 @@ use fastrand::Rng;
 use super::by_pairs::ByPairs;
 use super::cells::Cells;
 use super::entries::Slots;
-use super::passes::Tally;
+use super::passes::AddMarks;
 use super::spill::{Spill, Spilled};
-use super::{Joiner, Members, Style};
+use super::{Joiner, Members, Tally};
 use crate::engine::Stop;
 use crate::methods::colour::plain;
 use crate::methods::split::lines::{Colour, LineSet};
@@ -17,8 +17,8 @@ use crate::methods::split::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::split::tables::{Finder, Placements, Quadrant, Table};
 use crate::simd::{Bytes, Isa, MAX_BYTES, dispatch_counting_ones};
 
-const STYLES: [Style; 4] =
-    [Style::Bytes, Style::Pairs, Style::Singly { bands: 1 }, Style::Singly { bands: 2 }];
+const STYLES: [Tally; 4] =
+    [Tally::Bytes, Tally::Pairs, Tally::Singly { bands: 1 }, Tally::Singly { bands: 2 }];
 
 /// Black's cells on these rows of the widest board, for each even column set and each odd one.
 fn joined_cells(
@@ -26,7 +26,7 @@ fn joined_cells(
     rows: LineSet,
     [evens, odds]: [&[LineSet]; 2],
     key_bits: u32,
-    style: Style,
+    tally: Tally,
 ) -> Vec<u128> {
     let open = Open::empty(32);
     let stop = Stop::default();
@@ -52,7 +52,7 @@ fn joined_cells(
     let members =
         &Members::new(code, vec![Arc::new(Table::new(isa, code, &[even], 1))], 1, evens.len());
     let mut cells = Cells::default();
-    Joiner::default().join(isa, members, &odd, style, &mut cells, &stop).unwrap();
+    Joiner::default().join(isa, members, (&odd, &[odds.len()]), tally, &mut cells, &stop).unwrap();
     let mut values = vec![0; evens.len() * odds.len()];
     for (row, values) in values.chunks_mut(odds.len()).enumerate() {
         for (partner, &set) in cells.partner_sets.iter().enumerate() {
@@ -90,10 +90,10 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
         let expected = plain::cells(0, rows, columns).values().sum::<u128>();
         largest = largest.max(expected);
         for isa in Isa::all() {
-            for style in STYLES {
+            for tally in STYLES {
                 let sets: [&[_]; 2] = [&[columns & 0x5555_5555], &[columns & 0xAAAA_AAAA]];
-                let cells = joined_cells(isa, rows, sets, key_bits, style);
-                assert_eq!(cells, [expected], "{members} {partners} {isa:?} {style:?}");
+                let cells = joined_cells(isa, rows, sets, key_bits, tally);
+                assert_eq!(cells, [expected], "{members} {partners} {isa:?} {tally:?}");
             }
         }
     }
@@ -120,10 +120,10 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
         let expected: Vec<u128> =
             columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
         assert!(expected.iter().collect::<BTreeSet<_>>().len() > 10, "{expected:?}");
-        for (isa, style) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|style| (isa, style)))
+        for (isa, tally) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|tally| (isa, tally)))
         {
-            let cells = joined_cells(isa, rows, [&evens, &odds], key_bits, style);
-            assert!(cells == expected, "{partner_sets} {isa:?} {style:?}");
+            let cells = joined_cells(isa, rows, [&evens, &odds], key_bits, tally);
+            assert!(cells == expected, "{partner_sets} {isa:?} {tally:?}");
         }
     }
 }

@@ -17,9 +17,9 @@ use crate::engine::{Stoppable, lock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TableName<W> {
-    /// The number of the group of even row sets whose members it holds.
-    pub(crate) group: usize,
-    /// Which of that group's tables it is. Each method has its own way to say so.
+    /// The cache keeps its tables on numbered shelves, and a method chooses the shelf of each.
+    pub(crate) shelf: usize,
+    /// Which of that shelf's tables it is. Each method has its own way to say so.
     pub(crate) which: W,
 }
 
@@ -31,17 +31,17 @@ struct Place {
 }
 
 pub(crate) struct Cache<W> {
-    /// Each group has a map of its own, so that threads seldom want the same lock.
-    groups: Vec<Mutex<HashMap<TableName<W>, Arc<Place>>>>,
+    /// Each shelf has a map of its own, so that threads seldom want the same lock.
+    shelves: Vec<Mutex<HashMap<TableName<W>, Arc<Place>>>>,
     start: Instant,
     bytes: AtomicUsize,
     most_bytes: usize,
 }
 
 impl<W: Copy + Eq + Hash> Cache<W> {
-    pub(crate) fn new(groups: usize, most_bytes: usize) -> Self {
-        let groups = (0..groups).map(|_| Mutex::default()).collect();
-        Cache { groups, start: Instant::now(), bytes: 0.into(), most_bytes }
+    pub(crate) fn new(shelves: usize, most_bytes: usize) -> Self {
+        let shelves = (0..shelves).map(|_| Mutex::default()).collect();
+        Cache { shelves, start: Instant::now(), bytes: 0.into(), most_bytes }
     }
 
     /// Returns the tables of these names. Threads that want the same ones share the building: each
@@ -53,7 +53,7 @@ impl<W: Copy + Eq + Hash> Cache<W> {
     ) -> Stoppable<Vec<Arc<Table>>> {
         let now = self.start.elapsed().as_micros() as u64;
         let place = |&name: &TableName<W>| {
-            let place = Arc::clone(lock(&self.groups[name.group]).entry(name).or_default());
+            let place = Arc::clone(lock(&self.shelves[name.shelf]).entry(name).or_default());
             place.last_use.store(now, Relaxed);
             (name, place)
         };
@@ -94,20 +94,20 @@ impl<W: Copy + Eq + Hash> Cache<W> {
         drop(slot);
 
         if self.bytes.load(Relaxed) > self.most_bytes {
-            // Going through all the groups takes time, so it makes room for more than one table.
-            self.drop_oldest(0..self.groups.len(), self.most_bytes / 8 * 7);
+            // Going through all the shelves takes time, so it makes room for more than one table.
+            self.drop_oldest(0..self.shelves.len(), self.most_bytes / 8 * 7);
         }
         Ok(table)
     }
 
-    /// Drops tables of some groups until the whole cache holds no more than so many bytes. A table
+    /// Drops tables of some shelves until the whole cache holds no more than so many bytes. A table
     /// that has been dropped lives on while a join uses it.
-    pub(crate) fn drop_oldest(&self, groups: Range<usize>, most_bytes: usize) {
+    pub(crate) fn drop_oldest(&self, shelves: Range<usize>, most_bytes: usize) {
         let mut places = Vec::new();
-        for group in &self.groups[groups] {
-            let mut group = lock(group);
-            group.retain(|_, place| Arc::strong_count(place) > 1 || lock(&place.table).is_some());
-            places.extend(group.values().cloned());
+        for shelf in &self.shelves[shelves] {
+            let mut shelf = lock(shelf);
+            shelf.retain(|_, place| Arc::strong_count(place) > 1 || lock(&place.table).is_some());
+            places.extend(shelf.values().cloned());
         }
         places.sort_by_cached_key(|place| place.last_use.load(Relaxed));
         for place in places.iter().take_while(|_| self.bytes.load(Relaxed) > most_bytes) {

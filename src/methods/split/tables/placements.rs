@@ -80,6 +80,16 @@ impl Placements {
         }
     }
 
+    /// Adds all the column sets of another list behind its own.
+    pub(crate) fn append(&mut self, other: &Placements) {
+        let start = self.len();
+        let end = start + other.len();
+        for (own, more) in self.room_for(end).into_iter().zip(other.halves(0..other.len())) {
+            own[start..end].copy_from_slice(more);
+        }
+        self.starts.extend(other.starts[1..].iter().map(|its_start| start as u32 + its_start));
+    }
+
     /// Becomes the placements of some column sets of another list. `None` is a set without any.
     pub(crate) fn gather(&mut self, from: &Placements, sets: &[Option<usize>]) {
         self.starts.truncate(1);
@@ -132,6 +142,10 @@ struct Subsets {
 }
 
 impl Finder {
+    pub(crate) fn remembers(&self, column_sets: &[LineSet]) -> bool {
+        self.subsets.last().is_some_and(|largest| largest.sets == column_sets)
+    }
+
     /// `spare` is room for the rows before the last. It can grow to a hundred megabytes, so all the
     /// finders of a thread are to share one.
     pub(crate) fn find(
@@ -143,7 +157,7 @@ impl Finder {
         stop: &Stop,
     ) -> Stoppable<()> {
         let queens = quadrant.rows.count_ones() as usize;
-        if self.subsets.len() != queens + 1 || self.subsets[queens].sets != quadrant.column_sets {
+        if self.subsets.len() != queens + 1 || !self.remembers(quadrant.column_sets) {
             self.list_subsets(quadrant.column_sets, queens);
         }
         // The two lists swap at each row, and the last row is to land in `found`.
@@ -167,22 +181,6 @@ impl Finder {
             std::mem::swap(&mut from, &mut to);
         }
         Ok(())
-    }
-
-    /// Finds the placements of each quadrant, and returns their lists, which are the first of `lists`.
-    pub(crate) fn find_each<'a>(
-        &mut self,
-        isa: Isa,
-        quadrants: &[Quadrant],
-        lists: &'a mut Vec<Placements>,
-        spare: &mut Placements,
-        stop: &Stop,
-    ) -> Stoppable<&'a [Placements]> {
-        lists.resize_with(lists.len().max(quadrants.len()), Placements::default);
-        for (quadrant, list) in quadrants.iter().zip(&mut *lists) {
-            self.find(isa, quadrant, list, spare, stop)?;
-        }
-        Ok(&lists[..quadrants.len()])
     }
 
     fn list_subsets(&mut self, sets: &[LineSet], queens: usize) {

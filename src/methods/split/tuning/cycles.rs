@@ -3,7 +3,7 @@
 
 use super::expected::Expected;
 use super::tactic::{JoinSize, Tactic};
-use crate::methods::split::join::Style;
+use crate::methods::split::join::Tally;
 
 /// Finding a member, and sorting it into its table.
 pub(crate) const PER_NEW_MEMBER: f64 = 81.0;
@@ -30,8 +30,8 @@ pub(crate) fn of_join(
     let sets = size.partner_sets;
     let survivors = expected.survivors(tactic.shape.key_bits);
     let slots = 8.0 * vector_bytes as f64;
-    let (vectors, of_tally) = match tactic.style {
-        Style::Singly { .. } => {
+    let (vectors, of_tally) = match tactic.tally {
+        Tally::Singly { .. } => {
             let vectors = (sets * survivors / slots).max(0.5) + 0.5;
             (
                 vectors,
@@ -39,7 +39,7 @@ pub(crate) fn of_join(
                     + PER_SINGLE_FIT * sets * expected.per_set[1] * expected.fit,
             )
         }
-        Style::Bytes | Style::Pairs => {
+        Tally::Bytes | Tally::Pairs => {
             let additions = (sets / vector_bytes as f64).ceil();
             let in_fullest_set = 1.3 * survivors + 2.2 * survivors.sqrt();
             (additions * (in_fullest_set / 8.0 + 0.25), PER_ADDITION * additions)

@@ -2,7 +2,7 @@
 //! forgiving: a key that is one diagonal longer or shorter costs a few per cent.
 
 use super::expected::Expected;
-use crate::methods::split::join::{Style, USUAL_VECTORS};
+use crate::methods::split::join::{Tally, USUAL_VECTORS};
 use crate::methods::split::tables::code::{FEW_TAILS, MANY_TAILS, MOST_KEY_BITS, Shape};
 use crate::simd::Isa;
 
@@ -20,7 +20,7 @@ const ENTRIES_PER_MEMBER: f64 = 1.6;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tactic {
     pub(crate) shape: Shape,
-    pub(crate) style: Style,
+    pub(crate) tally: Tally,
 }
 
 /// How much of a colour is joined at once.
@@ -59,7 +59,7 @@ impl Tactic {
             let is_paired = size.partner_sets > bytes as f64 && !is_too_wide;
             return Tactic {
                 shape: usual,
-                style: if is_paired { Style::Pairs } else { Style::Bytes },
+                tally: if is_paired { Tally::Pairs } else { Tally::Bytes },
             };
         }
         // With no slot left empty, there is no gain from a key that leaves less than a vector full.
@@ -70,7 +70,7 @@ impl Tactic {
         let sets_per_pass = (USUAL_VECTORS * 8 * bytes) as f64 / expected.survivors(shape.key_bits);
         // It takes enough bands to fill four passes and no more, so that their cells stay in the cache.
         let bands = (4.0 * sets_per_pass / bytes as f64).ceil().clamp(1.0, 64.0) as usize;
-        Tactic { shape, style: Style::Singly { bands } }
+        Tactic { shape, tally: Tally::Singly { bands } }
     }
 }
 
