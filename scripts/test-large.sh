@@ -13,6 +13,12 @@ diff <("$queens" 26 --chunks 341 --no-checkpoint) <(echo 341 2461713123224)
 diff <("$queens" 27 --chunks 341 --no-checkpoint) <(echo 341 6409181587912)
 diff <("$queens" 28 --chunks 1365 --no-checkpoint) <(echo 1365 57179979529420)
 
+# The tables that we publish. Each seed draws a line of some seconds' work.
+campaign=$(dirname "$0")/../results/campaign
+"$queens" audit "$campaign/q23-chunks.txt" --table chunks --sample 2 --seed 1
+"$queens" audit "$campaign/q24-chunks.txt" --table chunks --sample 2 --seed 1
+"$queens" audit "$campaign/q24-rings-parts.txt" --table parts --sample 2 --seed 1
+
 # On any board, one thread is to stay within 1 GiB. A count begins with its largest tables.
 check_memory() {
     local n=$1 seconds=$2 state peak_kib

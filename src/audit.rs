@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::checkpoint::{Files, Record};
+use crate::checkpoint::{Files, Record, SumTable};
 use crate::counter::Counter;
 use crate::engine::{Engine, Interval};
 use crate::error::{Error, Result, add_all};
@@ -71,8 +71,21 @@ impl Audit {
     /// Reads all the intact records of some files of one count. `size` is N, for when neither a
     /// file nor its name gives it.
     pub fn open_all(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Audit> {
-        let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-        let Files { plan, records, damaged_lines, set_aside, .. } = Files::read(&paths, size)?;
+        Audit::open(paths.iter().map(AsRef::as_ref).collect(), size, None)
+    }
+
+    /// The same for tables of partial sums, each line of which is a record.
+    pub fn open_tables(
+        paths: &[impl AsRef<Path>],
+        table: SumTable,
+        size: Option<usize>,
+    ) -> Result<Audit> {
+        Audit::open(paths.iter().map(AsRef::as_ref).collect(), size, Some(table))
+    }
+
+    fn open(paths: Vec<&Path>, size: Option<usize>, table: Option<SumTable>) -> Result<Audit> {
+        let Files { plan, records, damaged_lines, set_aside, .. } =
+            Files::read(&paths, size, table)?;
         if let Some(&(file, method)) = set_aside.first() {
             return Err(Error::Invalid(format!(
                 "{} is by the {method} method, and others by the {} method; audit them apart",

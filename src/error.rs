@@ -70,6 +70,8 @@ pub enum Remedy {
     GiveSigns([char; 2]),
     /// Say that the board is a torus.
     Torus,
+    /// Say that the file is a table of chunks, or one of parts.
+    NameTable,
     /// Allow random solutions that are not uniform.
     AllowBias,
     /// Mend the line, or make it a comment.
@@ -90,6 +92,7 @@ impl fmt::Display for Remedy {
             Remedy::GiveForm { form, size: None } => write!(f, "give the form {form}"),
             Remedy::GiveSigns([queen, free]) => write!(f, "give the signs {queen} and {free}"),
             Remedy::Torus => f.pad("say that the board is a torus"),
+            Remedy::NameTable => f.pad("say whether it has chunks or parts"),
             Remedy::AllowBias => f.pad("allow bias, if that does no harm"),
             Remedy::Comment => f.pad("mend the line, or begin it with `# ` if it is no board"),
             Remedy::CutOut => f.pad(

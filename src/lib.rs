@@ -80,7 +80,9 @@ mod workload;
 pub use approximate::Approximation;
 pub use audit::{Audit, Audited, AuditedRecord};
 pub use board::{Board, Fault, Form, Reader, Reading, Square, Total};
-pub use checkpoint::{Autosave, Checkpoint, Merged, Missing, RunNote, Shard, merge};
+pub use checkpoint::{
+    Autosave, Checkpoint, Merged, Missing, RunNote, Shard, SumTable, merge, merge_tables,
+};
 pub use count::Count;
 pub use counter::Counter;
 pub use draw::{Sheet, Tree};

@@ -8,5 +8,6 @@ mod cli;
 static ALLOCATOR: cli::Allocator = cli::Allocator;
 
 fn main() -> ExitCode {
-    ExitCode::from(cli::run(std::env::args_os().collect()))
+    // The shells of Windows leave wildcards to the program.
+    ExitCode::from(cli::run(wild::args_os().collect()))
 }

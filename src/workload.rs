@@ -48,9 +48,25 @@ pub struct Measurement {
 }
 
 impl Workload {
-    /// It rises whenever a workload changes, or the speed of a plain count, which the benchmark can
-    /// time too. Rates of different versions compare programs, not CPUs.
+    /// It rises only if the speed of a workload changes, which we avoid: scores of different versions compare
+    /// programs, and not CPUs.
     pub const VERSION: u32 = 4;
+
+    /// The earliest version whose workloads are as fast as today's, within 2%.
+    pub const EARLIEST_EQUAL_VERSION: u32 = 3;
+
+    /// The version of the plain count of size `n`, which the benchmark can time too. It rises whenever that
+    /// count is tuned.
+    ///
+    /// ```
+    /// assert!(queens::Workload::version_of_count(17) > queens::Workload::version_of_count(18));
+    /// ```
+    pub fn version_of_count(n: usize) -> u32 {
+        match n {
+            ..=11 | 15 | 17 | 19 | 21 => 5,
+            _ => 4,
+        }
+    }
 
     /// Every workload of this version.
     pub const ALL: [Workload; 3] = [Workload::RowsScalar, Workload::RowsVector, Workload::Colour];
@@ -183,6 +199,16 @@ mod tests {
         repeat(&mut Engine::new(2, &cancel, &mut drop, &mut drop), &plan, Duration::ZERO, |_| {
             Ok(if counts.fetch_add(1, Relaxed) == 1 { second } else { [46, 46] }.into())
         })
+    }
+
+    /// If this fails, some tuning has reached a workload. `docs/development.md` says what to do.
+    #[test]
+    fn the_row_workloads_keep_their_units() {
+        let units = [Workload::RowsScalar, Workload::RowsVector].map(|workload| {
+            let plan = workload.plan(Kernel::Auto).unwrap();
+            (plan.waves(&plan.sections())[0].cut_into_units)(1).len()
+        });
+        assert_eq!(units, [169, 196]);
     }
 
     #[test]

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Literal, NamedTuple, SupportsIndex
 
 from . import _arguments, _core
@@ -77,7 +78,8 @@ class Solution(tuple[int, ...]):
 class Approximation:
     """An estimate of a count. It prints as `2.39e117 ± 0.9%`, `92 (exact)` or `at least 4.1e6`.
 
-    `float()` gives the estimate. That is `inf` past 1.8e308, and `nan` if no solution was met.
+    `float()` gives the estimate, or `nan` if no solution was met. Past 1.8e308 it raises
+    OverflowError, as it does for an int. A format such as `.2e` works on an estimate of any size.
 
     Attributes:
         estimate: in scientific notation, as a string, since it may be too large for a float. It is
@@ -107,7 +109,16 @@ class Approximation:
             return float(self.exact)
         if self.log10 is None:
             return math.nan
-        return math.pow(10, self.log10) if self.log10 < _LOG10_OF_MOST else math.inf
+        if self.log10 >= _LOG10_OF_MOST:
+            raise OverflowError(f"{self.estimate} is too large for a float; use log10")
+        return math.pow(10, self.log10)
+
+    def __format__(self, specifier: str) -> str:
+        if not specifier.endswith(tuple("eEfFgGn%")):
+            return format(str(self), specifier)
+        if self.log10 is not None and self.log10 >= _LOG10_OF_MOST:
+            return format(Decimal(10) ** Decimal(self.log10), specifier)
+        return format(float(self), specifier)
 
     def __str__(self) -> str:
         return self._text

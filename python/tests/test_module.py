@@ -179,5 +179,9 @@ def test_an_approximation_is_a_float():
     assert float(queens.approximate(12, precision=2, seed=1)) == pytest.approx(14_200, rel=0.1)
     exact = queens.approximate(8, queens=["b4", "d5"])
     assert (float(exact), exact.exact, str(exact)) == (2.0, 2, "2 (exact)")
-    assert float(queens.approximate(250, precision=50, seed=1)) == float("inf")
+    assert (f"{exact:.2e}", f"{exact:>10}", f"{exact}") == ("2.00e+00", " 2 (exact)", "2 (exact)")
+    huge = queens.approximate(250, precision=50, seed=1)
+    assert f"{huge:.1e}".endswith(f"e+{int(huge.log10)}")
+    with pytest.raises(OverflowError, match="log10"):
+        float(huge)
     assert str(float(queens.approximate(1000, seconds=0.001))) == "nan"

@@ -1,6 +1,7 @@
 //! Squares and their names.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::text::excerpt;
@@ -126,5 +127,39 @@ impl Square {
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.numbered_from(1))
+    }
+}
+
+/// Reads `row:column`, from 1, as a square is shown. A chess name counts its rank from the bottom
+/// of a board, so it needs [`Square::parse`], which is told the size.
+///
+/// ```
+/// use queens::Square;
+///
+/// assert_eq!("5:2".parse::<Square>()?, Square::new(4, 1));
+/// for name in ["b4", "0:1", "5", "5:99999999999999999999999"] {
+///     assert!(name.parse::<Square>().is_err());
+/// }
+/// # Ok::<(), queens::Error>(())
+/// ```
+impl FromStr for Square {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Square> {
+        // `numbers` gives `usize::MAX` for a number that is too large to hold.
+        let lines = 1..usize::MAX;
+        let reason = match Square::numbers(name) {
+            Some((_, _, true)) => {
+                "is a chess name, which means a square only on a board of a known size"
+            }
+            Some((row, column, false)) if lines.contains(&row) && lines.contains(&column) => {
+                return Ok(Square::new(row - 1, column - 1));
+            }
+            _ => "is not a square",
+        };
+        Err(Error::Invalid(format!(
+            "{} {reason}; write row:column from 1, such as 5:2",
+            excerpt(name)
+        )))
     }
 }

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::format::{BOOKMARK, DRAFT, Header, LineCodec, MAGIC};
 use super::run_note::{END_OF_RUN, RUN, RunNote};
-use super::{Record, colorsplit};
+use super::{Record, SumTable, colorsplit};
 use crate::engine::Bookmark;
 use crate::error::{Error, Result};
 use crate::text;
@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Own(Header),
     /// Its intervals count chunks, and not positions, since the file does not tell N.
     ColorSplit,
+    /// The same holds for a table of partial sums, though it may tell N. Only the user can say that a file is one.
+    Table(SumTable, Option<usize>),
 }
 
 /// The lines that hold work.
@@ -130,7 +132,7 @@ pub(super) fn header_of_file(path: &Path) -> Result<Option<Header>> {
         if read == 0 || !is_in_header {
             return match kind(&text).map_err(|cause| unusable(path, cause))? {
                 Kind::Own(header) => Ok(Some(header)),
-                Kind::Unstarted | Kind::ColorSplit => Ok(None),
+                _ => Ok(None),
             };
         }
     }
@@ -184,7 +186,7 @@ impl Contents {
         let (text, encoding) = text::decode(bytes);
         let kind = kind(&text).map_err(|cause| unusable(path, cause))?;
         let (lines, runs) = match &kind {
-            Kind::Unstarted => (SavedLines::default(), Vec::new()),
+            Kind::Unstarted | Kind::Table(..) => (SavedLines::default(), Vec::new()),
             Kind::Own(header) => {
                 own_lines(&text, header, index).map_err(|cause| unusable(path, cause))?
             }

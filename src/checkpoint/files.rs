@@ -1,15 +1,21 @@
 //! Reads several checkpoints of one problem together.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use super::contents::{Contents, Kind};
-use super::{Record, RunNote, Shard, colorsplit};
+use super::contents::{Contents, Kind, SavedLines};
+use super::format::MAGIC;
+use super::{Record, RunNote, Shard, SumTable, colorsplit, sum_table};
 use crate::error::{Error, Remedy, Result};
-use crate::methods::Method;
+use crate::methods::{Layout, Method};
 use crate::plan::{Plan, plain_problem};
 use crate::problem::Problem;
 use crate::simd::Kernel;
+use crate::text;
+
+/// A table has a few thousand lines.
+const MOST_BYTES_OF_TABLE: u64 = 16 << 20;
 
 pub(crate) struct Files {
     pub(crate) plan: Plan,
@@ -18,18 +24,24 @@ pub(crate) struct Files {
     /// The files, by their index, that were counted by another method than most. Their positions
     /// mean something else, so nothing of them is in the other fields.
     pub(crate) set_aside: Vec<(usize, Method)>,
+    /// Whether some records come from files without checksums.
+    pub(super) has_unchecked_lines: bool,
     pub(super) runs: Vec<Option<RunNote>>,
     /// The shard that each of our own files is for, with the index of the file.
     pub(super) shards: Vec<(Shard, usize)>,
 }
 
 impl Files {
-    /// `size` is N, for files that do not say it. It outranks a file's name, but not its header.
-    pub(crate) fn read(paths: &[&Path], size: Option<usize>) -> Result<Files> {
+    /// `size` is N, for files that do not say it. It outranks a file's name, but not its header. Files that are
+    /// no checkpoints are read as tables, if `table` says of what.
+    pub(crate) fn read(
+        paths: &[&Path],
+        size: Option<usize>,
+        table: Option<SumTable>,
+    ) -> Result<Files> {
         let mut all = Vec::new();
         for (index, &path) in paths.iter().enumerate() {
-            let file = File::open(path).map_err(Error::file("open", path))?;
-            let contents = Contents::read(&file, path, index)?;
+            let contents = read_file(path, index, table)?;
             if let Some(subject) = subject(&contents, path, size)? {
                 all.push((index, subject, contents));
             }
@@ -40,6 +52,7 @@ impl Files {
             records: Vec::new(),
             damaged_lines: 0,
             set_aside: Vec::new(),
+            has_unchecked_lines: false,
             runs: Vec::new(),
             shards: Vec::new(),
         };
@@ -56,13 +69,11 @@ impl Files {
         contents.check_positions(self.plan.whole().end, path)?;
         match &contents.kind {
             Kind::Own(header) => self.shards.push((header.shard, index)),
-            _ => {
-                for Record { interval, line, .. } in &mut contents.lines.records {
-                    let chunk = self.plan.chunks(&[interval.start as usize]).map_err(|error| {
-                        Error::Invalid(format!("{}, line {line}: {error}", path.display()))
-                    });
-                    *interval = chunk?.remove(0);
-                }
+            other => {
+                let table =
+                    if let Kind::Table(table, _) = other { *table } else { SumTable::Chunks };
+                self.number_by_positions(&mut contents.lines.records, table, path)?;
+                self.has_unchecked_lines |= !contents.lines.records.is_empty();
             }
         }
         self.records.append(&mut contents.lines.records);
@@ -70,6 +81,61 @@ impl Files {
         self.damaged_lines += contents.lines.damaged_lines;
         Ok(())
     }
+
+    /// Turns the numbers of chunks or of parts into their positions.
+    fn number_by_positions(
+        &self,
+        records: &mut [Record],
+        table: SumTable,
+        path: &Path,
+    ) -> Result<()> {
+        let Layout { parts, part_width, .. } = self.plan.terms[0].layout();
+        for Record { interval, line, .. } in records {
+            if interval.start >= parts {
+                return Err(Error::Invalid(format!(
+                    "{}, line {line}: there is no {} {}; those of {} are 0 to {}",
+                    path.display(),
+                    table.name_of_row(),
+                    interval.start,
+                    self.plan.problem,
+                    parts - 1
+                )));
+            }
+            *interval = interval.start * part_width..interval.end * part_width;
+        }
+        Ok(())
+    }
+}
+
+fn read_file(path: &Path, index: usize, table: Option<SumTable>) -> Result<Contents> {
+    let open = || File::open(path).map_err(Error::file("open", path));
+    let refusal = match Contents::read(&open()?, path, index) {
+        Err(refusal @ Error::Invalid(_)) => refusal,
+        read => return read,
+    };
+    let mut bytes = Vec::new();
+    open()?.take(MOST_BYTES_OF_TABLE).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    let (text, encoding) = text::decode(&bytes);
+    if text.contains(MAGIC)
+        || bytes.len() as u64 == MOST_BYTES_OF_TABLE
+        || !sum_table::is_like_one(&text)
+    {
+        return Err(refusal);
+    }
+    let Some(table) = table else {
+        let cause =
+            format!("{} is no checkpoint, but may be a table of partial sums", path.display());
+        return Err(Error::unclear(cause, &[Remedy::NameTable]));
+    };
+    let (records, size) = table.read(&text, path, index)?;
+    let lines = SavedLines { records, ..SavedLines::default() };
+    Ok(Contents {
+        kind: Kind::Table(table, size),
+        lines,
+        runs: vec![None],
+        encoding,
+        mend: Vec::new(),
+    })
 }
 
 /// What a file counts, and by which method. Returns `None` for a file that was never started.
@@ -82,8 +148,11 @@ fn subject(
         (Kind::Unstarted, _) => None,
         (Kind::Own(header), _) => Some((header.problem.clone(), header.method)),
         (Kind::ColorSplit, Some(n)) => Some((plain_problem(n)?, Method::Colour)),
+        (&Kind::Table(table, Some(n)), _) | (&Kind::Table(table, None), Some(n)) => {
+            Some((plain_problem(n)?, table.method()))
+        }
         // Its lines would fit a board of any size, so the other files prove nothing about it.
-        (Kind::ColorSplit, None) => {
+        (Kind::ColorSplit | Kind::Table(..), None) => {
             let cause = format!("neither {} nor its name tells the size", path.display());
             return Err(Error::unclear(cause, &[Remedy::GiveSize]));
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::coverage::Coverage;
-use super::{Deal, Files, RunNote, Shard};
+use super::{Deal, Files, RunNote, Shard, SumTable};
 use crate::engine::{Interval, cut};
 use crate::error::Result;
 use crate::methods::Method;
@@ -32,6 +32,8 @@ pub struct Merged {
     pub records: usize,
     /// The number of lines that were torn or damaged, and left out.
     pub damaged_lines: usize,
+    /// Whether every record had a checksum. Those of tables and of ColorSplit have none.
+    pub has_checksums: bool,
     /// The files that were left out because they were counted by another method, with that method.
     pub set_aside: Vec<(PathBuf, Method)>,
     /// The runs that wrote the files, the earliest first. `None` stands for the work in one file
@@ -69,8 +71,26 @@ pub enum Missing {
 /// # Ok::<(), queens::Error>(())
 /// ```
 pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> {
-    let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
-    let files = Files::read(&paths, size)?;
+    merge_files(paths.iter().map(AsRef::as_ref).collect(), size, None)
+}
+
+/// The same for tables of partial sums, with any checkpoints among them.
+///
+/// ```
+/// let merged = queens::merge_tables(&["results/campaign/q23-chunks.txt"], queens::SumTable::Chunks, None)?;
+/// assert_eq!(merged.total, Some(24_233_937_684_440));
+/// # Ok::<(), queens::Error>(())
+/// ```
+pub fn merge_tables(
+    paths: &[impl AsRef<Path>],
+    table: SumTable,
+    size: Option<usize>,
+) -> Result<Merged> {
+    merge_files(paths.iter().map(AsRef::as_ref).collect(), size, Some(table))
+}
+
+fn merge_files(paths: Vec<&Path>, size: Option<usize>, table: Option<SumTable>) -> Result<Merged> {
+    let files = Files::read(&paths, size, table)?;
     let plan = &files.plan;
     let coverage = Coverage::new(&files.records, &paths)?;
     let mut sums = Vec::new();
@@ -95,6 +115,7 @@ pub fn merge(paths: &[impl AsRef<Path>], size: Option<usize>) -> Result<Merged> 
         lone_shard: lone_shard(&files, &coverage)?,
         records: files.records.len(),
         damaged_lines: files.damaged_lines,
+        has_checksums: !files.has_unchecked_lines,
         set_aside: files.set_aside.iter().map(|&(file, by)| (paths[file].into(), by)).collect(),
         chunk_sums: sums_of_parts(Method::Colour)?,
         part_sums: sums_of_parts(Method::Rings)?,

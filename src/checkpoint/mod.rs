@@ -12,7 +12,8 @@
 //! | `autosave/` | the checkpoints that a long job keeps by itself |
 //! | `earlier_work.rs` | what a count resumes from |
 //! | `open_file.rs`, `journal.rs`, `lock.rs` | write one file safely |
-//! | `format.rs`, `run_note.rs`, `colorsplit.rs` | the lines of a file |
+//! | `format.rs`, `run_note.rs` | the lines of a file |
+//! | `colorsplit.rs`, `sum_table.rs` | the lines of two other kinds of file, which are only read |
 //! | `contents.rs`, `files.rs` | read one file, and several |
 //! | `coverage.rs` | what overlapping records say together |
 //! | `merge.rs` | the total of some files, or what they lack |
@@ -34,13 +35,15 @@ mod open_file;
 mod run_note;
 mod shard;
 mod storage;
+mod sum_table;
 
 pub use autosave::Autosave;
 pub(crate) use coverage::Record;
 pub(crate) use files::Files;
 pub(crate) use frozen::{Deal, shard_method};
-pub use merge::{Merged, Missing, merge};
+pub use merge::{Merged, Missing, merge, merge_tables};
 pub use run_note::RunNote;
 pub use shard::Shard;
 pub use storage::Checkpoint;
 pub(crate) use storage::Storage;
+pub use sum_table::SumTable;

@@ -165,6 +165,6 @@ fn why_unfit(kind: &Kind, wanted: &Header) -> Option<String> {
             "is a checkpoint for shard {}, not {}; give that shard, or name another file",
             header.shard, wanted.shard
         )),
-        Kind::Own(_) | Kind::Unstarted => None,
+        _ => None,
     }
 }

@@ -70,7 +70,7 @@ fn finish_if_ended<T>(autosave: Autosave, result: &Result<T>) {
 
 pub fn delay() -> Result<Duration> {
     match std::env::var(DELAY_VARIABLE).as_deref() {
-        Ok("0") => Ok(Duration::ZERO),
+        Ok("0" | "0s") => Ok(Duration::ZERO),
         Ok("") | Err(_) => Ok(USUAL_DELAY),
         Ok(text) => values::seconds(text)
             .or_else(|cause| refuse(format!("{DELAY_VARIABLE} is not valid: {cause}, or 0"))),

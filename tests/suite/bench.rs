@@ -84,7 +84,6 @@ fn the_sample_of_format_version_1_is_compared() {
             && row.ends_with("B is faster")),
         "{table}"
     );
-    assert!(table.contains("program versions differ"));
     assert!(
         run_in(&folder, "bench --compare b.json b.json --format csv")
             .ok()
@@ -222,10 +221,75 @@ fn the_result_of_the_second_release_is_compared() {
 }
 
 #[test]
-fn the_result_of_the_third_release_is_compared() {
-    let row =
-        run(&format!("bench --compare {} --format json", sample("v1-bench-0.3.0.json"))).json();
-    assert!(row["workload_version"] == 3 && row["program_version"] == "0.3.0", "{row}");
+fn the_scores_of_the_last_two_releases_get_a_verdict_beside_todays() {
+    let folder = tempdir().unwrap();
+    let mut today = run("bench --quick -j 1 --format json").json();
+    assert!(today["machine_cpus"].as_u64().unwrap() >= today["logical_cores"].as_u64().unwrap());
+    // Other tests run beside this one, and a busy result would get no verdict.
+    today["cpu_share"] = 1.into();
+    today["warnings"] = serde_json::json!([]);
+    fs::write(folder.path().join("today"), today.to_string()).unwrap();
+    for release in ["0.3.0", "0.4.0"] {
+        let earlier = sample(&format!("v1-bench-{release}.json"));
+        let row = run(&format!("bench --compare {earlier} --format json")).json();
+        assert_eq!(row["program_version"], release);
+        let ran = run_in(&folder, &format!("bench --compare today {earlier}"));
+        assert!(!ran.err.contains("no verdict"), "{ran:?}");
+        let table = ran.ok();
+        let score = table.lines().find(|row| row.starts_with("one-thread score")).unwrap();
+        assert!(score.ends_with("is faster") || score.ends_with("within the noise"), "{table}");
+    }
+}
+
+#[test]
+fn a_run_on_part_of_a_machine_is_marked() {
+    let folder = tempdir().unwrap();
+    variant(folder.path(), "part", 1.0, ("machine_cpus", 128.into()));
+    assert!(run_in(&folder, "bench --compare part").ok().contains("only 2 of 128 threads"));
+    assert_eq!(run_in(&folder, "bench --compare part --format json").json()["fewer_threads"], true);
+}
+
+const LONG_LABEL: &str = "AMD Ryzen 9 9950X3D (PBO on, DDR5-6000).";
+
+#[test]
+fn no_line_is_wider_than_80_columns_and_a_chart_has_the_whole_label() {
+    let folder = tempdir().unwrap();
+    let mut pages = vec![
+        run_in(&folder, &format!("bench --size 8 --quick --scaling --label '{LONG_LABEL}'")).ok(),
+    ];
+    for (name, speed) in [("a", 1.0), ("b", 200.0), ("c", 30.0), ("d", 4.0)] {
+        variant(folder.path(), name, speed, ("label", LONG_LABEL.into()));
+    }
+    for files in ["a", "a b", "a b c d", &format!("a {}", sample("v1-bench-0.2.0.json"))] {
+        pages.push(run_in(&folder, &format!("bench --compare {files} --chart chart.svg")).ok());
+    }
+    for page in pages {
+        assert!(page.contains(LONG_LABEL), "{page}");
+        assert!(page.lines().all(|line| line.chars().count() <= 80), "{page}");
+        assert!(page.matches("the spread is wide").count() <= 1, "{page}");
+    }
+    assert!(fs::read_to_string(folder.path().join("chart.svg")).unwrap().contains(LONG_LABEL));
+}
+
+#[test]
+fn a_label_stays_text_in_markdown() {
+    let folder = tempdir().unwrap();
+    variant(folder.path(), "a", 1.0, ("label", "a|b <i>*c*</i> [d](e)\n# f".into()));
+    let page = run_in(&folder, "bench --compare a a --format markdown").ok();
+    assert!(page.contains(r"| 1 | a\|b \<i\>\*c\*\</i\> \[d\](e)"), "{page}");
+    assert!(!page.contains("<i>") && !page.contains("\n#"), "{page}");
+}
+
+#[test]
+fn a_chart_is_not_written_under_the_name_of_another_format() {
+    run("bench --chart x.png").fails(2, "must end in .svg");
+}
+
+#[test]
+fn a_time_may_have_a_unit() {
+    run("approximate 8 --seconds 10m").ok();
+    run("estimate 8 --seconds 500ms").ok();
+    run("bench --duration 2parsecs").fails(2, "such as 10m");
 }
 
 #[test]
@@ -287,8 +351,7 @@ fn a_busy_result_is_marked_and_neither_wins_nor_loses() {
         for speed in [0.25, 4.0] {
             variant(folder.path(), "other", speed, sign.clone());
             let table = run_in(&folder, "bench --compare idle other --chart chart.svg").ok();
-            let is_marked = |line: &str| line.contains("B: other") && line.ends_with("busy");
-            assert!(table.lines().any(is_marked), "{table}");
+            assert!(table.contains(": other\n      busy\n"), "{table}");
             assert!(!table.contains("ahead") && !table.contains("faster"), "{table}");
             let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
             assert_eq!(chart.matches(", busy<").count(), 2, "{chart}");
@@ -318,7 +381,7 @@ fn results_on_one_thread_get_one_table_and_intervals_end_at_the_best() {
     fs::write(folder.path().join("one"), result.to_string()).unwrap();
     let table = run_in(&folder, "bench --compare one one --chart chart.svg").ok();
     assert!(table.matches("rank").count() == 1 && !table.contains("all thr"), "{table}");
-    // A bar begins at 300, so this one ends at 630, and so does its interval.
+    // A bar begins at 20, so this one ends at 490, and so does its interval.
     let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
-    assert!(chart.contains("width=\"330.0\"") && chart.contains("M630.0 "), "{chart}");
+    assert!(chart.contains("width=\"470.0\"") && chart.contains("M490.0 "), "{chart}");
 }

@@ -127,3 +127,51 @@ fn the_sample_of_format_version_5_resumes_and_a_campaign_by_rows_goes_on_with_it
     let checked = run_in(&folder, "13 --torus --double-check --format json").json();
     assert!(checked["method"] == "triangles" && checked["second_method"] == "rows", "{checked}");
 }
+
+/// The two kinds of table: how to count a board that has it, and how `merge` prints it.
+const TABLES: [(&str, &str, &str); 2] =
+    [("chunks", "--method colour", "--chunks all"), ("parts", "--method rings", "--parts")];
+
+#[test]
+fn a_printed_table_is_merged_and_audited_in_every_format() {
+    for (table, method, option) in TABLES {
+        let folder = tempdir().unwrap();
+        run_in(&folder, &format!("14 {method} --checkpoint count")).ok();
+        for format in ["text", "csv", "json"] {
+            let printed = run_in(&folder, &format!("merge count {option} --format {format}")).ok();
+            fs::write(folder.path().join("table"), printed).unwrap();
+            run_in(&folder, "merge table").fails(2, "--table chunks");
+            let merged =
+                run_in(&folder, &format!("merge table --table {table} --size 14 --format json"))
+                    .json();
+            assert!(
+                merged["count"] == "365596" && check(&merged, "checksum") == "skipped",
+                "{merged}"
+            );
+            let audited =
+                run_in(&folder, &format!("audit table --table {table} --size 14 --sample 20")).ok();
+            assert!(audited.starts_with("passed"), "{audited}");
+        }
+    }
+}
+
+#[test]
+fn a_falsified_line_of_a_table_is_named() {
+    for (table, method, option) in TABLES {
+        let folder = tempdir().unwrap();
+        run_in(&folder, &format!("12 {method} --checkpoint count")).ok();
+        let printed = run_in(&folder, &format!("merge count {option}")).ok();
+        let write_with_third_line = |third: &str| {
+            let mut lines: Vec<&str> = printed.lines().collect();
+            lines[2] = third;
+            fs::write(folder.path().join("q12.txt"), lines.join("\n")).unwrap();
+        };
+        write_with_third_line("2 88888");
+        let audited = run_in(&folder, &format!("audit q12.txt --table {table} --sample all"));
+        assert!(audited.code == 1 && audited.out.contains("line 3"), "{audited:?}");
+        assert_eq!(run_in(&folder, &format!("merge q12.txt --table {table}")).code, 1);
+        // A spreadsheet rounds long numbers like this.
+        write_with_third_line("2 8.9E+4");
+        run_in(&folder, &format!("merge q12.txt --table {table}")).fails(2, "line 3");
+    }
+}

@@ -24,8 +24,8 @@ pub struct Args {
     /// Stop when the standard error is down to this share of the estimate
     #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = values::percent, allow_negative_numbers = true)]
     precision: f64,
-    /// Stop after this time for each board, whatever the error
-    #[arg(long, value_name = "S", default_value = "60", value_parser = values::seconds, allow_negative_numbers = true)]
+    /// Stop after this time for each board, such as 90 or 10m, whatever the error
+    #[arg(long, value_name = "TIME", default_value = "60", value_parser = values::seconds, allow_negative_numbers = true)]
     seconds: Duration,
     #[command(flatten)]
     seed: Seed,

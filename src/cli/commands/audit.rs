@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use queens::{Audit, Audited, AuditedRecord, Result};
+use queens::{Audit, Audited, AuditedRecord, Result, SumTable};
 use serde::Serialize;
 
 use crate::cli::options::values::{self, Chunks};
@@ -32,6 +32,9 @@ pub struct Args {
     /// Only records of these chunks: `all`, a list such as 0,16-19, or a file that holds one
     #[arg(long, value_name = "LIST", value_parser = values::chunks)]
     chunks: Option<Chunks>,
+    /// The files are tables of partial sums, as `merge --chunks` or `merge --parts` prints them
+    #[arg(long, value_enum, value_name = "ROWS")]
+    table: Option<SumTable>,
     /// N, where neither the file nor its name gives it
     #[arg(long, value_name = "N", value_parser = values::count_size)]
     size: Option<usize>,
@@ -57,7 +60,11 @@ struct Fields<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(args.hardware, args.report.quiet);
-    let mut audit = Audit::open_all(&args.files, args.size).map_err(with_options)?;
+    let audit = match args.table {
+        Some(table) => Audit::open_tables(&args.files, table, args.size),
+        None => Audit::open_all(&args.files, args.size),
+    };
+    let mut audit = audit.map_err(with_options)?;
     let all_records = plural(audit.records(), "record");
     if audit.damaged_lines > 0 {
         let lines = plural(audit.damaged_lines, "damaged line");

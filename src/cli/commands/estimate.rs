@@ -21,8 +21,8 @@ pub struct Args {
     /// Plan for K shards: the time and memory of the longest, on the threads of -j
     #[arg(long, value_name = "K", value_parser = values::shards)]
     shards: Option<usize>,
-    /// How long to sample the work; longer is more exact
-    #[arg(long, value_name = "S", default_value = "5", value_parser = values::seconds)]
+    /// How long to sample the work, such as 30 or 2m; longer is more exact
+    #[arg(long, value_name = "TIME", default_value = "5", value_parser = values::seconds)]
     seconds: Duration,
     #[command(flatten)]
     problem: ProblemOptions,

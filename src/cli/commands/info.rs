@@ -2,7 +2,7 @@
 
 use queens::{Kernel, Result};
 use serde::{Deserialize, Serialize};
-use sysinfo::System;
+use sysinfo::{CpuRefreshKind, System};
 
 use crate::cli::options::{Hardware, Report};
 use crate::cli::output::results::Results;
@@ -28,11 +28,6 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The threads that it takes to fill the machine. A process that is confined to some of its cores has
-    /// fewer logical cores than the machine has physical ones.
-    pub fn all_cores(&self) -> usize {
-        self.logical_cores.max(self.physical_cores)
-    }
     pub fn this() -> Self {
         Machine {
             program_version: env!("CARGO_PKG_VERSION").into(),
@@ -46,6 +41,14 @@ impl Machine {
     }
 }
 
+/// The CPUs of the whole machine. `num_cpus` counts only those that this process may use, and on some systems
+/// even where it is asked for the physical ones.
+pub fn machine_cpus() -> usize {
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    system.cpus().len().max(num_cpus::get())
+}
+
 #[derive(Serialize)]
 struct Fields {
     program_version: String,
@@ -57,6 +60,7 @@ struct Fields {
     threads: usize,
     kernels: Vec<String>,
     os: String,
+    machine_cpus: usize,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -65,10 +69,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     let threads =
         Session::new(Hardware::default(), args.report.quiet).plain_counter().thread_count()?;
     let kernels: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
+    let machine_cpus = machine_cpus();
     let text = format!(
         "program  queens {program_version}, {compiler}\n\
          cpu      {cpu} ({architecture})\n\
-         cores    {physical_cores} physical, {logical_cores} logical\n\
+         cores    {physical_cores} physical, {machine_cpus} logical, of which this process may use {logical_cores}\n\
          threads  {threads} by default\n\
          kernels  {} (auto takes the last)\n\
          os       {os}",
@@ -84,6 +89,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         threads,
         kernels,
         os,
+        machine_cpus,
     };
     Results::new(args.report.format).print(text, &fields);
     Ok(Exit::Done)

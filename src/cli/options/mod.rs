@@ -85,6 +85,7 @@ pub fn in_terms_of_options(error: &Error, to_give_size: &str) -> String {
             format!("add --signs={}", shlex::try_quote(&signs).unwrap_or_default())
         }
         Remedy::Torus => "add --torus".into(),
+        Remedy::NameTable => "add --table chunks, or --table parts".into(),
         Remedy::AllowBias => "add --allow-bias, if that does no harm".into(),
         #[allow(unreachable_patterns)]
         other => other.to_string(),

@@ -40,12 +40,15 @@ pub fn sample_size(text: &str) -> Result<usize, String> {
     number_in(text, 1..=u32::MAX as usize).map_err(|cause| cause + ", or `all`")
 }
 
-/// A time of a tenth of a second up to a year.
+/// A time of a tenth of a second up to a year: a number of seconds, or one with units, such as `1h 30m`.
 pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().filter(|seconds| (0.1..=3.2e7).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("it must be a number of seconds from 0.1 to a year".into())
+    let with_units = || Some(humantime::parse_duration(text).ok()?.as_secs_f64());
+    let seconds = text.trim().parse().ok().or_else(with_units);
+    let time =
+        seconds.filter(|seconds| (0.1..=3.2e7).contains(seconds)).map(Duration::from_secs_f64);
+    time.ok_or(
+        "it must be a number of seconds from 0.1 to a year, or a time such as 10m or 2h".into(),
+    )
 }
 
 /// A percentage, with or without its sign, as a share of 1.

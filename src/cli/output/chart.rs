@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 const WIDTH: f64 = 820.0;
+/// A name has a line of its own, which holds so many characters.
+const LONGEST_NAME: usize = 80;
 const INK: &str = "#1c1c22";
 const GRID: &str = "#dde1e6";
 pub const GREY: &str = "#8c959f";
@@ -45,16 +47,17 @@ pub struct Panel {
     pub bars: Vec<Bar>,
 }
 
-pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
-    const HEIGHT: f64 = 480.0;
+pub fn lines([title, subtitle]: [&str; 2], [x, y]: [Axis; 2], all: &[Curve]) -> String {
+    const HEIGHT: f64 = 500.0;
     let left = 84.0;
     let right = WIDTH - 30.0;
-    let top = 76.0;
+    let top = 96.0;
     let bottom = HEIGHT - 56.0;
     let across = |value: f64| left + (right - left) * value / x.end;
     let up = |value: f64| bottom - (bottom - top) * value / y.end;
     let mut svg = Canvas::default();
-    svg.text([WIDTH / 2.0, 28.0], "middle", "font-size=\"17\"", title, 88);
+    svg.text([WIDTH / 2.0, 28.0], "middle", "font-size=\"15\"", title, LONGEST_NAME);
+    svg.text([WIDTH / 2.0, 48.0], "middle", "opacity=\".7\"", subtitle, 88);
     for tick in ticks(&x) {
         svg.line([across(tick), top], [across(tick), bottom], GRID);
         svg.text([across(tick), bottom + 18.0], "middle", "", &(x.tick_label)(tick), 20);
@@ -75,17 +78,16 @@ pub fn lines(title: &str, [x, y]: [Axis; 2], all: &[Curve]) -> String {
             )
         };
         svg.add(line(&points.join(" ")));
-        svg.add(line(&format!("{legend},52 {},52", legend + 18.0)));
-        svg.text([legend + 23.0, 56.0], "start", "font-size=\"12\"", name, 60);
+        svg.add(line(&format!("{legend},72 {},72", legend + 18.0)));
+        svg.text([legend + 23.0, 76.0], "start", "font-size=\"12\"", name, 60);
         legend += 36.0 + 6.2 * name.chars().count() as f64;
     }
-    svg.finish(HEIGHT, title)
+    svg.finish(HEIGHT, &format!("{title}: {subtitle}"))
 }
 
 pub fn bars(panels: &[Panel]) -> String {
-    const ROW: f64 = 36.0;
-    let left = 300.0;
-    let right = WIDTH - 190.0;
+    let left = 20.0;
+    let right = WIDTH - 330.0;
     let mut svg = Canvas::default();
     let mut y = 0.0;
     for (Panel { title, subtitle, bars }, colour) in panels.iter().zip(COLOURS.iter().cycle()) {
@@ -98,15 +100,16 @@ pub fn bars(panels: &[Panel]) -> String {
             let colour = if *is_doubtful { GREY } else { colour };
             let [low, high] = interval.map(across);
             let width = across(*value) - left;
-            svg.text([left - 10.0, y + 11.0], "end", "", name, 36);
-            svg.text([left - 10.0, y + 25.0], "end", "font-size=\"10\" opacity=\".7\"", detail, 54);
+            svg.text([left, y + 14.0], "start", "", name, LONGEST_NAME);
+            svg.text([left, y + 28.0], "start", "font-size=\"10\" opacity=\".7\"", detail, 130);
+            y += 34.0;
             svg.add(format!("<rect x=\"{left}\" y=\"{y}\" width=\"{width:.1}\" height=\"26\" fill=\"{colour}\"/>"));
             svg.line([low, y + 13.0], [high, y + 13.0], INK);
             for end in [low, high] {
                 svg.line([end, y + 7.0], [end, y + 19.0], INK);
             }
-            svg.text([high + 8.0, y + 17.0], "start", "", value_text, 30);
-            y += ROW;
+            svg.text([high + 8.0, y + 17.0], "start", "", value_text, 56);
+            y += 34.0;
         }
     }
     svg.finish(y + 14.0, "Benchmark results")

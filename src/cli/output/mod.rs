@@ -4,6 +4,7 @@
 pub mod chart;
 pub mod files;
 pub mod human;
+pub mod page;
 pub mod progress;
 pub mod results;
 pub mod solutions;

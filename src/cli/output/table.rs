@@ -1,8 +1,11 @@
 //! Tables as plain text.
 
-use comfy_table::{CellAlignment, ColumnConstraint, Table, Width, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 
 use super::human::printable;
+
+/// No table is wider. Its columns of text are wrapped to fit.
+pub const WIDTH: u16 = 80;
 
 #[derive(Clone, Copy)]
 pub enum Column {
@@ -19,6 +22,8 @@ pub fn table<R: IntoIterator<Item: AsRef<str>>>(
 ) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
+    // The padding of the last column is cut off.
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH + 2);
     for row in rows {
         table.add_row(row.into_iter().map(|cell| printable(cell.as_ref())));
     }
@@ -26,6 +31,7 @@ pub fn table<R: IntoIterator<Item: AsRef<str>>>(
         column.set_padding((0, 2));
         if !matches!(kind, Column::Left) {
             column.set_cell_alignment(CellAlignment::Right);
+            column.set_constraint(ColumnConstraint::ContentWidth);
         }
         if let Column::RightIn(width) = kind {
             column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(width + 2)));

@@ -1,57 +1,59 @@
 //! `queens bench --compare`: shows the ranking of saved results, and two of them figure by figure.
 
-use std::iter::once;
-use std::path::PathBuf;
-
-use queens::Result;
 use serde::Serialize;
 
 use super::league::{
     BUSY, Entry, LEAGUE_PROPERTIES, ON_ALL_THREADS, ON_ONE_THREAD, OVERLAP, Property, Standing,
     UNLIKE, leagues,
 };
-use super::report::{ResultFields, origin, quoted, rounded, threads};
+use super::report::{ResultFields, origin, rounded, threads};
 use crate::cli::output::chart::{self, Bar, Panel};
 use crate::cli::output::human::{percent, printable, time};
+use crate::cli::output::page::Page;
 use crate::cli::output::results::{Format, Results};
-use crate::cli::output::streams::{note, print_line};
+use crate::cli::output::streams::{fitted_to_terminal, note, print_line};
 use crate::cli::output::table::Column::{Left, Right};
-use crate::cli::output::table::table;
 
-/// Differences that leave the verdict standing, but are warned of, each with its effect.
-const CAVEATS: [(Property, &str); 2] = [
-    (
-        ("program versions", |it| it.machine.program_version.clone()),
-        "a ratio may come from the program; run one release on all",
-    ),
-    (("compilers", |it| it.machine.compiler.clone()), "a few per cent may come from that"),
-];
+/// A difference that leaves the verdict standing, but is warned of.
+const COMPILER: Property = ("compilers", |it| it.machine.compiler.clone());
 
-/// Prints the comparison, and returns its chart.
-pub fn run(files: &[PathBuf], format: Format) -> Result<String> {
-    let entries = Entry::read_all(files)?;
-    match (&entries[..], format) {
-        (_, Format::Text) => {
-            let tables: Vec<String> = rankings(&entries).iter().map(league_table).collect();
-            print_line(tables.join("\n\n"));
+/// A verdict names no more of the results that one is ahead of.
+const MOST_NAMED: usize = 3;
+
+pub fn print_page(entries: &[Entry], mut page: Page) {
+    for ranking in rankings(entries) {
+        write_ranking(&ranking, &mut page);
+    }
+    if let [a, b] = entries {
+        write_pair(a, b, &mut page);
+    }
+    page.lines(warnings(entries));
+    print_line(page);
+    warn_of_leagues(entries);
+}
+
+/// Prints JSON or CSV. The rows of two results are the figures, and not the results.
+pub fn print_data(entries: &[Entry], format: Format) {
+    match entries {
+        [a, b] => {
+            let mut results = Results::new(format);
+            pairs(a, b, true).iter().for_each(|fields| results.print("", fields));
         }
-        // The rows of two results, in JSON and CSV, are the figures and not the results.
-        ([_, _], _) => {}
-        _ => print_rows(&entries, format),
+        _ => print_rows(entries, format),
     }
-    if let [a, b] = &entries[..] {
-        print_pair(a, b, format);
-    }
-    for caveat in caveats(&entries).map(|text| format!("warning: {}", printable(&text))) {
-        if format == Format::Text { print_line(caveat) } else { note(caveat) }
-    }
+    warnings(entries).iter().for_each(|warning| note(fitted_to_terminal(&printable(warning))));
+    warn_of_leagues(entries);
+}
+
+fn warn_of_leagues(entries: &[Entry]) {
     let differences = LEAGUE_PROPERTIES
         .iter()
-        .filter_map(|it| Some(format!("{} ({})", it.0, differing(&entries, it)?)));
+        .filter_map(|it| Some(format!("{} ({})", it.0, differing(entries, it)?)));
     if let Some(all) = differences.reduce(|all, next| format!("{all}, {next}")) {
-        note(format_args!("warning: there is no verdict between runs that differ in {all}"));
+        note(fitted_to_terminal(&format!(
+            "warning: there is no verdict between runs that differ in {all}"
+        )));
     }
-    Ok(chart(&entries))
 }
 
 /// Draws the rankings as bars.
@@ -105,32 +107,39 @@ impl<'a> Ranking<'a> {
     }
 }
 
-fn figure_text(Standing { entry, figure, .. }: &Standing) -> String {
+/// The figure of a result, the words that lead to the worse end of its interval, and that end.
+fn figure_texts(Standing { entry, figure, .. }: &Standing) -> (String, &'static str, String) {
     match &entry.outcome.whole {
-        Some(whole) => format!("{} +{}", time(whole.seconds), percent(figure.margin())),
-        None => quoted(*figure),
+        Some(whole) => (time(whole.seconds), "up to", time(whole.high_seconds)),
+        None => (rounded(figure.value()), "down to", rounded(figure.interval()[0])),
     }
 }
 
-fn league_table(Ranking { title, league, .. }: &Ranking) -> String {
-    const MOST_NAMED: usize = 3;
+fn write_ranking(Ranking { title, league, .. }: &Ranking, page: &mut Page) {
+    let (_, end_of_interval, _) = figure_texts(&league[0]);
     let rows = league.iter().map(|standing| {
         let Entry { label, file, outcome } = standing.entry;
-        [
-            standing.rank.map_or("-".into(), |rank| rank.to_string()),
-            format!("{label}: {file}"),
-            outcome.machine.cpu.clone(),
-            outcome.kernel.clone(),
-            threads(outcome),
-            figure_text(standing),
-            standing.verdict(MOST_NAMED),
-        ]
+        let (figure, _, end) = figure_texts(standing);
+        let rank = standing.rank.map_or("-".into(), |rank| rank.to_string());
+        let run = format!("{}, {}, {}", outcome.machine.cpu, outcome.kernel, threads(outcome));
+        [rank, label.clone(), figure, end, run, file.clone(), standing.verdict(MOST_NAMED)]
     });
-    let heading = ["rank", "result", "cpu", "kernel", "run with", "figure", ""].map(String::from);
-    format!(
-        "{title}\n{}",
-        table(&[Right, Left, Left, Left, Left, Right, Left], once(heading).chain(rows))
-    )
+    let [rank, result, figure, end] =
+        [("rank", Right), ("result", Left), ("figure", Right), (end_of_interval, Right)];
+    page.lines([title]);
+    if page.is_markdown() {
+        return page.table(
+            [rank, result, figure, end, ("run on", Left), ("file", Left), ("verdict", Left)],
+            rows,
+        );
+    }
+    // A terminal has no room for more columns, so the rest goes below the label.
+    let with_details_below = |[rank, label, figure, end, run, file, verdict]: [String; 7]| {
+        let details = [format!("{run}: {file}"), verdict].into_iter().filter(|it| !it.is_empty());
+        let below = details.map(|it| [String::new(), it, String::new(), String::new()]);
+        std::iter::once([rank, label, figure, end]).chain(below)
+    };
+    page.table([rank, result, figure, end], rows.flat_map(with_details_below));
 }
 
 fn bar(standing: &Standing) -> Bar {
@@ -141,12 +150,13 @@ fn bar(standing: &Standing) -> Bar {
     };
     let detail = format!("{}, {}, {other}", threads(outcome), outcome.kernel);
     let mark = if outcome.is_busy() { format!(", {BUSY}") } else { String::new() };
+    let (figure, to, end) = figure_texts(standing);
     Bar {
         name: name.clone(),
         detail: detail.trim_end_matches(", ").into(),
         value: standing.figure.value(),
         interval: standing.figure.interval(),
-        value_text: figure_text(standing) + &mark,
+        value_text: format!("{figure} ({to} {end}){mark}"),
         is_doubtful: outcome.is_busy(),
     }
 }
@@ -200,7 +210,7 @@ fn print_rows(entries: &[Entry], format: Format) {
 
 #[derive(Serialize)]
 struct PairFields<'a> {
-    measure: &'a str,
+    measure: String,
     a: f64,
     b: f64,
     ratio: Option<f64>,
@@ -216,9 +226,9 @@ struct PairFields<'a> {
     b_busy: bool,
 }
 
-fn print_pair(first: &Entry, second: &Entry, format: Format) {
-    let on_one_thread = first.outcome.threads == 1 && second.outcome.threads == 1;
-    let of_first = first.outcome.figures(!on_one_thread || format != Format::Text);
+/// Two results, figure by figure. Those on all threads are left out unless they are wanted.
+fn pairs<'a>(first: &'a Entry, second: &'a Entry, on_all_threads: bool) -> Vec<PairFields<'a>> {
+    let of_first = first.outcome.figures(on_all_threads);
     let of_second = second.outcome.figures(true);
     // Scores, counts of different boards and burn-ins are in different units, and have no ratio.
     let has_same_units = first.league()[2] == second.league()[2];
@@ -229,8 +239,7 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
         true => in_both.collect(),
         false => vec![("all threads", first.outcome.headline(), second.outcome.headline())],
     };
-    let mut results = Results::new(format);
-    let mut rows = Vec::new();
+    let mut all = Vec::new();
     for (measure, a, b) in pairs {
         let ratio = b.value() / a.value();
         let noise = a.margin() + b.margin();
@@ -241,8 +250,8 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
             (_, true) => "A is faster",
             _ => OVERLAP,
         };
-        let fields = PairFields {
-            measure,
+        all.push(PairFields {
+            measure: measure.into(),
             a: a.value(),
             b: b.value(),
             ratio: has_same_units.then_some(ratio),
@@ -256,25 +265,43 @@ fn print_pair(first: &Entry, second: &Entry, format: Format) {
             b_fewer_threads: second.outcome.is_on_fewer_threads(),
             a_busy: first.outcome.is_busy(),
             b_busy: second.outcome.is_busy(),
-        };
-        results.print("", &fields);
-        let ratio = format!("{ratio:.2}");
-        let noise = format!("±{}", percent(noise));
-        rows.push([
-            measure.into(),
-            rounded(a.value()),
-            rounded(b.value()),
-            ratio,
-            noise,
+        });
+    }
+    all
+}
+
+fn write_pair(first: &Entry, second: &Entry, page: &mut Page) {
+    let on_one_thread = first.outcome.threads == 1 && second.outcome.threads == 1;
+    let row = |PairFields { measure, a, b, ratio, noise, verdict, .. }: PairFields| {
+        // A score is in thousands already.
+        let unit = if measure.ends_with("score") { 1.0 } else { 1000.0 };
+        Some([
+            measure,
+            rounded(a / unit),
+            rounded(b / unit),
+            format!("{:.2}", ratio?),
+            percent(noise?),
             verdict.into(),
-        ]);
+        ])
+    };
+    let Some(rows) =
+        pairs(first, second, !on_one_thread).into_iter().map(row).collect::<Option<Vec<_>>>()
+    else {
+        return;
+    };
+    for (letter, entry) in [("A", first), ("B", second)] {
+        let [machine, version] = origin(&entry.outcome);
+        page.lines([format!("{letter}: {machine}"), version]);
     }
-    if format == Format::Text && has_same_units {
-        let [a, b] = [first, second].map(|entry| origin(&entry.outcome).join("\n   "));
-        let heading = ["", "A", "B", "B/A", "noise", ""].map(String::from);
-        let figures = table(&[Left, Right, Right, Right, Right, Left], once(heading).chain(rows));
-        print_line(format_args!("\nA: {a}\nB: {b}\n\n{figures}"));
-    }
+    let columns = [
+        ("thousand solutions/s", Left),
+        ("A", Right),
+        ("B", Right),
+        ("B/A", Right),
+        ("noise", Right),
+        ("", Left),
+    ];
+    page.table(columns, rows);
 }
 
 /// The values of a property, if there are several.
@@ -288,12 +315,32 @@ fn differing(entries: &[Entry], (_, value): &Property) -> Option<String> {
     (values.len() > 1).then(|| values.join(" and "))
 }
 
-fn caveats(entries: &[Entry]) -> impl Iterator<Item = String> {
-    let differences = CAVEATS.iter().filter_map(|(it, effect)| {
-        Some(format!("the {} differ ({}), so {effect}", it.0, differing(entries, it)?))
+/// Each kind of warning comes once, with the labels of the results that have it.
+fn warnings(entries: &[Entry]) -> Vec<String> {
+    let mut by_kind = Vec::<(&str, Vec<&Entry>)>::new();
+    for entry in entries {
+        for warning in &entry.outcome.warnings {
+            let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+            match by_kind
+                .iter_mut()
+                .find(|(first, _)| without_digits(first) == without_digits(warning))
+            {
+                Some((_, warned)) => warned.push(entry),
+                None => by_kind.push((warning, vec![entry])),
+            }
+        }
+    }
+    let of_results = by_kind.into_iter().map(|(warning, warned)| {
+        let others: Vec<&str> = warned[1..].iter().map(|entry| &entry.label[..]).collect();
+        let likewise = if others.is_empty() {
+            String::new()
+        } else {
+            format!("; likewise for {}", others.join(", "))
+        };
+        format!("warning: when {} was run, {warning}{likewise}", warned[0].label)
     });
-    let warned = entries.iter().flat_map(|Entry { label, outcome, .. }| {
-        outcome.warnings.iter().map(move |warning| format!("when {label} was run, {warning}"))
+    let of_compilers = differing(entries, &COMPILER).map(|all| {
+        format!("warning: the compilers differ ({all}), so a few per cent may come from that")
     });
-    differences.chain(warned)
+    of_compilers.into_iter().chain(of_results).collect()
 }

@@ -50,8 +50,7 @@ pub fn short_of_cpus(cpu_share: f64) -> Option<String> {
 pub fn wide_interval(margin: f64) -> Option<String> {
     const REMEDY: &str =
         "use an idle machine whose cores are not shared, on mains power, and run again";
-    (margin > WIDE_MARGIN)
-        .then(|| format!("the interval is wide (±{:.0}%); {REMEDY}", 100.0 * margin))
+    (margin > WIDE_MARGIN).then(|| format!("the margin is wide ({:.0}%); {REMEDY}", 100.0 * margin))
 }
 
 #[cfg(test)]

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::output::human::percent;
-
 /// It rises when a score is worked out differently. Version 1 took the median, and 2 takes the best.
 pub const SCORE_VERSION: u32 = 2;
 
@@ -95,12 +93,6 @@ impl Figure {
     /// The rate that the whole interval of another must exceed.
     pub fn to_beat(self) -> f64 {
         self.value() * (1.0 + self.margin())
-    }
-
-    /// Its margin as it is written after it.
-    pub fn margin_text(&self) -> String {
-        let sign = if self.peak.is_some() { "-" } else { "±" };
-        format!("{sign}{}", percent(self.margin()))
     }
 
     pub fn is_sound(&self) -> bool {

@@ -21,7 +21,7 @@ pub type Property = (&'static str, fn(&Outcome) -> String);
 
 /// Results are in one league if they agree in all of these.
 pub const LEAGUE_PROPERTIES: [Property; 3] = [
-    ("workload version", |it| it.workload_version.to_string()),
+    ("workload version", |it| it.version_of_work().to_string()),
     ("score version", |it| it.score_version.to_string()),
     ("size", |it| match (&it.whole, &it.burn_in) {
         (Some(whole), _) => whole.size.to_string(),

@@ -121,6 +121,7 @@ impl Bench<'_> {
         let low_seconds = solutions / rate.to_beat();
         let count = published.to_string();
         let seconds = solutions / rate.value();
+        outcome.workload_version = Workload::version_of_count(size);
         outcome.whole = Some(WholeCount { size, count, seconds, low_seconds, high_seconds });
         Ok(with_noise_warning(outcome))
     }

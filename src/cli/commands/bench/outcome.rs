@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::conditions::{self, BUSY, LEAST_CPU_SHARE};
 use super::figure::{Figure, SCORE_VERSION};
-use crate::cli::commands::info::Machine;
+use crate::cli::commands::info::{Machine, machine_cpus};
 use crate::cli::output::files::read_text;
 use crate::cli::process::refuse;
 
@@ -18,6 +18,7 @@ const MOST_BYTES: usize = 16 << 20;
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub format_version: u64,
+    /// The version of what was timed: the workloads, or with `--size` the count.
     pub workload_version: u32,
     pub signature: String,
     #[serde(flatten)]
@@ -41,6 +42,9 @@ pub struct Outcome {
     /// The share of the time in which its threads had a CPU. Earlier releases did not measure it.
     #[serde(default)]
     pub cpu_share: Option<f64>,
+    /// The CPUs of the whole machine, whichever of them the process may use. Earlier releases did not store it.
+    #[serde(default)]
+    pub machine_cpus: Option<usize>,
 }
 
 fn first_score_version() -> u32 {
@@ -121,6 +125,7 @@ impl Outcome {
             label: None,
             burn_in: None,
             cpu_share: Some(cpu_share),
+            machine_cpus: Some(machine_cpus()),
         }
     }
 
@@ -133,7 +138,22 @@ impl Outcome {
 
     /// The one mark to quote. Results compare only if they have the same.
     pub fn benchmark_version(&self) -> String {
-        format!("{}.{}", self.workload_version, self.score_version)
+        format!("{}.{}", self.version_of_work(), self.score_version)
+    }
+
+    /// Earlier versions of the workloads that are as fast as today's count as today's.
+    pub fn version_of_work(&self) -> u32 {
+        let equal_versions = Workload::EARLIEST_EQUAL_VERSION..=Workload::VERSION;
+        match self.whole.is_none() && equal_versions.contains(&self.workload_version) {
+            true => Workload::VERSION,
+            false => self.workload_version,
+        }
+    }
+
+    /// The threads that it takes to fill the machine. For an earlier result, that is known only in part.
+    pub fn all_cpus(&self) -> usize {
+        let Machine { logical_cores, physical_cores, .. } = self.machine;
+        self.machine_cpus.unwrap_or(0).max(logical_cores).max(physical_cores)
     }
 
     /// Whether it did not have its CPUs to itself, so that its figures say too little about them.
@@ -144,7 +164,7 @@ impl Outcome {
     }
 
     pub fn is_on_fewer_threads(&self) -> bool {
-        self.threads < self.machine.all_cores()
+        self.threads < self.all_cpus()
     }
 
     pub fn read(path: &Path) -> Result<Outcome> {

@@ -8,17 +8,16 @@ use super::figure::Figure;
 use super::outcome::{BurnIn, Outcome, Rate, WholeCount, WorkloadOutcome};
 use crate::cli::output::chart::{self, Axis, COLOURS, Curve, GREY};
 use crate::cli::output::human::{grouped, percent, plural, printable, time};
+use crate::cli::output::page::Page;
 use crate::cli::output::results::{Format, Results};
-use crate::cli::output::streams::print_line;
 use crate::cli::output::table::Column::{Left, Right};
-use crate::cli::output::table::table;
 
 /// Two lines on what was run, and where.
 pub fn origin(outcome: &Outcome) -> [String; 2] {
     let Outcome { machine, kernel, label, .. } = outcome;
     let label = label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
     let cores =
-        format!("{} physical and {} logical cores", machine.physical_cores, machine.logical_cores);
+        format!("{} physical and {} logical cores", machine.physical_cores, outcome.all_cpus());
     let lines = [
         format!(
             "{label}{} ({}), {cores}, {kernel} kernel, {}",
@@ -33,9 +32,9 @@ pub fn origin(outcome: &Outcome) -> [String; 2] {
     lines.map(|line| printable(&line))
 }
 
-/// A figure with its interval.
+/// A figure with the low end of its interval.
 pub fn quoted(figure: Figure) -> String {
-    format!("{} {}", rounded(figure.value()), figure.margin_text())
+    format!("{} (down to {})", rounded(figure.value()), rounded(figure.interval()[0]))
 }
 
 pub fn rounded(value: f64) -> String {
@@ -45,7 +44,7 @@ pub fn rounded(value: f64) -> String {
 /// The threads of a result, and of its machine if that has more.
 pub fn threads(outcome: &Outcome) -> String {
     match outcome.is_on_fewer_threads() {
-        true => format!("only {} of {} threads", outcome.threads, outcome.machine.all_cores()),
+        true => format!("only {} of {} threads", outcome.threads, outcome.all_cpus()),
         false => plural(outcome.threads, "thread"),
     }
 }
@@ -146,55 +145,47 @@ fn threads_and_mark(outcome: &Outcome) -> String {
     threads(outcome) + mark
 }
 
-pub fn print_text(outcome: &Outcome) {
+pub fn write(outcome: &Outcome, page: &mut Page) {
     let threads = threads_and_mark(outcome);
     if let Some(BurnIn { duration, first_tenth, last_tenth, .. }) = outcome.burn_in {
-        let rows = [
-            ["first tenth".into(), rounded(first_tenth), "solutions/s".into()],
-            [
-                "last tenth".into(),
-                rounded(last_tenth),
-                format!("solutions/s, {} of the first", percent(last_tenth / first_tenth)),
-            ],
-        ];
-        print_line(format_args!(
-            "Burnt in for {} on {threads}; every count was right\n",
+        page.lines([format!(
+            "Burnt in for {} on {threads}; every count was right",
             time(duration)
-        ));
-        print_line(table(&[Left, Right, Left], rows) + "\n");
-        return print_line(origin(outcome).join("\n"));
+        )]);
+        let row = |name: &str, rate: f64| [name.into(), rounded(rate), percent(rate / first_tenth)];
+        let columns = [("", Left), ("solutions/s", Right), ("of the first", Right)];
+        page.table(columns, [row("first tenth", first_tenth), row("last tenth", last_tenth)]);
+        return page.lines(origin(outcome));
     }
     if let Some(WholeCount { size, count, seconds, high_seconds, .. }) = &outcome.whole {
         let [seconds, high] = [*seconds, *high_seconds].map(time);
-        print_line(format_args!(
-            "N = {size} takes {seconds} (up to {high}) on {threads}; every count was {count}\n"
-        ));
+        page.lines([format!(
+            "N = {size} takes {seconds} (up to {high}) on {threads}; every count was {count}"
+        )]);
     }
     let scores = outcome.one_thread_score.zip(outcome.all_thread_score);
     match scores {
         Some((one, _)) if outcome.threads == 1 => {
-            print_line(format_args!("One-thread score {} on {threads}\n", quoted(one)));
+            page.lines([format!("One-thread score {} on {threads}", quoted(one))]);
         }
-        Some((one, all)) => {
-            print_line(format_args!("One-thread score {}", quoted(one)));
-            print_line(format_args!("All-thread score {} on {threads}\n", quoted(all)));
-        }
+        Some((one, all)) => page.lines([
+            format!("One-thread score {}", quoted(one)),
+            format!("All-thread score {} on {threads}", quoted(all)),
+        ]),
         None => {}
     }
-    let heading = [
-        "workload",
-        "kernel",
-        "threads",
-        "solutions/s",
-        "spread",
-        "one count",
-        "speed-up",
-        "efficiency",
+    let columns = [
+        ("workload", Left),
+        ("threads", Right),
+        ("solutions/s", Right),
+        ("spread", Right),
+        ("one count", Right),
+        ("speed-up", Right),
+        ("efficiency", Right),
     ];
     let rows = rates(outcome).map(|(workload, rate)| {
         [
             workload.name.clone(),
-            workload.kernel.clone(),
             rate.threads.to_string(),
             rounded(rate.solutions_per_second.value()),
             percent(rate.solutions_per_second.spread),
@@ -203,14 +194,9 @@ pub fn print_text(outcome: &Outcome) {
             rate.efficiency.map_or("-".into(), percent),
         ]
     });
-    let columns = [Left, Left, Right, Right, Right, Right, Right, Right];
-    print_line(table(&columns, once(heading.map(String::from)).chain(rows)) + "\n");
-    if scores.is_some() {
-        print_line(
-            "A score is the geometric mean of the best rates, in thousands of solutions a second.",
-        );
-    }
-    print_line(origin(outcome).join("\n"));
+    page.table(columns, rows);
+    let meaning = "A score is the geometric mean of the best rates, in thousands of solutions/s.";
+    page.lines(scores.map(|_| meaning.to_owned()).into_iter().chain(origin(outcome)));
 }
 
 /// Draws a burn-in's rate over time, or else the speed-up over the number of threads.
@@ -245,7 +231,7 @@ pub fn chart(outcome: &Outcome) -> String {
             },
         ];
         return chart::lines(
-            &format!("Burn-in of {name} on {} with {}", threads_and_mark(outcome), outcome.kernel),
+            [name, &format!("Burn-in on {} with {}", threads_and_mark(outcome), outcome.kernel)],
             axes,
             &all,
         );
@@ -266,7 +252,6 @@ pub fn chart(outcome: &Outcome) -> String {
             tick_label: &plain,
         },
     ];
-    let title =
-        format!("Speed-up of {name} to {} with {}", threads_and_mark(outcome), outcome.kernel);
-    chart::lines(&title, axes, &all)
+    let what = format!("Speed-up to {} with {}", threads_and_mark(outcome), outcome.kernel);
+    chart::lines([name, &what], axes, &all)
 }

@@ -64,7 +64,10 @@ impl Evidence {
             cpu_seconds: run.as_ref().map(|note| note.cpu_seconds),
         };
         let runs: Vec<RunFields> = merged.runs.iter().map(fields).collect();
-        let checks = merged.total.map(|total| checks(answer, total, session)).transpose()?;
+        let checks = merged
+            .total
+            .map(|total| checks(answer, total, merged.has_checksums, session))
+            .transpose()?;
         Ok(Evidence {
             core_hours: core_hours(runs.iter()),
             runs,
@@ -122,18 +125,26 @@ fn core_hours<'a>(runs: impl Iterator<Item = &'a RunFields>) -> Option<f64> {
     runs.filter_map(|run| run.cpu_seconds).reduce(|a, b| a + b).map(|seconds| seconds / 3600.0)
 }
 
-/// The library gives a total only after the first two checks, so those have always passed here.
-fn checks(answer: &Answer, total: u128, session: &Session) -> Result<Vec<Check>> {
+/// The library gives a total only after the first two checks, so those have never failed here.
+fn checks(
+    answer: &Answer,
+    total: u128,
+    has_checksums: bool,
+    session: &Session,
+) -> Result<Vec<Check>> {
     let published = answer.problem.published();
     let source = published.map_or("no value is published".into(), |it| {
         format!("{} has {}", it.source, grouped(it.value))
     });
     let mut checks = vec![
-        Check::new(
-            "checksum",
-            Some(true),
-            "every record that was used has the checksum of this problem",
-        ),
+        match has_checksums {
+            true => Check::new(
+                "checksum",
+                Some(true),
+                "every record that was used has the checksum of this problem",
+            ),
+            false => Check::new("checksum", None, "some of the files have no checksums"),
+        },
         Check::new(
             "coverage",
             Some(true),
@@ -188,7 +199,7 @@ fn half_turn_check(n: usize, total: u128, session: &Session) -> Result<Check> {
             let left = total % 8;
             let its_left = half.value % 8;
             let detail = format!(
-                "the total is {left} modulo 8, and the {value} half-turn solutions, counted now, are {its_left}"
+                "divided by 8, the total leaves {left}, and the {value} half-turn solutions leave {its_left}"
             );
             Check::new("half-turn", Some(left == its_left), detail)
         }

@@ -5,7 +5,7 @@ mod work_left;
 
 use std::path::PathBuf;
 
-use queens::{Merged, Method, Result};
+use queens::{Merged, Method, Result, SumTable};
 use serde::Serialize;
 
 use super::count::print_chunk;
@@ -24,6 +24,9 @@ pub struct Args {
     /// Checkpoints of one count, ours or ColorSplit's
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// The files are tables of partial sums, as `merge --chunks` or `merge --parts` prints them
+    #[arg(long, value_enum, value_name = "ROWS")]
+    table: Option<SumTable>,
     /// N, where neither a file nor its name gives it
     #[arg(long, value_name = "N", value_parser = values::count_size)]
     size: Option<usize>,
@@ -64,7 +67,11 @@ struct PartFields {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let session = Session::new(Hardware::default(), args.report.quiet);
-    let merged = queens::merge(&args.files, args.size).map_err(with_options)?;
+    let merged = match args.table {
+        Some(table) => queens::merge_tables(&args.files, table, args.size),
+        None => queens::merge(&args.files, args.size),
+    };
+    let merged = merged.map_err(with_options)?;
     for (file, method) in &merged.set_aside {
         session.warn(format_args!(
             "warning: {} is left out: it is by the {method} method, and cannot be merged with files by the {} method",

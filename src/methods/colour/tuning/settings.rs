@@ -206,3 +206,37 @@ fn join_size(colour: Colour, tile: [usize; 2], BatchSize { tasks, live }: BatchS
     };
     JoinSize { tasks: tasks as f64, member_sets: sets(colour), partner_sets: sets(colour.other()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::Kernel;
+
+    /// If this fails, some tuning has reached the benchmark's workload. `docs/development.md` says what to do.
+    #[test]
+    fn the_settings_of_the_benchmarks_workload_never_change() {
+        for (kernel, expected) in [(Kernel::Scalar, 2636611306), (Kernel::Avx2, 4016207983)] {
+            let Ok(isa) = Isa::select(kernel) else { continue };
+            let of_layer = |(layer, sets): (u32, usize)| {
+                let usual = BatchSize { tasks: sets / 2, live: [sets / 2; 2] };
+                let circumstances = Circumstances {
+                    isa,
+                    cache_bytes: 1 << 19,
+                    usual,
+                    widest: [sets; 2],
+                    most_families: usize::MAX,
+                    sample: &[],
+                };
+                let settings = Settings::new(&Open::empty(16), layer, circumstances);
+                let sizes = (
+                    settings.families,
+                    settings.most_tasks(usual.live),
+                    settings.tasks_per_table(usual, |_| 0.0),
+                );
+                format!("{:?} {:?} {sizes:?}", settings.tactics, settings.tile)
+            };
+            let all = [(3, 56), (4, 70), (5, 56)].map(of_layer).concat();
+            assert_eq!(crc32fast::hash(all.as_bytes()), expected, "{kernel}: {all}");
+        }
+    }
+}
