@@ -69,6 +69,10 @@ mod oracle;
 mod plan;
 mod problem;
 mod random;
+#[cfg(test)]
+#[allow(dead_code, reason = "the tests need only its cells")]
+#[path = "../examples/colour_split.rs"]
+mod reference;
 mod sampler;
 mod simd;
 mod small;

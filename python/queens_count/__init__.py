@@ -347,4 +347,5 @@ def faults(
     board = Puzzle(len(listed), placed, [], bool(torus)).board()
     attacks = [Fault(*pair) for pair in board.attacks(most)]
     misplaced = [Misplaced(*fault) for fault in board.misplaced(puzzle)]
-    return [*attacks, *misplaced][:most]
+    found: list[Fault | Misplaced] = [*attacks, *misplaced]
+    return found[:most]

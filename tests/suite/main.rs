@@ -26,6 +26,7 @@ mod grading;
 #[cfg(all(unix, feature = "cli"))]
 mod process;
 #[cfg(feature = "cli")]
+mod reference;
 mod rings;
 mod sampling;
 #[cfg(all(target_os = "linux", feature = "cli"))]

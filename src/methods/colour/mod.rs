@@ -27,7 +27,7 @@
 
 mod batches;
 #[cfg(test)]
-pub(super) mod plain;
+mod plain;
 mod positions;
 mod tasks;
 mod tuning;

@@ -1,28 +1,7 @@
-//! The colour split straight from its definition in `docs/algorithms.md`, for the tests. It shares
-//! no code with the rest.
+//! The sum of a position straight from its definition in `docs/algorithms.md`, for the tests. It takes its
+//! cells from `examples/colour_split.rs`, and shares no code with the method.
 
-use std::collections::HashMap;
-
-/// For each set of the `columns`, the placements on squares of one colour that fill the `rows`.
-pub(crate) fn cells(colour: u32, rows: u32, columns: u32) -> HashMap<u32, u128> {
-    fn place(rows: &[(u32, u32)], used: u32, diagonals: [u64; 2], found: &mut HashMap<u32, u128>) {
-        let Some((&(row, columns), below)) = rows.split_first() else {
-            return *found.entry(used).or_default() += 1;
-        };
-        let mut free = columns & !used & !(diagonals[0] >> row | diagonals[1] >> (31 - row)) as u32;
-        while free != 0 {
-            let queen = u64::from(1u32 << free.trailing_zeros());
-            let diagonals = [diagonals[0] | queen << row, diagonals[1] | queen << (31 - row)];
-            place(below, used | queen as u32, diagonals, found);
-            free &= free - 1;
-        }
-    }
-    let of_colour = |row: u32| (row, columns & 0x5555_5555 << ((row + colour) % 2));
-    let rows: Vec<_> = (0..32).filter(|row| rows >> row & 1 == 1).map(of_colour).collect();
-    let mut found = HashMap::new();
-    place(&rows, 0, [0; 2], &mut found);
-    found
-}
+use crate::reference::{BLACK, WHITE, cells};
 
 /// The sum of a position: zero unless it is the least of its orbit.
 pub(super) fn position_sum(n: u32, rows: u32) -> u128 {
@@ -44,11 +23,11 @@ pub(super) fn position_sum(n: u32, rows: u32) -> u128 {
     if rows != orbit[0] {
         return 0;
     }
-    let white = cells(1, all ^ rows, all);
-    let product = |(columns, black): (u32, u128)| {
+    let white = cells(WHITE, all ^ rows, all);
+    let product = |(columns, black): (u32, u64)| {
         let weight =
             u128::from(rank(columns) >= rank(rows)) + u128::from(rank(columns) > rank(rows));
-        weight * black * white.get(&(all ^ columns)).unwrap_or(&0)
+        weight * u128::from(black) * u128::from(*white.get(&(all ^ columns)).unwrap_or(&0))
     };
-    orbit.len() as u128 * cells(0, rows, all).into_iter().map(product).sum::<u128>()
+    orbit.len() as u128 * cells(BLACK, rows, all).into_iter().map(product).sum::<u128>()
 }

@@ -1,10 +1,10 @@
 //! The sum of a position straight from its definition in `docs/checkpoint-format.md`, for the tests. It
-//! knows no flip, walk or table, and takes its cells from `colour/plain.rs`.
+//! knows no flip, walk or table, and takes its cells from `examples/colour_split.rs`.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use crate::methods::colour::plain::cells;
+use crate::reference::{BLACK, WHITE, cells};
 
 /// A half set as a necklace: bit b stands for line 2b, or for line 2b + 1.
 type Beads = u32;
@@ -53,14 +53,14 @@ pub(super) fn position_sum(n: u32, part: usize, number: usize) -> u128 {
     for &odd_rows in odd_ring {
         for &even_rows in even_ring {
             let rows = lines(even_rows) | lines(odd_rows) << 1;
-            let white = cells(1, all ^ rows, all);
-            for (columns, black) in cells(0, rows, all) {
+            let white = cells(WHITE, all ^ rows, all);
+            for (columns, black) in cells(BLACK, rows, all) {
                 let Some(white) = white.get(&(all ^ columns)) else { continue };
                 let of_columns = [columns, columns >> 1].map(|half| part_of[&beads(half)]);
                 if of_columns.iter().all(|&other| other <= part) {
                     let ties = of_columns.iter().filter(|&&other| other == part).count();
                     let weights = if even_ring == odd_ring { [2, 0, 1] } else { [4, 2, 4] };
-                    sum += weights[ties] * black * white;
+                    sum += weights[ties] * u128::from(black) * u128::from(*white);
                 }
             }
         }

@@ -10,14 +10,14 @@ use super::passes::AddMarks;
 use super::spill::{Spill, Spilled};
 use super::{Joiner, Members, Tally};
 use crate::engine::Stop;
-use crate::methods::colour::plain;
 use crate::methods::split::lines::{Colour, LineSet};
 use crate::methods::split::open::Open;
 use crate::methods::split::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
 use crate::methods::split::tables::{Finder, Placements, Quadrant, Table};
+use crate::reference::{BLACK, cells};
 use crate::simd::{Bytes, Isa, MAX_BYTES, dispatch_counting_ones};
 
-const STYLES: [Tally; 4] =
+const TALLIES: [Tally; 4] =
     [Tally::Bytes, Tally::Pairs, Tally::Singly { bands: 1 }, Tally::Singly { bands: 2 }];
 
 /// Black's cells on these rows of the widest board, for each even column set and each odd one.
@@ -62,6 +62,10 @@ fn joined_cells(
     values
 }
 
+fn plain_cell(rows: u32, columns: u32) -> u128 {
+    cells(BLACK, rows, columns).get(&columns).map_or(0, |&cell| cell.into())
+}
+
 /// Covers the outermost diagonals, and counts that fill a byte many times over.
 #[test]
 fn cells_of_the_widest_board_equal_a_plain_count() {
@@ -87,10 +91,10 @@ fn cells_of_the_widest_board_equal_a_plain_count() {
         };
         let rows = half(0, members) | half(1, partners);
         let columns = half(0, members) | half(1, partners);
-        let expected = plain::cells(0, rows, columns).values().sum::<u128>();
+        let expected = plain_cell(rows, columns);
         largest = largest.max(expected);
         for isa in Isa::all() {
-            for tally in STYLES {
+            for tally in TALLIES {
                 let sets: [&[_]; 2] = [&[columns & 0x5555_5555], &[columns & 0xAAAA_AAAA]];
                 let cells = joined_cells(isa, rows, sets, key_bits, tally);
                 assert_eq!(cells, [expected], "{members} {partners} {isa:?} {tally:?}");
@@ -117,10 +121,9 @@ fn every_kernel_gives_each_column_set_its_own_cell() {
         let evens = sets(0, 2, 3);
         let odds = sets(1, 5, partner_sets);
         let columns = evens.iter().flat_map(|even| odds.iter().map(move |odd| even | odd));
-        let expected: Vec<u128> =
-            columns.map(|columns| plain::cells(0, rows, columns).values().sum()).collect();
+        let expected: Vec<u128> = columns.map(|columns| plain_cell(rows, columns)).collect();
         assert!(expected.iter().collect::<BTreeSet<_>>().len() > 10, "{expected:?}");
-        for (isa, tally) in Isa::all().into_iter().flat_map(|isa| STYLES.map(|tally| (isa, tally)))
+        for (isa, tally) in Isa::all().into_iter().flat_map(|isa| TALLIES.map(|tally| (isa, tally)))
         {
             let cells = joined_cells(isa, rows, [&evens, &odds], key_bits, tally);
             assert!(cells == expected, "{partner_sets} {isa:?} {tally:?}");

@@ -1,11 +1,14 @@
 //! Times the parts of the library on one thread. `cargo bench -- join` runs one group.
 
+#[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../examples/textbook.rs"]
 mod textbook;
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use indicatif::ProgressBar;
 use queens::{Board, Checkpoint, Counter, Kernel, Method, Reader, known};
 
 fn counter(method: Method, kernel: Kernel) -> Counter<'static> {
@@ -26,10 +29,13 @@ fn count(n: usize, method: Method, kernel: Kernel) {
 fn methods(criterion: &mut Criterion) {
     let slow = [Method::Permutations, Method::Array, Method::Tightest].as_slice();
     let fast = [Method::Rows, Method::Colour, Method::Rings].as_slice();
+    let one_thread =
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
+    let by_textbook = |n: u32| one_thread.install(|| textbook::count(n, &ProgressBar::hidden()));
     let mut group = criterion.benchmark_group("methods");
     for (n, methods) in [(10, slow), (14, fast)] {
         group.bench_function(BenchmarkId::new("textbook", n), |bencher| {
-            bencher.iter(|| check(n, textbook::count(black_box(n as u32)).into()))
+            bencher.iter(|| check(n, by_textbook(black_box(n as u32)).into()))
         });
         for &method in methods {
             group.bench_function(BenchmarkId::new(method.to_string(), n), |bencher| {
