@@ -163,7 +163,7 @@ impl Counter<'_> {
             return Ok(self.list_if_quick(board, &is_late)?.map(|list| list.len() as u128));
         }
         let plan = Plan::by(&Problem::Solutions(board.clone()), Method::Colour, self.kernel)?;
-        let all = plan.sections();
+        let all = plan.positions_of_terms();
         let mut stop_if_late = |finished: &[u128]| match finished.len() < all.len() && is_late() {
             true => Err(Error::Cancelled),
             false => Ok(()),

@@ -1,6 +1,6 @@
 //! Counts. [`Counter::count_recorded`] is the path that the command and the library both take: it
 //! makes a plan, runs that on the engine, and turns the sums into the total. Counting chunks and
-//! double-checking take the same three steps.
+//! double-checking go the same way.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::counter::Counter;
 use crate::engine::Engine;
 use crate::error::{Error, Result, add_all};
 use crate::methods::Method;
-use crate::plan::{Plan, Total, plain_problem, second_method};
+use crate::plan::{Plan, Purpose, Total, choose_method, plain_problem, second_method};
 use crate::problem::{Problem, Turn};
 use crate::simd::Kernel;
 
@@ -111,8 +111,7 @@ impl Counter<'_> {
     ) -> Result<Count> {
         let start = Instant::now();
         let mut storage = Storage::new(checkpoint.into());
-        let method = storage.method(problem, self.method, shard)?;
-        let plan = Plan::by(problem, method, self.kernel)?;
+        let plan = plan_next_count(problem, shard, &storage, self.method, self.kernel)?;
         let shard = shard.unwrap_or(Shard::WHOLE);
         let mut engine = self.engine()?;
         let intervals = Deal::new(&plan, shard.of()).intervals(shard.index());
@@ -145,8 +144,7 @@ impl Counter<'_> {
     ) -> Result<Count> {
         let start = Instant::now();
         let mut storage = Storage::new(checkpoint.into());
-        let method = if self.method == Method::Auto { Method::Colour } else { self.method };
-        let plan = Plan::by(&plain_problem(n)?, method, self.kernel)?;
+        let plan = Plan::new(&plain_problem(n)?, self.method, Purpose::Chunks, self.kernel)?;
         let intervals = plan.chunks(chunks)?;
         let mut told = 0;
         let mut tell_new_sums = |sums: &[u128]| {
@@ -178,7 +176,7 @@ impl Counter<'_> {
     ) -> Result<Count> {
         let start = Instant::now();
         let mut storage = Storage::new(checkpoint.into());
-        let first = Plan::by(problem, storage.method(problem, self.method, None)?, self.kernel)?;
+        let first = plan_next_count(problem, None, &storage, self.method, self.kernel)?;
         let seconds = second_plans(&first, self.kernel)
             .map_err(|cause| Error::Invalid(format!("cannot double-check {problem}: {cause}")))?;
         let mut engine = self.engine()?;
@@ -200,9 +198,7 @@ impl Counter<'_> {
         let second_method = Some(seconds[0].method);
         Ok(Count { second_method, ..Count::new(total, &first, &engine, start) })
     }
-}
 
-impl Counter<'_> {
     /// The counts that [`Counter::double_check`] makes after the first, each with its method. They
     /// may take far longer than the first does.
     ///
@@ -214,9 +210,24 @@ impl Counter<'_> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn second_counts(&self, problem: &Problem) -> Result<Vec<(Problem, Method)>> {
-        let plans = second_plans(&Plan::new(problem, self.method, self.kernel)?, self.kernel)?;
+        let first = Plan::new(problem, self.method, Purpose::Answer, self.kernel)?;
+        let plans = second_plans(&first, self.kernel)?;
         Ok(plans.into_iter().map(|plan| (plan.problem, plan.method)).collect())
     }
+}
+
+/// Plans the count that is to use the next checkpoint of `storage`.
+pub(crate) fn plan_next_count(
+    problem: &Problem,
+    shard: Option<Shard>,
+    storage: &Storage,
+    asked: Method,
+    kernel: Kernel,
+) -> Result<Plan> {
+    let purpose = storage.purpose(problem, shard)?;
+    let saved_by = storage.saved_by(problem, shard);
+    let method = choose_method(problem, asked, purpose, saved_by)?;
+    Plan::by(problem, method, kernel)
 }
 
 /// The counts that check a plan. Classes are checked term by term, because every method counts
@@ -240,7 +251,8 @@ mod tests {
 
     #[test]
     fn the_symmetric_solutions_in_a_count_of_classes_get_a_second_search() {
-        let first = Plan::new(&Problem::Classes(14), Method::Auto, Kernel::Auto).unwrap();
+        let first =
+            Plan::new(&Problem::Classes(14), Method::Auto, Purpose::Answer, Kernel::Auto).unwrap();
         let methods: Vec<Method> =
             second_plans(&first, Kernel::Auto).unwrap().iter().map(|it| it.method).collect();
         assert_eq!(methods, [Method::Rows, Method::Images, Method::Images]);

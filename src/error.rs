@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::board::Form;
+use crate::form::Form;
 
 /// The result of anything in this library that can fail.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use crate::checkpoint::{Deal, Shard, shard_method};
+use crate::checkpoint::{Deal, Shard};
 use crate::counter::Counter;
 use crate::engine::{Engine, Interval};
 use crate::error::Result;
 use crate::machine;
 use crate::methods::Method;
-use crate::plan::{Plan, Timing};
+use crate::plan::{Plan, Purpose, Timing};
 use crate::problem::Problem;
 use crate::simd::Kernel;
 
@@ -65,10 +65,8 @@ impl Counter<'_> {
         shards: Option<usize>,
         time: Duration,
     ) -> Result<Estimate> {
-        let plan = match shards {
-            Some(_) => Plan::by(problem, shard_method(problem, self.method), self.kernel)?,
-            None => Plan::new(problem, self.method, self.kernel)?,
-        };
+        let purpose = if shards.is_some() { Purpose::first_shard() } else { Purpose::Answer };
+        let plan = Plan::new(problem, self.method, purpose, self.kernel)?;
         let (longest, share) = longest_shard(&plan, Shard::new(1, shards.unwrap_or(1))?.of());
         let threads = self.thread_count()?;
         let cpus = threads.min(machine::cpus());

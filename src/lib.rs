@@ -55,6 +55,7 @@ mod draw;
 mod engine;
 mod error;
 mod estimate;
+mod form;
 #[cfg(test)]
 #[path = "../tests/suite/common/hard_boards.rs"]
 mod hard_boards;
@@ -83,7 +84,7 @@ mod workload;
 
 pub use approximate::Approximation;
 pub use audit::{Audit, Audited, AuditedRecord};
-pub use board::{Board, Fault, Form, Reader, Reading, Square, Total};
+pub use board::{Board, Fault, Reader, Reading, Square, Total};
 pub use checkpoint::{
     Autosave, Checkpoint, Merged, Missing, RunNote, Shard, SumTable, merge, merge_tables,
 };
@@ -93,6 +94,7 @@ pub use draw::{Sheet, Tree};
 pub use engine::{Cancel, Progress};
 pub use error::{Error, Remedy, Result};
 pub use estimate::Estimate;
+pub use form::Form;
 pub use list::Solutions;
 pub use machine::threads::thread_builder;
 pub use machine::{MAX_THREADS, cpu_name};

@@ -1,14 +1,11 @@
-//! Records how long each part of a count takes, for `benches/replay.rs`. The count is cut as it would
+//! Records how long each unit and each table of a count takes, for `benches/replay.rs`. The count is cut as it would
 //! be for many threads, but it runs on one.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::Instant;
 
 use crate::engine::{Stop, UnitLog};
 use crate::error::{Result, add};
-use crate::methods::Method;
+use crate::methods::{Method, TRACE};
 use crate::plan::{Plan, plain_problem};
 use crate::simd::Kernel;
 
@@ -25,33 +22,6 @@ pub struct Recording {
     pub tables: Vec<f64>,
     /// For each unit in order: the numbers of the tables that it needs, and its time once it has them.
     pub units: Vec<(Vec<usize>, f64)>,
-}
-
-/// What the cache of tables has been asked for.
-#[derive(Default)]
-struct Trace {
-    build_times: Vec<f64>,
-    /// For the hash of each name, the number of the table that was last built for it.
-    numbers: HashMap<u64, usize>,
-    needed: Vec<usize>,
-}
-
-thread_local! {
-    static TRACE: RefCell<Trace> = RefCell::default();
-}
-
-/// The cache calls this for each table that it hands out, with the time at which it began to build it.
-pub(crate) fn note_table(name: impl Hash, built_since: Option<Instant>) {
-    let name = BuildHasherDefault::<DefaultHasher>::default().hash_one(name);
-    TRACE.with_borrow_mut(|trace| {
-        if let Some(start) = built_since {
-            trace.numbers.insert(name, trace.build_times.len());
-            trace.build_times.push(start.elapsed().as_secs_f64());
-        }
-        if let Some(&number) = trace.numbers.get(&name) {
-            trace.needed.push(number);
-        }
-    });
 }
 
 /// Counts the empty board of size `n`, which must be at most 24.

@@ -151,7 +151,7 @@ impl BackgroundCount {
         let count = move || {
             let mut report = |progress| drop(sender.send(News::Progress(progress)));
             let sums = Plan::until_first(board, kernel).and_then(|plan| {
-                let all = plan.sections();
+                let all = plan.positions_of_terms();
                 let mut ignore = drop;
                 let mut engine = Engine::new(threads, &flag, &mut report, &mut ignore);
                 engine.run(&all, &plan.waves(&all), &UntilFirst, &mut |_| Ok(()))

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use crate::board::{Board, Square};
 use crate::checkpoint::{Checkpoint, Storage};
+use crate::count::plan_next_count;
 use crate::counter::Counter;
 use crate::draw::{Sheet, heat_map};
 use crate::engine::{Engine, Progress};
 use crate::error::{Error, Result, add_all};
 use crate::notice::Notice;
-use crate::plan::{Plan, check_size};
+use crate::plan::check_size;
 use crate::problem::Problem;
 
 /// The result of [`Counter::squares`].
@@ -105,8 +106,7 @@ impl Counter<'_> {
                 false => (board.clone().with_queens([set[0]])?, 1),
             };
             let problem = Problem::Solutions(counted);
-            let plan =
-                Plan::by(&problem, storage.method(&problem, self.method, None)?, self.kernel)?;
+            let plan = plan_next_count(&problem, None, &storage, self.method, self.kernel)?;
             counts.push(plan.total(&storage.run_whole(&mut engine, &plan)?)?.value / squares);
         }
         Ok(counts)
@@ -153,7 +153,7 @@ impl Tracker {
     }
 }
 
-/// Groups the squares that can hold a queen, so that those of one set have the same number.
+/// Sorts the squares that can hold a queen into sets, so that those of one set have the same number.
 fn sets_of_equal_squares(board: &Board) -> Vec<Vec<Square>> {
     let n = board.size();
     let symmetries = symmetries(board);

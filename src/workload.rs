@@ -162,7 +162,7 @@ fn repeat(
 fn part_sums(plan: &Plan, stop: &Stop) -> Result<Vec<u128>> {
     let layout = plan.terms[0].layout();
     let mut sums = vec![0; layout.parts as usize];
-    for wave in plan.waves(&plan.sections()) {
+    for wave in plan.waves(&plan.positions_of_terms()) {
         let units = (wave.cut_into_units)(1);
         let mut worker = units.worker();
         for unit in 0..units.len() {
@@ -206,7 +206,7 @@ mod tests {
     fn the_row_workloads_keep_their_units() {
         let units = [Workload::RowsScalar, Workload::RowsVector].map(|workload| {
             let plan = workload.plan(Kernel::Auto).unwrap();
-            (plan.waves(&plan.sections())[0].cut_into_units)(1).len()
+            (plan.waves(&plan.positions_of_terms())[0].cut_into_units)(1).len()
         });
         assert_eq!(units, [169, 196]);
     }

@@ -6,7 +6,7 @@ mod square;
 mod text_form;
 
 pub use check::Fault;
-pub use read::{Form, Reader, Reading, Total};
+pub use read::{Reader, Reading, Total};
 pub use square::Square;
 
 use crate::error::{Error, Result};

@@ -5,16 +5,15 @@ use std::path::Path;
 
 use super::contents::SavedLines;
 use super::coverage::Coverage;
-use crate::engine::{Bookmark, Interval, Recorder, Work};
+use crate::engine::Bookmark;
 use crate::error::Result;
-use crate::notice::Notice;
 
 #[derive(Default)]
 pub(super) struct EarlierWork {
     pub(super) coverage: Coverage,
-    drafts: Coverage,
+    pub(super) drafts: Coverage,
     /// The furthest bookmark in each position.
-    bookmarks: HashMap<u64, Bookmark>,
+    pub(super) bookmarks: HashMap<u64, Bookmark>,
     /// The number of intact lines that hold work, be it finished or not.
     pub(super) records: usize,
     pub(super) damaged_lines: usize,
@@ -34,29 +33,5 @@ impl EarlierWork {
             records: all_records,
             damaged_lines,
         })
-    }
-}
-
-/// Answers the engine's questions from the earlier work, and passes new work on.
-pub(super) struct Resuming<'a> {
-    pub(super) earlier: &'a EarlierWork,
-    pub(super) writer: &'a dyn Recorder,
-}
-
-impl Recorder for Resuming<'_> {
-    fn record(&self, work: Work) -> Result<()> {
-        self.writer.record(work)
-    }
-
-    fn tick(&self, threads: usize, notices: &mut dyn FnMut(Notice)) -> Result<()> {
-        self.writer.tick(threads, notices)
-    }
-
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        self.earlier.drafts.within(steps)
-    }
-
-    fn bookmark(&self, position: u64) -> Option<Bookmark> {
-        self.earlier.bookmarks.get(&position).cloned()
     }
 }

@@ -95,8 +95,8 @@ fn merge_files(paths: Vec<&Path>, size: Option<usize>, table: Option<SumTable>) 
     let coverage = Coverage::new(&files.records, &paths)?;
     let mut sums = Vec::new();
     let mut gaps = Vec::new();
-    for section in plan.sections() {
-        let (sum, its_gaps) = coverage.within(section)?;
+    for of_term in plan.positions_of_terms() {
+        let (sum, its_gaps) = coverage.within(of_term)?;
         sums.push(sum);
         gaps.extend(its_gaps);
     }

@@ -8,7 +8,8 @@
 //!
 //! | file | its job |
 //! |---|---|
-//! | `storage.rs` | wraps a checkpoint around a run of the engine |
+//! | `storage.rs` | opens and closes a checkpoint around each count, and tells what is saved |
+//! | `resume.rs` | runs the engine on what a checkpoint lacks |
 //! | `autosave/` | the checkpoints that a long job keeps by itself |
 //! | `earlier_work.rs` | what a count resumes from |
 //! | `open_file.rs`, `journal.rs`, `lock.rs` | write one file safely |
@@ -18,20 +19,21 @@
 //! | `coverage.rs` | what overlapping records say together |
 //! | `merge.rs` | the total of some files, or what they lack |
 //! | `shard.rs` | the name of a shard |
-//! | `frozen.rs` | which positions and which method a shard gets; it may never change |
+//! | `deal.rs` | which positions a shard gets; it may never change |
 
 mod autosave;
 mod colorsplit;
 mod contents;
 mod coverage;
+mod deal;
 mod earlier_work;
 mod files;
 mod format;
-mod frozen;
 mod journal;
 mod lock;
 mod merge;
 mod open_file;
+mod resume;
 mod run_note;
 mod shard;
 mod storage;
@@ -39,8 +41,8 @@ mod sum_table;
 
 pub use autosave::Autosave;
 pub(crate) use coverage::Record;
+pub(crate) use deal::Deal;
 pub(crate) use files::Files;
-pub(crate) use frozen::{Deal, shard_method};
 pub use merge::{Merged, Missing, merge, merge_tables};
 pub use run_note::RunNote;
 pub use shard::Shard;

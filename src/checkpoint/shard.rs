@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::shard_method;
 use crate::error::{Error, Result};
 use crate::methods::Method;
+use crate::plan::{Purpose, SavedBy, choose_method};
 use crate::problem::Problem;
 use crate::text::excerpt;
 
-/// One of several parts of a count that cost about the same. It is written `2/8`.
+/// One of several shares of a count that cost about the same. It is written `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shard {
     index: usize,
@@ -66,7 +66,8 @@ impl Shard {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn usual_method(problem: &Problem) -> Method {
-        shard_method(problem, Method::Auto)
+        choose_method(problem, Method::Auto, Purpose::first_shard(), SavedBy::default())
+            .expect("the rule for shards has a method for every problem")
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use etcetera::BaseStrategy;
 use queens::{Autosave, Checkpoint, Error, Notice, Result};
 
 use super::options::values;
@@ -34,7 +35,7 @@ impl AutosaveOption {
             _ if self.no_checkpoint => None,
             Some(state) => Some(Autosave::new(&state.join("queens"), delay()?, name)),
             None => {
-                let cause = "there is no home folder, and XDG_STATE_HOME is not set";
+                let cause = "there is no home folder, and HOME is not set";
                 session.tell(Notice::NotSaving(cause.into()));
                 None
             }
@@ -77,12 +78,8 @@ pub fn delay() -> Result<Duration> {
     }
 }
 
-/// The XDG specification says that a relative path is to be ignored.
 fn state_folder() -> Option<PathBuf> {
-    let (variable, in_home) = match cfg!(windows) {
-        true => ("LOCALAPPDATA", "AppData/Local"),
-        false => ("XDG_STATE_HOME", ".local/state"),
-    };
-    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    named.or_else(|| Some(std::env::home_dir()?.join(in_home)))
+    let folders = etcetera::choose_base_strategy().ok()?;
+    // Windows has no folder for state. The one for caches is its local application data.
+    Some(folders.state_dir().unwrap_or_else(|| folders.cache_dir()))
 }

@@ -14,6 +14,7 @@
 //! of a wave are listed when the wave before it has ended.
 
 mod in_order;
+mod interval;
 mod pool;
 mod progress;
 mod stop;
@@ -27,14 +28,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Barrier, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use in_order::Stream;
+pub(crate) use interval::{Interval, Sums, cut, width};
 pub use progress::Progress;
 pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;
 pub(crate) use stop::{Stop, Stoppable, Stopped};
 pub(crate) use unit_log::{Bookmark, Recorder, UnitLog, Work};
-pub(crate) use units::{
-    Interval, Steps, Sums, Units, Wave, Worker, cut, end_with_the_shortest, width,
-};
+pub(crate) use units::{Steps, Units, Wave, Worker, end_with_the_shortest};
 
 use crate::error::{Error, Result};
 use crate::machine::memory::{MIB, Room};

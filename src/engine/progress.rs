@@ -5,7 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::units::{Interval, Steps, Units, Wave};
+use super::interval::Interval;
+use super::units::{Steps, Units, Wave};
 use crate::random::Random;
 
 pub(super) const REPORT_EVERY: Duration = Duration::from_millis(100);

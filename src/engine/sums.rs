@@ -3,7 +3,7 @@
 //! It also counts the positions that have come in. If a unit's result were lost, or added twice,
 //! the caller would get an error, and not a wrong total.
 
-use super::units::{Interval, Sums};
+use super::interval::{Interval, Sums};
 use crate::error::{Error, Result, add};
 
 struct IntervalSum {

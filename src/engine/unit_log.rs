@@ -9,7 +9,7 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::units::{Interval, Sums, shifted};
+use super::interval::{Interval, Sums, shifted};
 use crate::error::Result;
 use crate::notice::Notice;
 

@@ -1,17 +1,11 @@
 //! What the engine is given: waves of units to work.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
+use super::interval::{Sums, shifted};
 use super::stop::Stop;
 use super::unit_log::UnitLog;
 use crate::error::Result;
-
-/// A half-open range of positions.
-pub(crate) type Interval = Range<u64>;
-
-/// Finished work: some intervals, each with the sum of its positions.
-pub(crate) type Sums = Vec<(Interval, u128)>;
 
 /// Works the unit with a given number. Each thread has its own worker, which owns that thread's
 /// scratch space.
@@ -85,21 +79,4 @@ pub(crate) fn end_with_the_shortest<T>(
         left < 0.0
     });
     items[first.unwrap_or(0)..].sort_by_cached_key(|item| Reverse(units(item).0 as u64));
-}
-
-pub(super) fn shifted(interval: &Interval, by: u64) -> Interval {
-    interval.start + by..interval.end + by
-}
-
-/// The number of positions in some intervals.
-pub(crate) fn width(intervals: &[Interval]) -> u64 {
-    intervals.iter().map(|interval| interval.end - interval.start).sum()
-}
-
-/// Cuts an interval at every multiple of `width`.
-pub(crate) fn cut(interval: Interval, width: u64) -> impl Iterator<Item = Interval> {
-    let Interval { start, end } = interval;
-    let segments = (start / width..end.div_ceil(width))
-        .map(move |segment| start.max(segment * width)..end.min((segment + 1) * width));
-    segments.filter(|segment| !segment.is_empty())
 }

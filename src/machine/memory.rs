@@ -4,6 +4,9 @@
 //! Four things limit it: the machine's free memory, the control groups that a batch system or a
 //! container puts around the process, `ulimit -d`, and `ulimit -v`. From each limit we subtract what
 //! is already in use.
+//!
+//! We read the control groups ourselves. `sysinfo` can read those of a process, but only in versions that need a
+//! later Rust than ours, and it takes the file cache for memory in use.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};

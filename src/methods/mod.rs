@@ -17,6 +17,9 @@ pub(crate) mod triangles;
 
 use std::fmt;
 
+#[cfg(feature = "replay")]
+pub(crate) use split::tables::trace::TRACE;
+
 /// The largest empty board that can be counted.
 pub const MAX_COUNT_SIZE: usize = 32;
 

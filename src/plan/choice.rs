@@ -1,77 +1,106 @@
-//! Picks the fastest method for a board, from a guess at the time of each.
-//!
-//! The times are in nanoseconds on one Zen 1 core with AVX2, and were fitted to random boards of
-//! N = 14 to 30. They decide only the speed, and may be tuned freely: shards, which must agree
-//! across releases, choose by the rule in `checkpoint/frozen.rs`. They depend on no machine, so
-//! that a count finds its automatic checkpoint again with any kernel.
+//! Chooses the method of a count. Every count goes through [`choose_method`].
 
-use std::time::Duration;
-
-use super::{Plan, check_method, check_size};
-use crate::board::Board;
+use super::check_method;
+use super::fastest::fastest_method;
+use super::shard_rule::shard_method;
 use crate::error::{Error, Result};
-use crate::methods::rows::RowSearch;
-use crate::methods::{MAX_COUNT_SIZE, Method, tightest, triangles};
+use crate::methods::Method;
 use crate::problem::Problem;
-use crate::simd::{Isa, Kernel};
 
-/// Below this size the colour split spends longer on its tables than the row search takes.
-const COLOUR_WINS_FROM: usize = 14;
-
-/// From this size on, rings are faster than colour on one thread and on many. Below it, a board has too few
-/// rings to share out, and too many of its cells tie.
-const RINGS_WIN_FROM: usize = 18;
-
-const PER_ROWS_NODE: f64 = 2.4;
-
-const PER_TIGHTEST_NODE: f64 = 700.0;
-/// The tightest-line search keeps its first few thousand nodes as its positions, which costs more.
-const PER_TIGHTEST_POSITION: f64 = 10e3;
-const MOST_TIGHTEST_POSITIONS: f64 = 2500.0;
-
-/// The time of one unit of the colour split's own effort, as it guesses that for the scalar kernel.
-const PER_COLOUR_EFFORT: f64 = 0.33;
-const PER_COLOUR_POSITION: f64 = 6.0;
-const COLOUR_START: f64 = 5e6;
-
-/// A row search as short as this is not worth a guess at another search.
-const QUICK: f64 = 3e6;
-
-/// The colour split looks at every set of rows and of columns, however few squares are open. If that
-/// would take this long, and so many times as long as a search, it gives way even when asked for.
-const HOPELESS: f64 = 5e9;
-const HOPELESS_RATIO: f64 = 1000.0;
-
-/// `Auto` allows any method. `Rows`, `Colour` and `Triangles` may give way to a search that suits the board far
-/// better. Any other method is taken as it is.
-pub(crate) fn fastest_method(problem: &Problem, asked: Method) -> Result<Method> {
-    check_size(problem)?;
-    let method = match (problem, asked) {
-        (Problem::Solutions(board), Method::Auto | Method::Triangles)
-            if board.is_torus() && board.is_empty() =>
-        {
-            if triangles::suits(board) {
-                Method::Triangles
-            } else {
-                for_board(board, Method::Rows)?
-            }
-        }
-        (Problem::Solutions(board), Method::Auto | Method::Rows | Method::Colour) => {
-            for_board(board, asked)?
-        }
-        (&Problem::Classes(n), Method::Auto) => for_board(&Board::new(n)?, asked)?,
-        (_, Method::Auto) => Method::Rows,
-        _ => asked,
-    };
-    let do_rings_win =
-        problem.size() >= RINGS_WIN_FROM && check_method(problem, Method::Rings).is_ok();
-    if asked == Method::Auto && method == Method::Colour && do_rings_win {
-        return Ok(Method::Rings);
-    }
-    Ok(method)
+/// What a count is made for.
+pub(crate) enum Purpose {
+    /// Only its answer is wanted.
+    Answer,
+    /// The sums of some chunks are wanted.
+    Chunks,
+    /// It goes into a file that stays, and that may be merged with others.
+    File,
+    /// It is a shard. `beside` yields the methods of the count's other shards that have been begun, as far as
+    /// those can be found.
+    Shard { beside: Box<dyn Iterator<Item = Method>> },
 }
 
-/// The fastest method that shares no counting code with `first`.
+impl Purpose {
+    /// The first shard of a count.
+    pub(crate) fn first_shard() -> Purpose {
+        Purpose::Shard { beside: Box::new(std::iter::empty()) }
+    }
+}
+
+/// The methods by which earlier runs have saved work of a problem.
+#[derive(Default)]
+pub(crate) struct SavedBy {
+    /// That of the count's own checkpoint, or of a run that has finished the problem.
+    pub(crate) own: Option<Method>,
+    /// Those of automatic checkpoints in an old format, which does not tell whose they are.
+    pub(crate) unknown: Vec<Method>,
+}
+
+/// Returns the method to count by, which is never `Auto`. Saved work comes first, then the need to be merged,
+/// and then speed.
+pub(crate) fn choose_method(
+    problem: &Problem,
+    asked: Method,
+    purpose: Purpose,
+    saved_by: SavedBy,
+) -> Result<Method> {
+    let worth_resuming = saved_by.unknown.into_iter().find(|&it| may_be_fastest(problem, it));
+    if let Some(saved) = saved_by.own.or(worth_resuming)
+        && may_resume(problem, asked, saved)?
+    {
+        return Ok(saved);
+    }
+    match purpose {
+        Purpose::Chunks if asked == Method::Auto => Ok(Method::Colour),
+        Purpose::Chunks => Ok(asked),
+        Purpose::Shard { beside } => Ok(method_of_new_shard(problem, asked, beside)),
+        // A plain count takes the method of its shards, so that its file can be merged with theirs.
+        Purpose::File if problem.is_plain() => Ok(shard_method(problem, asked)),
+        Purpose::File | Purpose::Answer => fastest_method(problem, asked),
+    }
+}
+
+/// Someone may have tried a slow method on an empty board, and given up on it.
+fn may_be_fastest(problem: &Problem, method: Method) -> bool {
+    let has_squares = problem.squares().iter().any(|squares| !squares.is_empty());
+    let is_torus = matches!(problem, Problem::Solutions(board) if board.is_torus());
+    has_squares || is_torus || method == Method::Colour
+}
+
+/// Whether asking for a method allows a count to go on with the work that another has saved.
+fn may_resume(problem: &Problem, asked: Method, saved: Method) -> Result<bool> {
+    if check_method(problem, saved).is_err() {
+        return Ok(false);
+    }
+    let is_search = matches!(saved, Method::Rows | Method::Tightest);
+    Ok(match asked {
+        _ if asked == saved => true,
+        Method::Auto => true,
+        // These two give way to a search that suits the board better, and may have done so before.
+        Method::Rows => is_search,
+        Method::Colour => is_search && fastest_method(problem, asked)? != asked,
+        _ => false,
+    })
+}
+
+/// Releases that lacked `rings` or `triangles` began their shards by another method. A new shard of such a count
+/// must take that too.
+fn method_of_new_shard(
+    problem: &Problem,
+    asked: Method,
+    beside: impl Iterator<Item = Method>,
+) -> Method {
+    let by_rule = shard_method(problem, asked);
+    let earlier = match (asked, by_rule) {
+        (Method::Auto, Method::Rings) => Method::Colour,
+        (Method::Auto, Method::Triangles) => Method::Rows,
+        _ => return by_rule,
+    };
+    let beside: Vec<Method> = beside.collect();
+    if beside.contains(&earlier) && !beside.contains(&by_rule) { earlier } else { by_rule }
+}
+
+/// The method for a double check: the fastest that shares no counting code with `first`.
 pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> {
     let family = |method: Method| match method {
         // The tightest-line search starts from the same shortcuts as the row search.
@@ -86,52 +115,4 @@ pub(crate) fn second_method(problem: &Problem, first: Method) -> Result<Method> 
         }
     }
     Err(Error::Invalid("only one method counts it".into()))
-}
-
-/// Whether the colour split counts a flat board in about so much time.
-pub(crate) fn is_quick_by_colour(board: &Board, time: Duration) -> Result<bool> {
-    Ok(board.size() <= MAX_COUNT_SIZE && is_colour_within(board, time.as_nanos() as f64)?)
-}
-
-fn for_board(board: &Board, asked: Method) -> Result<Method> {
-    let n = board.size();
-    let wants_colour = asked == Method::Colour;
-    let can_split = !board.is_torus() && n <= MAX_COUNT_SIZE;
-    if wants_colour && (board.is_empty() || !can_split) {
-        return Ok(Method::Colour);
-    }
-    if n > MAX_COUNT_SIZE {
-        return Ok(Method::Tightest);
-    }
-    let may_split = can_split && asked != Method::Rows;
-    if board.is_empty() {
-        return Ok(if may_split && n >= COLOUR_WINS_FROM { Method::Colour } else { Method::Rows });
-    }
-    let (search, its_time) = fastest_search(board)?;
-    let to_beat = if wants_colour { HOPELESS.max(HOPELESS_RATIO * its_time) } else { its_time };
-    Ok(if may_split && is_colour_within(board, to_beat)? { Method::Colour } else { search })
-}
-
-/// Returns the faster of the two searches, and its time.
-fn fastest_search(board: &Board) -> Result<(Method, f64)> {
-    let nodes = RowSearch::solutions(board, Isa::select(Kernel::Scalar)?).guess_nodes();
-    let by_rows = (Method::Rows, PER_ROWS_NODE * nodes);
-    if by_rows.1 < QUICK {
-        return Ok(by_rows);
-    }
-    let nodes = tightest::guess_nodes(board)?;
-    let time =
-        PER_TIGHTEST_NODE * nodes + PER_TIGHTEST_POSITION * nodes.min(MOST_TIGHTEST_POSITIONS);
-    Ok(if time < by_rows.1 { (Method::Tightest, time) } else { by_rows })
-}
-
-fn is_colour_within(board: &Board, time: f64) -> Result<bool> {
-    // Guessing the effort takes milliseconds itself, so it is done only where it can matter.
-    if time < 2.0 * COLOUR_START {
-        return Ok(false);
-    }
-    let plan = Plan::by(&Problem::Solutions(board.clone()), Method::Colour, Kernel::Scalar)?;
-    let to_start =
-        COLOUR_START * plan.terms.len() as f64 + PER_COLOUR_POSITION * plan.whole().end as f64;
-    Ok(to_start < time && to_start + PER_COLOUR_EFFORT * plan.effort(&[plan.whole()], 2048) < time)
 }

@@ -3,17 +3,20 @@
 //! Most problems are one count by one method. A few are worked out from several counts; the number
 //! of classes, for one, follows from three. We call each of those counts a **term**. A plan lays
 //! the positions of its terms one after the other, so the engine, checkpoints and shards see a
-//! single line of positions. The positions of one term are a **section** of that line.
+//! single line of positions.
 //!
 //! | file | its job |
 //! |---|---|
-//! | `choice.rs` | picks the fastest method for a board |
+//! | `choice.rs` | chooses the method of a count |
+//! | `fastest.rs`, `shard_rule.rs` | what it chooses by: a guess at the time of each method, and a fixed rule for shards |
 //! | `formula.rs` | says which terms a problem has, and how their sums make its answer |
 //! | `term.rs` | one term, and the method that counts it |
 //! | `timing.rs` | times a sample of a term's work, for estimates |
 
 mod choice;
+mod fastest;
 mod formula;
+mod shard_rule;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -21,7 +24,8 @@ mod timing;
 
 use std::fmt;
 
-pub(crate) use choice::{fastest_method, is_quick_by_colour, second_method};
+pub(crate) use choice::{Purpose, SavedBy, choose_method, second_method};
+pub(crate) use fastest::is_quick_by_colour;
 pub(crate) use formula::Total;
 pub(crate) use term::{Algorithm, Term};
 pub(crate) use timing::Timing;
@@ -50,9 +54,14 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Plans with the fastest method that `asked` allows.
-    pub(crate) fn new(problem: &Problem, asked: Method, kernel: Kernel) -> Result<Plan> {
-        Plan::by(problem, fastest_method(problem, asked)?, kernel)
+    /// Plans a count of which no work has been saved.
+    pub(crate) fn new(
+        problem: &Problem,
+        asked: Method,
+        purpose: Purpose,
+        kernel: Kernel,
+    ) -> Result<Plan> {
+        Plan::by(problem, choose_method(problem, asked, purpose, SavedBy::default())?, kernel)
     }
 
     /// Plans with exactly this method.
@@ -74,8 +83,8 @@ impl Plan {
     /// term, so its first sum that is not 0 already shows that there is one.
     pub(crate) fn until_first(board: &Board, kernel: Kernel) -> Result<Plan> {
         let problem = Problem::Solutions(board.clone());
-        let mut plan =
-            Plan::without_terms(&problem, fastest_method(&problem, Method::Auto)?, kernel)?;
+        let method = choose_method(&problem, Method::Auto, Purpose::Answer, SavedBy::default())?;
+        let mut plan = Plan::without_terms(&problem, method, kernel)?;
         let algorithm = Algorithm::new(&problem, plan.method, Isa::select(plan.kernel)?)?;
         plan.terms.push(Term::new(algorithm, 0, false));
         Ok(plan)
@@ -98,11 +107,11 @@ impl Plan {
     }
 
     /// The positions of each term.
-    pub(crate) fn sections(&self) -> Vec<Interval> {
+    pub(crate) fn positions_of_terms(&self) -> Vec<Interval> {
         self.terms.iter().map(|term| term.positions.clone()).collect()
     }
 
-    /// The answer to the problem, from the sums of its sections.
+    /// The answer to the problem, from the sum of each term.
     pub(crate) fn total(&self, sums: &[u128]) -> Result<Total> {
         Formula::of(&self.problem, self.method).total(sums)
     }

@@ -1,4 +1,5 @@
-use super::{Plan, fastest_method};
+use super::Plan;
+use super::fastest::fastest_method;
 use crate::board::{Board, Square};
 use crate::engine::{Cancel, Engine};
 use crate::methods::Method;
@@ -9,7 +10,7 @@ use crate::simd::Kernel;
 fn count(problem: Problem, method: Method) -> u128 {
     let plan = Plan::by(&problem, method, Kernel::Auto).unwrap();
     let cancel = Cancel::new();
-    let all = plan.sections();
+    let all = plan.positions_of_terms();
     let sums = Engine::new(1, &cancel, &mut drop, &mut drop).run(
         &all,
         &plan.waves(&all),

@@ -31,7 +31,7 @@ pub(crate) const MAX_BYTES: usize = 4 * MAX_LANES;
 pub(crate) const BLOCK: usize = 16;
 
 /// Room for any vector, aligned so that loading it touches one line of the cache.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct CacheLine(pub(crate) [u8; MAX_BYTES]);
 
@@ -41,14 +41,12 @@ impl CacheLine {
 
 #[inline(always)]
 pub(crate) fn as_bytes(lines: &[CacheLine]) -> &[u8] {
-    // SAFETY: a cache line is nothing but bytes.
-    unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), size_of_val(lines)) }
+    bytemuck::must_cast_slice(lines)
 }
 
 #[inline(always)]
 pub(crate) fn as_bytes_mut(lines: &mut [CacheLine]) -> &mut [u8] {
-    // SAFETY: a cache line is nothing but bytes.
-    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), size_of_val(lines)) }
+    bytemuck::must_cast_slice_mut(lines)
 }
 
 /// Asks for a cache line that will soon be read. Any address will do.

@@ -11,14 +11,12 @@ type Words = [u32; 4];
 
 #[inline(always)]
 fn bytes(words: Words) -> [u8; 16] {
-    // SAFETY: both types are 16 bytes of plain data.
-    unsafe { std::mem::transmute(words) }
+    bytemuck::must_cast(words)
 }
 
 #[inline(always)]
 fn words(bytes: [u8; 16]) -> Words {
-    // SAFETY: both types are 16 bytes of plain data.
-    unsafe { std::mem::transmute(bytes) }
+    bytemuck::must_cast(bytes)
 }
 
 // SAFETY: it needs no feature, and a vector is four integers.

@@ -47,43 +47,11 @@ pub use totals::Total;
 
 use crate::board::Board;
 use crate::error::{Error, Remedy, Result};
+use crate::form::Form;
 use crate::text;
 
 /// With the limits in `found.rs`, this bounds the memory that a file can ask for.
 const MOST_LINES: usize = 25_000_000;
-
-/// A way to write a board down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Form {
-    /// The column of each row's queen: 2 4 1 3.
-    Columns,
-    /// Rows of . and Q, with * or # for a blocked square.
-    Grid,
-    /// Rows of 0 and 1.
-    Matrix,
-    /// Chess names such as b4, or pairs of a row and a column.
-    Squares,
-    /// Forsyth-Edwards notation: 1Q2/3Q/Q3/2Q1.
-    Fen,
-    /// An instance file in Essence, in JSON, or as answer-set facts.
-    #[cfg_attr(feature = "cli", value(skip))]
-    Instance,
-}
-
-impl fmt::Display for Form {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Form::Columns => "columns",
-            Form::Grid => "grid",
-            Form::Matrix => "matrix",
-            Form::Squares => "squares",
-            Form::Fen => "FEN",
-            Form::Instance => "instance",
-        })
-    }
-}
 
 /// What a [`Reader`] found in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]

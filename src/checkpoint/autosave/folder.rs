@@ -18,7 +18,6 @@ use crate::checkpoint::open_file::OpenFile;
 use crate::checkpoint::run_note::RunStart;
 use crate::engine::Cancel;
 use crate::error::{Error, Result};
-use crate::methods::Method;
 use crate::notice::Notice;
 use crate::problem::Problem;
 
@@ -26,7 +25,7 @@ const EXTENSION: &str = ".ckpt";
 const LEDGER_START: &str = "finished-";
 
 /// The name of a file of an earlier format does not tell its job.
-const FIRST_VERSION_WITH_TAGS: u32 = 4;
+pub(super) const FIRST_VERSION_WITH_TAGS: u32 = 4;
 
 /// A job tries so many names for a file, if the others are in use or hold something else.
 const MOST_NAMES: u32 = 10_000;
@@ -105,18 +104,6 @@ impl Folder {
 
     pub(super) fn is_own(&self, path: &Path) -> bool {
         tag_of(path) == Some(&self.tag)
-    }
-
-    /// The method by which this job began to count a problem.
-    pub(super) fn method_of(&self, problem: &Problem) -> Option<Method> {
-        let has_squares = problem.squares().iter().any(|squares| !squares.is_empty());
-        let is_torus = matches!(problem, Problem::Solutions(board) if board.is_torus());
-        let is_begun = |(path, header): &(&Path, &Header)| {
-            // Someone may have tried a slow method with an earlier release, and given up on it.
-            let may_be_fastest = has_squares || is_torus || header.method == Method::Colour;
-            self.is_own(path) || header.version < FIRST_VERSION_WITH_TAGS && may_be_fastest
-        };
-        self.checkpoints_of(problem).find(is_begun).map(|(_, header)| header.method)
     }
 
     /// The checkpoints of a problem that have an intact header, by any method.

@@ -27,8 +27,8 @@ use super::open_file::OpenFile;
 use super::run_note::RunStart;
 use crate::engine::{Interval, Recorder, Sums, Work, lock, width};
 use crate::error::{Error, Result};
-use crate::methods::Method;
 use crate::notice::Notice;
+use crate::plan::SavedBy;
 use crate::problem::Problem;
 use folder::Folder;
 use ledger::{EarlierLedgers, Ledger};
@@ -124,12 +124,18 @@ impl Autosave {
         job.folder.delete(&job.answered);
     }
 
-    /// The method of a problem's saved work: one that has finished it, or else the one that an earlier run of
-    /// this job began it with.
-    pub(super) fn method_of(&self, problem: &Problem) -> Option<Method> {
+    pub(super) fn saved_by(&self, problem: &Problem) -> SavedBy {
         let job = lock(&self.0);
-        let finished = job.earlier_ledgers.methods_of(problem).next();
-        finished.or_else(|| job.folder.method_of(problem))
+        let finished_by = job.earlier_ledgers.methods_of(problem).next();
+        let mut saved_by = SavedBy { own: finished_by, unknown: Vec::new() };
+        for (path, header) in job.folder.checkpoints_of(problem) {
+            if job.folder.is_own(path) {
+                saved_by.own.get_or_insert(header.method);
+            } else if header.version < folder::FIRST_VERSION_WITH_TAGS {
+                saved_by.unknown.push(header.method);
+            }
+        }
+        saved_by
     }
 
     /// Has `count` make a count that keeps a file of its own. It is given the lines of the saved work, so

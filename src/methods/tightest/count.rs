@@ -59,7 +59,7 @@ fn beginnings(board: &mut OpenBoard) -> Vec<Vec<Cell>> {
 
 /// A guess at the number of nodes that this search visits on a board that is at most 64 wide.
 pub(crate) fn guess_nodes(board: &Board) -> Result<f64> {
-    Ok(OpenBoard::new(board)?.and_then(|open| open.narrow()).map_or(0.0, Narrow::guess_nodes))
+    Ok(OpenBoard::new(board)?.and_then(|open| Narrow::of(&open)).map_or(0.0, Narrow::guess_nodes))
 }
 
 impl TreeSearch for TightestSearch {
@@ -81,7 +81,7 @@ impl TreeSearch for TightestSearch {
             for &cell in beginning.iter() {
                 board.place(cell);
             }
-            match board.narrow() {
+            match Narrow::of(&board) {
                 Some(root) => {
                     sum_of_position(&mut NarrowTree, root.settled(), unit.start, log, stop)
                 }
@@ -99,7 +99,7 @@ impl TreeSearch for TightestSearch {
     fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
         // The tree of a board without solutions is only its root.
         let Some(board) = &self.board else { return Ok(1.0) };
-        match board.narrow() {
+        match Narrow::of(&board) {
             Some(root) => dive(&mut NarrowTree, root.settled(), depth, random, stop),
             None => dive(&mut WideTree(&mut board.clone()), 0, depth, random, stop),
         }

@@ -5,7 +5,7 @@
 //! matters. It takes the line whose queens would take most squares from other tight lines, since
 //! that finds dead ends soonest.
 
-use super::open::{Cell, OpenLine};
+use super::open::{Cell, OpenBoard, OpenLine};
 use super::pulse::Pulse;
 use crate::board::Square;
 use crate::engine::{Stop, Stoppable};
@@ -55,22 +55,27 @@ enum Outlook {
 }
 
 impl Narrow {
-    /// `rows` has the number of each open row, and the mask of its free squares.
-    pub(super) fn new(n: usize, torus: bool, rows: &[(usize, u64)], open_columns: u64) -> Self {
-        let mut board = Narrow {
-            n: n as u32,
-            torus,
+    /// What is still open on a board, if that is narrow enough.
+    pub(super) fn of(board: &OpenBoard) -> Option<Narrow> {
+        if board.n > WIDEST {
+            return None;
+        }
+        let bit = |column: usize| 1u64 << board.places[1][column];
+        let mut narrow = Narrow {
+            n: board.n as u32,
+            torus: board.torus,
             rows: [0; _],
             free: [0; _],
-            open: rows.len(),
-            open_columns,
+            open: board.open(),
+            open_columns: board.lines(1).iter().map(|&column| bit(column)).sum(),
             columns: [0; _],
         };
-        for (at, &(row, free)) in rows.iter().enumerate() {
-            board.rows[at] = row as u8;
-            board.free[at] = free;
+        for (at, &index) in board.lines(0).iter().enumerate() {
+            narrow.rows[at] = board.places[0][index] as u8;
+            narrow.free[at] =
+                board.cells(OpenLine { axis: 0, index }).map(|[_, column]| bit(column)).sum();
         }
-        board
+        Some(narrow)
     }
 
     /// Returns the new queens of some completion.

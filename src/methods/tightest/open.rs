@@ -1,7 +1,6 @@
 //! A board of any width on which queens can be placed and taken back. It keeps count of the free
 //! squares in each open row and column, so the tightest line is quick to find.
 
-use super::narrow::{Narrow, WIDEST};
 use crate::board::{Board, Square};
 use crate::error::{Error, Result};
 
@@ -41,10 +40,10 @@ impl OpenLine {
 
 #[derive(Clone)]
 pub(super) struct OpenBoard {
-    n: usize,
-    torus: bool,
+    pub(super) n: usize,
+    pub(super) torus: bool,
     /// For each axis, where on the board each line lies.
-    places: [Vec<usize>; 2],
+    pub(super) places: [Vec<usize>; 2],
     /// For each column of the board, its index while it is open.
     column_at: Vec<u32>,
     /// For each axis, the lines; those still open come first.
@@ -108,7 +107,7 @@ impl OpenBoard {
         };
         for row in 0..open {
             for column in 0..open {
-                board.tally([row, column], 1);
+                board.change_free([row, column], 1);
             }
         }
         Ok(Some(board))
@@ -144,24 +143,6 @@ impl OpenBoard {
         ]
     }
 
-    /// What is still open, in the form that the faster search takes, if the board is narrow enough.
-    pub(super) fn narrow(&self) -> Option<Narrow> {
-        (self.n <= WIDEST).then(|| {
-            let bit = |column: usize| 1u64 << self.places[1][column];
-            let free = |index: usize| {
-                self.cells(OpenLine { axis: 0, index }).map(|[_, column]| bit(column)).sum()
-            };
-            let rows: Vec<_> =
-                self.lines(0).iter().map(|&row| (self.places[0][row], free(row))).collect();
-            Narrow::new(
-                self.n,
-                self.torus,
-                &rows,
-                self.lines(1).iter().map(|&column| bit(column)).sum(),
-            )
-        })
-    }
-
     /// Whether a cell on an open row and an open column can take a queen.
     #[inline]
     pub(super) fn is_free(&self, cell: Cell) -> bool {
@@ -195,7 +176,7 @@ impl OpenBoard {
         let column = self.square(cell).column;
         let [sum, difference] = self.diagonals(cell);
         self.column_at[column] = CLOSED;
-        self.tally_attacked(cell, -1);
+        self.change_attacked(cell, -1);
         self.taken[0][sum] = true;
         self.taken[1][difference] = true;
         self.placed.push(cell);
@@ -210,7 +191,7 @@ impl OpenBoard {
             let [sum, difference] = self.diagonals(cell);
             self.taken[0][sum] = false;
             self.taken[1][difference] = false;
-            self.tally_attacked(cell, 1);
+            self.change_attacked(cell, 1);
             self.column_at[column] = cell[1] as u32;
             self.open += 1;
         }
@@ -222,7 +203,7 @@ impl OpenBoard {
     }
 
     #[inline]
-    fn tally(&mut self, cell: Cell, change: i32) {
+    fn change_free(&mut self, cell: Cell, change: i32) {
         let change = change * i32::from(self.is_free(cell));
         self.free[0][cell[0]] += change;
         self.free[1][cell[1]] += change;
@@ -230,7 +211,7 @@ impl OpenBoard {
 
     /// Counts, in the lines that stay open, the free squares that a queen on `cell` attacks. Her
     /// diagonals cross nowhere else, since a torus with solutions has an odd size.
-    fn tally_attacked(&mut self, cell: Cell, change: i32) {
+    fn change_attacked(&mut self, cell: Cell, change: i32) {
         let n = self.n;
         let queen = self.square(cell);
         for i in 0..self.open {
@@ -244,7 +225,7 @@ impl OpenBoard {
                 if let Some(&column) =
                     self.column_at.get(column).filter(|&&column| column != CLOSED)
                 {
-                    self.tally([row, column as usize], change);
+                    self.change_free([row, column as usize], change);
                 }
             }
         }

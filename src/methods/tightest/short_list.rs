@@ -41,7 +41,7 @@ impl ShortList {
         let list = ShortList { rows: board.open_rows(), columns: Vec::new(), len: 0 };
         let Some(mut open) = OpenBoard::new(board)? else { return Ok(Some(list)) };
         let mut search = Search { list, steps_left: MOST_STEPS, stop, is_late };
-        let has_ended = match open.narrow() {
+        let has_ended = match Narrow::of(&open) {
             Some(root) => search.try_all(&mut NarrowTree, &root.settled())?,
             None => search.try_all(&mut WideTree(&mut open), &0)?,
         };

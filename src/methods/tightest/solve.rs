@@ -1,5 +1,6 @@
 //! Finds one solution.
 
+use super::narrow::Narrow;
 use super::open::{Cell, OpenBoard, OpenLine};
 use super::pulse::Pulse;
 use super::untried::Untried;
@@ -67,7 +68,7 @@ fn construct(board: &Board) -> Option<Vec<usize>> {
 /// An unlucky early choice can cost ages, so the search starts afresh in another order after so
 /// many dead ends. That number doubles, so a board without solutions is still searched whole.
 pub(super) fn complete(board: &mut OpenBoard, pulse: &mut Pulse) -> Result<Option<Vec<Cell>>> {
-    if let Some(narrow) = board.narrow() {
+    if let Some(narrow) = Narrow::of(board) {
         let Some(found) = narrow.complete(pulse)? else { return Ok(None) };
         let found = found.into_iter().map(|square| board.cell(square));
         return Ok(Some(board.placed().iter().copied().chain(found).collect()));

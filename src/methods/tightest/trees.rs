@@ -119,7 +119,7 @@ mod tests {
     fn both_trees_resume_from_any_node() {
         for puzzle in (0..100).map(|seed| Puzzle::random(seed, 9)) {
             let Some(mut board) = OpenBoard::new(&puzzle.board()).unwrap() else { continue };
-            let narrow = sum_by_bookmarks(NarrowTree, || board.narrow().unwrap().settled());
+            let narrow = sum_by_bookmarks(NarrowTree, || Narrow::of(&board).unwrap().settled());
             let wide = sum_by_bookmarks(WideTree(&mut board), || 0);
             assert_eq!([narrow, wide], [puzzle.count(); 2], "{puzzle:?}");
         }

@@ -81,14 +81,14 @@ impl<W: Copy + Eq + Hash> Cache<W> {
     ) -> Stoppable<Arc<Table>> {
         if let Some(table) = &*slot {
             #[cfg(feature = "replay")]
-            crate::replay::note_table(name, None);
+            super::trace::note_table(name, None);
             return Ok(Arc::clone(table));
         }
         #[cfg(feature = "replay")]
         let start = Instant::now();
         let table = Arc::new(build(name)?);
         #[cfg(feature = "replay")]
-        crate::replay::note_table(name, Some(start));
+        super::trace::note_table(name, Some(start));
         self.bytes.fetch_add(table.bytes(), Relaxed);
         *slot = Some(Arc::clone(&table));
         drop(slot);

@@ -12,6 +12,8 @@ mod cache;
 pub(crate) mod code;
 mod placements;
 mod table;
+#[cfg(feature = "replay")]
+pub(crate) mod trace;
 
 pub(crate) use cache::{Cache, TableName};
 pub(crate) use placements::{Finder, Placements, Quadrant, SLACK};

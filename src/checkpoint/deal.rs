@@ -1,7 +1,7 @@
 //! **Nothing in this file may ever change what it computes.**
 //!
 //! Shards that were started with one release must be the same work in the next, or they could not
-//! be merged. This file decides which method a shard uses, and which positions it gets. It shares no
+//! be merged. This file decides which positions a shard gets; `plan/shard_rule.rs` has its method. It shares no
 //! number with the code that is tuned for speed, and uses only arithmetic that rounds alike on every
 //! machine. Its guesses need only be fair; a poor one makes a shard slow, and never wrong.
 //!
@@ -15,56 +15,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::board::{Board, Square};
 use crate::engine::Interval;
+use crate::methods::Layout;
 use crate::methods::colour::TaskSize;
 use crate::methods::rings::PositionSize;
-use crate::methods::{Layout, Method};
 use crate::plan::{Algorithm, Plan, Term};
-use crate::problem::Problem;
-
-/// The method of a new shard.
-pub(crate) fn shard_method(problem: &Problem, asked: Method) -> Method {
-    match (problem, asked) {
-        (Problem::Solutions(board), Method::Auto | Method::Rows) if board.size() > 32 => {
-            Method::Tightest
-        }
-        (Problem::Solutions(board), Method::Auto | Method::Triangles)
-            if board.is_torus() && board.is_empty() =>
-        {
-            let n = board.size();
-            if n >= 5 && n % 2 != 0 && n % 3 != 0 { Method::Triangles } else { Method::Rows }
-        }
-        (Problem::Solutions(board), Method::Auto) => method_for_board(board),
-        (&Problem::Classes(n @ 14..), Method::Auto) => method_for_empty_board(n),
-        (_, Method::Auto) => Method::Rows,
-        _ => asked,
-    }
-}
-
-fn method_for_empty_board(n: usize) -> Method {
-    if n >= 18 && n.is_multiple_of(2) { Method::Rings } else { Method::Colour }
-}
-
-/// The rule looks at the rows that have no queen yet, at as many columns, and at how many of the
-/// squares where they cross are free. Its two thresholds were fitted to boards of N = 20 to 32.
-fn method_for_board(board: &Board) -> Method {
-    let n = board.size();
-    if board.is_empty() {
-        return method_for_empty_board(n);
-    }
-    let rows = n.saturating_sub(board.queens().len());
-    let free = (0..n * n).filter(|at| board.is_free(Square::new(at / n, at % n))).count();
-    if rows >= 20 && 16 * free <= 9 * rows * rows {
-        Method::Tightest
-    } else if !board.is_torus() && 3 * rows >= 2 * n && 3 * free >= 2 * rows * rows {
-        // One or two blocked squares are counted as the empty board, less some solutions.
-        let is_nearly_empty = board.queens().is_empty() && board.blocked().len() <= 2;
-        if is_nearly_empty { method_for_empty_board(n) } else { Method::Colour }
-    } else {
-        Method::Rows
-    }
-}
 
 /// With many stripes to a shard, the errors of their guessed costs even out.
 const STRIPES_PER_SHARD: u64 = 1024;
@@ -197,7 +152,7 @@ fn task_cost(TaskSize { n, rows: [black, white], column_sets }: TaskSize) -> f64
 }
 
 /// The cost of one colour, from the number of its queens on even and on odd rows, and the number of
-/// column sets that each of the two groups may have.
+/// column sets that each of those two halves may have.
 fn colour_cost(n: u32, [on_even, on_odd]: [u32; 2], [sets_on_even, sets_on_odd]: [f64; 2]) -> f64 {
     let n = f64::from(n.max(5));
     let placements_per_set = |queens: u32| {
@@ -209,43 +164,30 @@ fn colour_cost(n: u32, [on_even, on_odd]: [u32; 2], [sets_on_even, sets_on_odd]:
         }
         ways
     };
-    // Each placement on even rows is tested against some groups of 512 of those on odd rows. The
-    // more queens the colour has, the fewer of the groups that is.
+    // Each placement on even rows is tested against some vectors of 512 of those on odd rows. The
+    // more queens the colour has, the fewer of the vectors that is.
     let root = (1.0 + sets_on_odd * placements_per_set(on_odd) / 512.0).sqrt();
-    let groups_met = match f64::from(on_even + on_odd) / n {
+    let vectors_met = match f64::from(on_even + on_odd) / n {
         ..0.6 => root * root.sqrt() * root.sqrt().sqrt(),
         ..0.68 => 1.6 * root * root.sqrt().sqrt(),
         _ => 2.3 * root,
     };
-    0.2 * f64::from(on_even) * sets_on_even * placements_per_set(on_even) * groups_met
+    0.2 * f64::from(on_even) * sets_on_even * placements_per_set(on_even) * vectors_met
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::{Board, Square};
+    use crate::methods::Method;
     use crate::plan::plain_problem;
-    use crate::problem::Turn;
+    use crate::problem::{Problem, Turn};
     use crate::simd::Kernel;
 
     fn fingerprint(problem: Problem, method: Method, shards: usize) -> u32 {
-        let sections = Deal::new(&Plan::by(&problem, method, Kernel::Auto).unwrap(), shards).0;
-        let text = sections.iter().map(|it| format!("{} {:?}", it.width, it.owners));
+        let terms = Deal::new(&Plan::by(&problem, method, Kernel::Auto).unwrap(), shards).0;
+        let text = terms.iter().map(|it| format!("{} {:?}", it.width, it.owners));
         crc32fast::hash(text.collect::<String>().as_bytes())
-    }
-
-    #[test]
-    fn the_method_of_a_shard_never_changes() {
-        let method = |n: usize, blocked_columns: usize, torus: bool| {
-            let row = |row| (0..blocked_columns).map(move |it| Square::new(row, (row + it) % n));
-            let board = Board::new(n).unwrap().with_blocked((0..n).flat_map(row)).unwrap();
-            shard_method(&Problem::Solutions(board.with_torus(torus)), Method::Auto)
-        };
-        let by_blocks = [0, 8, 9, 10, 11].map(|blocked| method(24, blocked, false).to_string());
-        assert_eq!(by_blocks, ["rings", "colour", "rows", "rows", "tightest"]);
-        let by_size = [16, 17, 18, 23, 32].map(|n| method(n, 0, false).to_string());
-        assert_eq!(by_size, ["colour", "colour", "rings", "colour", "rings"]);
-        assert_eq!([0, 1].map(|blocked| method(24, blocked, true)), [Method::Rows; 2]);
-        assert_eq!([method(19, 12, false), method(33, 1, false)], [Method::Rows, Method::Tightest]);
     }
 
     #[test]
@@ -274,8 +216,6 @@ mod tests {
     #[test]
     fn the_deals_of_the_torus_never_change() {
         let torus = |n| Problem::Solutions(Board::new(n).unwrap().with_torus(true));
-        let methods = [1, 5, 24, 25, 31].map(|n| shard_method(&torus(n), Method::Auto).to_string());
-        assert_eq!(methods, ["rows", "triangles", "rows", "triangles", "triangles"]);
         let deals = [(13, 2), (29, 4)];
         assert_eq!(
             deals.map(|(n, shards)| fingerprint(torus(n), Method::Triangles, shards)),
