@@ -2,11 +2,11 @@
 //!
 //! Runs with different threads cut the same positions differently, so their records overlap. Think
 //! of the running sum of all positions up to some point. A record fixes the difference between the
-//! running sums at its two ends. Ends that records link, directly or through others, form a group
-//! in which every difference is known. A record within one group adds nothing, and must agree.
+//! running sums at its two ends. Ends that records link, directly or through others, form a chain
+//! in which every difference is known. A record within one chain adds nothing, and must agree.
 //!
 //! For example, the records 0..4 with the sum 11 and 0..2 with the sum 5 put the ends 0, 2 and 4 in
-//! one group. So 2..4 is known to have the sum 6, and a record that says otherwise is an error.
+//! one chain. So 2..4 is known to have the sum 6, and a record that says otherwise is an error.
 
 use std::path::Path;
 
@@ -28,20 +28,20 @@ pub(crate) struct Record {
 pub(crate) struct Coverage {
     /// Every end of a record, ascending.
     ends: Vec<u64>,
-    /// For each end, the running sum there, measured from one end of its group.
+    /// For each end, the running sum there, measured from one end of its chain.
     running: Vec<i128>,
-    /// For each end, the next one in its group.
+    /// For each end, the next one in its chain.
     next: Vec<Option<usize>>,
 }
 
 /// A union-find whose links carry the difference from the parent.
-struct Groups {
+struct Chains {
     parent: Vec<usize>,
     offset: Vec<i128>,
 }
 
-impl Groups {
-    /// Returns the root of a group, and the difference from it. It halves the path on the way.
+impl Chains {
+    /// Returns the root of a chain, and the difference from it. It halves the path on the way.
     fn find(&mut self, mut end: usize) -> Option<(usize, i128)> {
         let mut offset: i128 = 0;
         while self.parent[end] != end {
@@ -76,13 +76,13 @@ impl Coverage {
             .collect();
         ends.sort_unstable();
         ends.dedup();
-        let mut groups = Groups { parent: (0..ends.len()).collect(), offset: vec![0; ends.len()] };
+        let mut chains = Chains { parent: (0..ends.len()).collect(), offset: vec![0; ends.len()] };
         let mut disputes = Vec::new();
         for record in records {
             let [from, to] = [record.interval.start, record.interval.end]
                 .map(|end| ends.partition_point(|&other| other < end));
             let sum = record.sum.try_into().map_err(|_| Error::overflow())?;
-            let implied = groups.link(from, to, sum).ok_or_else(Error::overflow)?;
+            let implied = chains.link(from, to, sum).ok_or_else(Error::overflow)?;
             if implied != sum {
                 disputes.push((record, implied));
             }
@@ -94,7 +94,7 @@ impl Coverage {
             Coverage { running: vec![0; ends.len()], next: vec![None; ends.len()], ends };
         let mut latest = vec![None; coverage.ends.len()];
         for end in (0..coverage.ends.len()).rev() {
-            let (root, running) = groups.find(end).ok_or_else(Error::overflow)?;
+            let (root, running) = chains.find(end).ok_or_else(Error::overflow)?;
             coverage.running[end] = running;
             coverage.next[end] = latest[root].replace(end);
         }
@@ -108,8 +108,8 @@ impl Coverage {
         let mut at = interval.start;
         while at < interval.end {
             let here = self.ends.binary_search(&at);
-            let step = here.ok().and_then(|end| Some((end, self.next[end]?)));
-            if let Some((from, to)) = step.filter(|&(_, to)| self.ends[to] <= interval.end) {
+            let link = here.ok().and_then(|end| Some((end, self.next[end]?)));
+            if let Some((from, to)) = link.filter(|&(_, to)| self.ends[to] <= interval.end) {
                 let sum =
                     self.running[to].checked_sub(self.running[from]).ok_or_else(Error::overflow)?;
                 let sum = u128::try_from(sum).map_err(|_| {

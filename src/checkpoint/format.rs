@@ -170,7 +170,7 @@ impl LineCodec {
             Work::Finished(sums) => {
                 sums.iter().map(|(interval, sum)| self.sum_line("", interval, *sum)).collect()
             }
-            Work::Draft(steps, sum) => self.sum_line(DRAFT, steps, *sum),
+            Work::Draft(slices, sum) => self.sum_line(DRAFT, slices, *sum),
             Work::Bookmark(bookmark) => self.bookmark_line(bookmark),
         }
     }

@@ -56,8 +56,8 @@ impl Recorder for Resuming<'_> {
         self.writer.tick(threads, notices)
     }
 
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        self.earlier.drafts.within(steps)
+    fn drafts_within(&self, slices: Interval) -> Result<(u128, Vec<Interval>)> {
+        self.earlier.drafts.within(slices)
     }
 
     fn bookmark(&self, position: u64) -> Option<Bookmark> {

@@ -1,9 +1,9 @@
 //! The `queens` command. Nothing outside this module prints or exits, and nothing inside it uses
 //! more of the library than any other program can.
 //!
-//! Each part imports only from those below it in this table.
+//! Each row of this table imports only from those below it.
 //!
-//! | part | its job |
+//! | file or folder | its job |
 //! |---|---|
 //! | `commands/` | one file for each command, with its options |
 //! | `counted.rs` | how a count is reported, and the command line that gives a problem |

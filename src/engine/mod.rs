@@ -5,7 +5,7 @@
 //! count follows from these sums. So any job, be it a whole count or what a checkpoint still lacks,
 //! is a list of intervals of positions.
 //!
-//! A method groups the positions into **units**, each of which one thread works in one go. A parallel
+//! A method gathers the positions into **units**, each of which one thread works in one go. A parallel
 //! iterator of rayon deals them to the threads; that is in `pool.rs`. The engine adds up what they
 //! find, and returns the sum of each interval that it was given. Meanwhile the calling thread reports
 //! the progress.
@@ -130,7 +130,7 @@ impl<'a> Engine<'a> {
                 let log = UnitLog {
                     under_way: Some(&under_way),
                     first_position: wave.first_position,
-                    first_step: wave.first_step,
+                    first_slice: wave.first_slice,
                     ..UnitLog::new(recorder)
                 };
                 let done = &done;

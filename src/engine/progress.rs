@@ -159,11 +159,11 @@ impl Meter {
 }
 
 fn shares_before_units(units: &dyn Units) -> Vec<f64> {
-    const SAMPLES_PER_STRETCH: u64 = 2;
-    let stretches = units.len().clamp(1, 1 << 14);
-    shares((0..stretches).map(|stretch| {
-        let [from, to] = [stretch, stretch + 1].map(|end| units.len() * end / stretches);
-        let sample = spread_over(from..to, SAMPLES_PER_STRETCH);
+    const SAMPLES_PER_SEGMENT: u64 = 2;
+    let segments = units.len().clamp(1, 1 << 14);
+    shares((0..segments).map(|segment| {
+        let [from, to] = [segment, segment + 1].map(|end| units.len() * end / segments);
+        let sample = spread_over(from..to, SAMPLES_PER_SEGMENT);
         sample.map(|(unit, weight)| weight * units.effort(unit)).sum()
     }))
 }
@@ -187,8 +187,8 @@ fn interpolate(curve: &[f64], x: f64) -> f64 {
     curve[below] + (curve[below + 1] - curve[below]) * (at - below as f64)
 }
 
-/// Cuts an interval into at most `samples` equal stretches, and yields a random number from each with
-/// the length of its stretch. An even stride would see only one pattern of low bits.
+/// Cuts an interval into at most `samples` equal segments, and yields a random number from each with
+/// the length of its segment. An even stride would see only one pattern of low bits.
 pub(crate) fn spread_over(interval: Interval, samples: u64) -> impl Iterator<Item = (u64, f64)> {
     let start = interval.start;
     let len = interval.end - interval.start;

@@ -43,7 +43,7 @@ fn wave(todo: &[Interval], base: u128, failing: Option<u64>) -> Wave<'static> {
         cut_into_units: Box::new(move |_| Box::new(units.clone())),
         memory: Box::new(|_| 0),
         first_position: 0,
-        first_step: 0,
+        first_slice: 0,
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a thread tells of a unit while it is still working it.
 //!
 //! On a large board a single position can take hours, which is too long to be lost in a crash. Its
-//! method then saves part of it as it goes, in one of two forms. A method that can number the steps
-//! of a position saves the sums of those steps, which we call **drafts**. A search tree has too many
+//! method then saves part of it as it goes, in one of two forms. A method that can cut a position
+//! into numbered **slices** saves the sums of those, which we call **drafts**. A search tree has too many
 //! nodes to number, so a search saves a **bookmark**: the place that it has reached. Neither is part
 //! of any total. They only let that position resume.
 
@@ -18,7 +18,7 @@ use crate::notice::Notice;
 pub(crate) enum Work {
     /// The sums of some whole positions.
     Finished(Sums),
-    /// The sum of some steps of one position.
+    /// The sum of some slices of one position.
     Draft(Interval, u128),
     Bookmark(Bookmark),
 }
@@ -43,9 +43,9 @@ pub(crate) trait Recorder: Sync {
         Ok(())
     }
 
-    /// Returns the sum of the drafts that an earlier run left within `steps`, and their gaps.
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        Ok((0, vec![steps]))
+    /// Returns the sum of the drafts that an earlier run left within `slices`, and their gaps.
+    fn drafts_within(&self, slices: Interval) -> Result<(u128, Vec<Interval>)> {
+        Ok((0, vec![slices]))
     }
 
     /// The furthest bookmark that an earlier run left in a position.
@@ -66,7 +66,7 @@ impl Recorder for () {
 pub(super) struct UnderWay(AtomicU64);
 
 impl UnderWay {
-    /// Shares are counted in parts of this size. A share of 1 on every thread still fits 64 bits.
+    /// A share of 1 is kept as this number. On every thread at once, it still fits 64 bits.
     const WHOLE: f64 = (1u64 << 48) as f64;
 
     pub(super) fn units(&self) -> f64 {
@@ -75,12 +75,12 @@ impl UnderWay {
 }
 
 /// One thread's way to the recorder and to the progress bar. It takes a method's own numbers for
-/// positions and steps, and passes on those of the whole count.
+/// positions and slices, and passes on those of the whole count.
 pub(crate) struct UnitLog<'a> {
     pub(super) recorder: &'a dyn Recorder,
     pub(super) under_way: Option<&'a UnderWay>,
     pub(super) first_position: u64,
-    pub(super) first_step: u64,
+    pub(super) first_slice: u64,
     /// What this thread has added to `under_way`.
     pub(super) reported: Cell<u64>,
 }
@@ -89,7 +89,7 @@ impl<'a> UnitLog<'a> {
     /// A log for work that is done outside a run of the engine.
     pub(crate) fn new(recorder: &'a dyn Recorder) -> Self {
         let reported = Cell::new(0);
-        UnitLog { recorder, under_way: None, first_position: 0, first_step: 0, reported }
+        UnitLog { recorder, under_way: None, first_position: 0, first_slice: 0, reported }
     }
 
     /// Tells what share of this run's work on the unit is done.
@@ -104,15 +104,15 @@ impl<'a> UnitLog<'a> {
         }
     }
 
-    /// Returns the sum of those of `steps` that an earlier run kept, and the steps that it left.
-    pub(crate) fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
-        let (sum, gaps) = self.recorder.drafts_within(shifted(&steps, self.first_step))?;
-        let own = |gap: Interval| gap.start - self.first_step..gap.end - self.first_step;
+    /// Returns the sum of those of `slices` that an earlier run kept, and the slices that it left.
+    pub(crate) fn drafts_within(&self, slices: Interval) -> Result<(u128, Vec<Interval>)> {
+        let (sum, gaps) = self.recorder.drafts_within(shifted(&slices, self.first_slice))?;
+        let own = |gap: Interval| gap.start - self.first_slice..gap.end - self.first_slice;
         Ok((sum, gaps.into_iter().map(own).collect()))
     }
 
-    pub(crate) fn keep_draft(&self, steps: Interval, sum: u128) -> Result<()> {
-        self.recorder.record(Work::Draft(shifted(&steps, self.first_step), sum))
+    pub(crate) fn keep_draft(&self, slices: Interval, sum: u128) -> Result<()> {
+        self.recorder.record(Work::Draft(shifted(&slices, self.first_slice), sum))
     }
 
     pub(crate) fn bookmark(&self, position: u64) -> Option<Bookmark> {

@@ -50,8 +50,8 @@ pub(crate) struct Wave<'a> {
     /// A method numbers its positions from 0, but a count may have several methods' positions one
     /// after the other. This is added to the method's own numbers.
     pub(crate) first_position: u64,
-    /// This is added in the same way to the steps of its drafts; see [`UnitLog`].
-    pub(crate) first_step: u64,
+    /// This is added in the same way to the slices of its drafts; see [`UnitLog`].
+    pub(crate) first_slice: u64,
 }
 
 impl Wave<'_> {

@@ -52,12 +52,12 @@ pub(crate) trait TreeSearch: Sync {
 /// hundreds of millions.
 pub(crate) struct Subtrees<'a> {
     search: &'a dyn TreeSearch,
-    stretches: Vec<Stretch>,
+    segments: Vec<Segment>,
     len: u64,
 }
 
 /// An interval within one part. Its units end at the multiples of `unit_width`.
-struct Stretch {
+struct Segment {
     interval: Interval,
     unit_width: u64,
     first_unit: u64,
@@ -67,25 +67,25 @@ struct Stretch {
 impl<'a> Subtrees<'a> {
     pub(crate) fn new(search: &'a dyn TreeSearch, todo: &[Interval], threads: usize) -> Self {
         let part_width = search.layout().part_width;
-        let segments = || todo.iter().flat_map(|interval| cut(interval.clone(), part_width));
+        let in_parts = || todo.iter().flat_map(|interval| cut(interval.clone(), part_width));
         let has_work = |segment: &Interval| search.has_work(segment.start / part_width);
-        let positions = width(&segments().filter(has_work).collect::<Vec<_>>());
+        let positions = width(&in_parts().filter(has_work).collect::<Vec<_>>());
         let usual_width = search.unit_width(positions / threads as u64);
-        let mut stretches = Vec::new();
+        let mut segments = Vec::new();
         let mut len = 0;
-        for interval in segments() {
+        for interval in in_parts() {
             let has_work = has_work(&interval);
             let first_unit = len;
             let unit_width = if has_work { usual_width } else { part_width };
             len += interval.end.div_ceil(unit_width) - interval.start / unit_width;
-            stretches.push(Stretch { interval, unit_width, first_unit, has_work });
+            segments.push(Segment { interval, unit_width, first_unit, has_work });
         }
-        Subtrees { search, stretches, len }
+        Subtrees { search, segments, len }
     }
 
     fn interval(&self, unit: u64) -> Interval {
-        let index = self.stretches.partition_point(|stretch| stretch.first_unit <= unit) - 1;
-        let Stretch { interval, unit_width, first_unit, .. } = &self.stretches[index];
+        let index = self.segments.partition_point(|segment| segment.first_unit <= unit) - 1;
+        let Segment { interval, unit_width, first_unit, .. } = &self.segments[index];
         let start = (interval.start / unit_width + unit - first_unit) * unit_width;
         start.max(interval.start)..interval.end.min(start + unit_width)
     }
@@ -111,9 +111,9 @@ impl Units for Subtrees<'_> {
 
     /// Progress is told in whole parts, however finely they were cut for the threads.
     fn steps(&self, done: u64) -> Steps {
-        let ends = self.stretches.iter().skip(1).map(|next| next.first_unit).chain([self.len]);
+        let ends = self.segments.iter().skip(1).map(|next| next.first_unit).chain([self.len]);
         let mut steps = Steps { done: 0, total: 0, name: Some("subtrees") };
-        for (_, end) in self.stretches.iter().zip(ends).filter(|(stretch, _)| stretch.has_work) {
+        for (_, end) in self.segments.iter().zip(ends).filter(|(segment, _)| segment.has_work) {
             steps.done += u64::from(end <= done);
             steps.total += 1;
         }

@@ -106,7 +106,7 @@ fn difference(a: u128, b: u128, divisor: u128) -> Result<u128> {
     match a.checked_sub(b) {
         Some(difference) if difference % divisor == 0 => Ok(difference / divisor),
         _ => Err(Error::Mismatch(format!(
-            "the parts of the count do not fit together: {a} − {b} must be {divisor} times a count"
+            "the terms of the count do not fit together: {a} − {b} must be {divisor} times a count"
         ))),
     }
 }

@@ -40,7 +40,7 @@ use crate::sampler::MAX_SAMPLED_SIZE;
 use crate::simd::{Isa, Kernel};
 use formula::Formula;
 
-/// The steps of a term's drafts are numbered below 2^48, and its number goes above them.
+/// The slices of a term's drafts are numbered below 2^48, and its number goes above them.
 const DRAFT_BITS: u32 = 48;
 
 pub(crate) struct Plan {
@@ -130,7 +130,7 @@ impl Plan {
             cut_into_units: Box::new(move |threads| term.units(&todo, threads)),
             memory: Box::new(|threads| self.memory(threads)),
             first_position: term.positions.start,
-            first_step: number << DRAFT_BITS,
+            first_slice: number << DRAFT_BITS,
         });
         waves.collect()
     }

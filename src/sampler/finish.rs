@@ -3,7 +3,7 @@
 //! Few squares are still free by then. Each gets one bit of an integer, so placing a queen is one
 //! operation, however wide the board is.
 
-use super::guide::RowStep;
+use super::guide::GuidedRow;
 use super::lines::LineNumbering;
 
 /// As many columns as rows are left, so the free squares of this many rows fit in 128 bits. The ways
@@ -30,16 +30,16 @@ impl Finisher {
         Finisher { lines, squares: Vec::new(), rows: Vec::new(), on_line, spared: Vec::new() }
     }
 
-    /// The ways to take the remaining `steps`, when the earlier ones have taken these lines.
-    pub(super) fn count(&mut self, steps: &[RowStep], taken: &[u64]) -> u32 {
-        assert!(steps.len() <= MOST_ROWS);
+    /// The ways to fill the `rows_left`, when the earlier ones have taken these lines.
+    pub(super) fn count(&mut self, rows_left: &[GuidedRow], taken: &[u64]) -> u32 {
+        assert!(rows_left.len() <= MOST_ROWS);
         let Finisher { lines, squares, rows, on_line, spared } = self;
         squares.clear();
         rows.clear();
-        for step in steps {
+        for row in rows_left {
             let first = squares.len();
-            step.free_columns(*lines, taken)
-                .for_each(|it| squares.push(lines.through(step.row, it)));
+            row.free_columns(*lines, taken)
+                .for_each(|it| squares.push(lines.through(row.number, it)));
             if squares.len() == first {
                 return 0;
             }

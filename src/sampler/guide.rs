@@ -25,24 +25,24 @@ const LEAST_SHARE_OF_MEAN_CHANCE: f64 = 0.05;
 /// The swarm is resampled whenever this share of the remaining rows has been filled.
 const RESAMPLE_AFTER_ONE_IN: usize = 8;
 
-/// The filling of one row.
-pub(super) struct RowStep {
-    pub(super) row: usize,
+/// A row, with what guides its filling.
+pub(super) struct GuidedRow {
+    pub(super) number: usize,
     /// A bit for each square that the board itself leaves open.
     pub(super) open: Vec<u64>,
     /// By column, how much a free square is favoured. It is 0 only for a square that is not open.
     pub(super) favour: Vec<f32>,
     pub(super) favour_sums: SubsetSums,
     /// By line, the logarithm of the factor by which a queen on it changes the number of ways to
-    /// fill the rows after this one. Only the steps at which the swarm is resampled have it.
+    /// fill the rows after this one. Only the rows at which the swarm is resampled have it.
     pub(super) outlook: Option<SubsetSums>,
 }
 
-impl RowStep {
+impl GuidedRow {
     /// One word of the squares that are open, and on none of the taken lines.
     #[inline]
     pub(super) fn free(&self, lines: LineNumbering, taken: &[u64], word: usize) -> u64 {
-        self.open[word] & lines.unattacked(taken, self.row, word)
+        self.open[word] & lines.unattacked(taken, self.number, word)
     }
 
     pub(super) fn free_columns(
@@ -58,8 +58,8 @@ impl RowStep {
 
 pub(super) struct Guide {
     pub(super) lines: LineNumbering,
-    /// A step for each row without a given queen, in the order in which they are filled.
-    pub(super) steps: Vec<RowStep>,
+    /// The rows without a given queen, in the order in which they are filled.
+    pub(super) rows: Vec<GuidedRow>,
 }
 
 impl Guide {
@@ -78,7 +78,7 @@ impl Guide {
         let factors = line_factors(lines, &rows, stop)?;
         // By line, the model's chance that none of the rows so far has put a queen on it.
         let mut untaken = vec![1.0; lines.len()];
-        let mut steps = Vec::new();
+        let mut guided = Vec::new();
         let mut next_resampling = 1;
         for (index, open_row @ (row, open)) in rows.iter().enumerate() {
             stop.check()?;
@@ -99,9 +99,9 @@ impl Guide {
             });
             let favour_sums = SubsetSums::new(&favour);
             let open = bits_of(lines, open);
-            steps.push(RowStep { row: *row, open, favour, favour_sums, outlook });
+            guided.push(GuidedRow { number: *row, open, favour, favour_sums, outlook });
         }
-        Ok(Guide { lines, steps })
+        Ok(Guide { lines, rows: guided })
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct SwarmOutcome {
     pub(super) log_estimate: f64,
     /// The new queens of one solution, which was drawn by weight.
     pub(super) drawn: Vec<Square>,
-    /// Roughly the nanoseconds that it took. They are worked out from its steps and not read from a
+    /// Roughly the nanoseconds that it took. They are worked out from what it did and not read from a
     /// clock, so that a seed repeats.
     pub(super) work: f64,
 }

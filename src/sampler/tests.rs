@@ -12,8 +12,8 @@ fn guide(board: &Board) -> Guide {
 fn the_finish_agrees_with_the_plain_search() {
     let random = (0..300).map(|seed| Puzzle { torus: false, ..Puzzle::random(seed, 9) });
     for puzzle in random.chain([Puzzle::empty(MOST_ROWS)]) {
-        let Guide { lines, steps } = guide(&puzzle.board());
-        let ways = Finisher::new(lines).count(&steps, &vec![0; lines.words()]);
+        let Guide { lines, rows } = guide(&puzzle.board());
+        let ways = Finisher::new(lines).count(&rows, &vec![0; lines.words()]);
         assert_eq!(u128::from(ways), puzzle.count(), "{puzzle:?}");
     }
 }
@@ -29,11 +29,12 @@ fn free_squares_are_right_across_the_ends_of_words() {
         for &(row, column) in queens.iter() {
             lines.take(&mut taken, row, column);
         }
-        let has_no_queen = |step: &&guide::RowStep| queens.iter().all(|queen| queen.0 != step.row);
-        for step in guide(&puzzle.board()).steps.iter().filter(has_no_queen) {
+        let has_no_queen =
+            |row: &&guide::GuidedRow| queens.iter().all(|queen| queen.0 != row.number);
+        for row in guide(&puzzle.board()).rows.iter().filter(has_no_queen) {
             let is_free =
-                |&it: &usize| !queens.iter().any(|&queen| puzzle.clash(queen, (step.row, it)));
-            assert!(step.free_columns(lines, &taken).eq((0..n).filter(is_free)), "{n}");
+                |&it: &usize| !queens.iter().any(|&queen| puzzle.clash(queen, (row.number, it)));
+            assert!(row.free_columns(lines, &taken).eq((0..n).filter(is_free)), "{n}");
         }
     }
 }

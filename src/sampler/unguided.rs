@@ -111,9 +111,9 @@ impl Swarms for Unguided {
     }
 
     fn bytes_per_path(&self) -> usize {
-        let in_one_step = 8 * self.words_per_path() + size_of::<Branching>();
-        // Two steps are held at once, and a vector that grows may have twice the room it needs.
-        2 * (2 * in_one_step + History::BYTES_PER_QUEEN * self.rows.len())
+        let in_one_row = 8 * self.words_per_path() + size_of::<Branching>();
+        // The paths of two rows are held at once, and a vector that grows may have twice the room it needs.
+        2 * (2 * in_one_row + History::BYTES_PER_QUEEN * self.rows.len())
     }
 
     fn swarm(
@@ -136,7 +136,7 @@ impl Swarms for Unguided {
             let words_read = branchings.len() * (rows_left * self.lines.row_words + words);
             work += WORK_PER_WORD * words_read as f64;
             let children: usize = branchings.iter().map(|it| it.choices).sum();
-            // One child is kept from each stretch of this length.
+            // One child is kept from each interval of this length.
             let stride = (children as f64 / size as f64).max(1.0);
             log_weight += stride.ln();
             let mut next_kept = stride * random.fraction();

@@ -10,7 +10,7 @@
 //! |---|---|
 //! | split a line into brackets, separators and fields | `tokens.rs` |
 //! | tell dates, times and sizes from other numbers | `figures.rs` |
-//! | group the fields into **pieces**: lists, rows of a grid, squares, FEN | `pieces.rs` |
+//! | gather the fields into **pieces**: lists, rows of a grid, squares, FEN | `pieces.rs` |
 //! | take a label and a comment off a line, so that pieces are all that is left | `line.rs` |
 //! | collect boards as they were written | `found.rs` |
 //! | turn the pieces of neighbouring lines into such boards | `grid.rs`, `lists.rs`, `squares.rs` |

@@ -1,11 +1,11 @@
-//! Groups the tokens of a line into pieces of boards.
+//! Gathers the tokens of a line into pieces of boards.
 //!
 //! ```text
-//! line  = group, group, …       with any brackets and separators between them
-//! group = field, field, …       all numbers, all signs of a grid, all squares, or all FEN
+//! line   = phrase, phrase, …    with any brackets and separators between them
+//! phrase = field, field, …      all numbers, all signs of a grid, all squares, or all FEN
 //! ```
 //!
-//! Brackets part groups. So does a separator that is stronger than the one between the fields:
+//! Brackets end a phrase. So does a separator that is stronger than the one between the fields:
 //! a space is the weakest, and a semicolon the strongest. Anything else is a **stray**, and the
 //! whole line is then not understood.
 
@@ -66,40 +66,42 @@ const USUAL_TOKENS: usize = 64;
 
 pub(super) fn pieces(text: &str) -> Result<Vec<Piece<'_>>, Stray<'_>> {
     let mut pieces = Vec::new();
-    let mut stretch = Vec::with_capacity(text.len().min(USUAL_TOKENS));
+    let mut enclosed = Vec::with_capacity(text.len().min(USUAL_TOKENS));
     let mut before = None;
-    // A stretch is the tokens between two brackets, or between a bracket and an end of the line.
+    // `enclosed` gathers the tokens between two brackets, or between a bracket and an end of the line.
     for token in tokens(text).map(Some).chain([None]) {
         if let Some(token @ (Token::Field(_) | Token::Separator(_))) = token {
-            if stretch.len() > 2 * Board::MAX_SIZE {
+            if enclosed.len() > 2 * Board::MAX_SIZE {
                 return Err(text);
             }
-            stretch.push(token);
+            enclosed.push(token);
             continue;
         }
-        if let (Some(Token::Open), Some(Token::Field(word))) = (token, stretch.last())
+        if let (Some(Token::Open), Some(Token::Field(word))) = (token, enclosed.last())
             && CONSTRUCTORS.contains(word)
         {
-            stretch.pop();
+            enclosed.pop();
         }
-        match (before, &stretch[..], token) {
-            (Some(Token::Open), _, Some(Token::Close)) => add_groups(&stretch, true, &mut pieces)?,
-            (None, _, None) => add_groups(&stretch, false, &mut pieces)?,
+        match (before, &enclosed[..], token) {
+            (Some(Token::Open), _, Some(Token::Close)) => {
+                add_phrases(&enclosed, true, &mut pieces)?
+            }
+            (None, _, None) => add_phrases(&enclosed, false, &mut pieces)?,
             // The brackets around a grid may open on its first row, and close on its last.
             (Some(Token::Open), [Token::Field(row), Token::Separator(',')], None)
             | (None, [Token::Field(row)], Some(Token::Close))
                 if is_signs(row) =>
             {
-                add_groups(&stretch, false, &mut pieces)?
+                add_phrases(&enclosed, false, &mut pieces)?
             }
             (Some(Token::Close), [], Some(Token::Close)) => pieces.push(Piece::EndOfSquares),
             (Some(Token::Open), [], None) if !pieces.is_empty() => return Err(""),
             (_, [], _) | (Some(Token::Close), [Token::Field(".")], None | Some(Token::Open)) => {}
             (Some(Token::Close), [Token::Separator(_)], None | Some(Token::Open)) => {}
             (None, tabs, _) if tabs.iter().all(|&it| it == Token::Separator('\t')) => {}
-            _ => return Err(fields(&stretch).next().unwrap_or("")),
+            _ => return Err(fields(&enclosed).next().unwrap_or("")),
         }
-        stretch.clear();
+        enclosed.clear();
         before = token;
     }
     let beside = || pieces.iter().filter(|piece| !matches!(piece, Piece::EndOfSquares));
@@ -141,38 +143,38 @@ fn fields<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     tokens.iter().filter_map(|it| if let Token::Field(text) = it { Some(*text) } else { None })
 }
 
-fn add_groups<'a>(
-    stretch: &[Token<'a>],
+fn add_phrases<'a>(
+    enclosed: &[Token<'a>],
     is_in_brackets: bool,
     pieces: &mut Vec<Piece<'a>>,
 ) -> Result<(), Stray<'a>> {
-    if stretch.is_empty() {
+    if enclosed.is_empty() {
         return if is_in_brackets { Err("[]") } else { Ok(()) };
     }
     // Many programs print a separator after each number or square, and so after the last one too.
-    let stretch = match stretch {
-        [.., Token::Field(last), Token::Separator(_)] if is_signs(last) => stretch,
-        [.., Token::Field(_), Token::Separator(',')] => &stretch[..stretch.len() - 1],
+    let enclosed = match enclosed {
+        [.., Token::Field(last), Token::Separator(_)] if is_signs(last) => enclosed,
+        [.., Token::Field(_), Token::Separator(',')] => &enclosed[..enclosed.len() - 1],
         [Token::Field(_), .., between, Token::Field(_), last @ Token::Separator(_)]
             if between == last =>
         {
-            &stretch[..stretch.len() - 1]
+            &enclosed[..enclosed.len() - 1]
         }
-        _ => stretch,
+        _ => enclosed,
     };
-    if fields(stretch).next().is_some_and(|first| names(first).is_some()) {
-        return add_squares(stretch, pieces);
+    if fields(enclosed).next().is_some_and(|first| names(first).is_some()) {
+        return add_squares(enclosed, pieces);
     }
-    let stretch = match stretch {
+    let enclosed = match enclosed {
         [Token::Field(number), Token::Field(cell), ..] if is_digits(number) && is_signs(cell) => {
-            &stretch[1..]
+            &enclosed[1..]
         }
-        _ => stretch,
+        _ => enclosed,
     };
-    let has_spaces = stretch.windows(2).any(|it| matches!(it, [Token::Field(_), Token::Field(_)]));
-    let inner = match stretch {
+    let has_spaces = enclosed.windows(2).any(|it| matches!(it, [Token::Field(_), Token::Field(_)]));
+    let inner = match enclosed {
         [Token::Separator(';'), inner @ ..] | [inner @ .., Token::Separator(';')] => inner,
-        _ => stretch,
+        _ => enclosed,
     };
     let weakest =
         ['\t', ',', '|', ';'].into_iter().find(|&it| inner.contains(&Token::Separator(it)));
@@ -180,15 +182,15 @@ fn add_groups<'a>(
     let is_stronger = |it: &Token| matches!(it, Token::Separator(c) if Some(*c) != separator);
     let first = pieces.len();
     let mut rows = Vec::new();
-    for group in stretch.split(is_stronger).filter(|group| !group.is_empty()) {
-        add_group(&split_fields(group, separator), is_in_brackets, pieces, &mut rows)?;
+    for phrase in enclosed.split(is_stronger).filter(|phrase| !phrase.is_empty()) {
+        add_phrase(&split_fields(phrase, separator), is_in_brackets, pieces, &mut rows)?;
     }
     // Several rows on a line could as well be one row each of several grids side by side.
     match rows.len() {
         0 => {}
         1 => pieces.push(Piece::Row(rows.remove(0))),
         _ if is_in_brackets || separator == Some(',') => pieces.push(Piece::Grid(rows, Form::Grid)),
-        _ => return Err(fields(stretch).nth(1).unwrap_or("")),
+        _ => return Err(fields(enclosed).nth(1).unwrap_or("")),
     }
     // A number that a bar or a tab sets apart from a row is that row's coordinate.
     if let [Piece::Number(_), .., Piece::Row(_)] = pieces[first..] {
@@ -198,14 +200,14 @@ fn add_groups<'a>(
     Ok(())
 }
 
-/// The fields of a group, with the empty ones, and without a frame of bars around it.
-fn split_fields<'a>(group: &[Token<'a>], separator: Option<char>) -> Vec<&'a str> {
+/// The fields of a phrase, with the empty ones, and without a frame of bars around it.
+fn split_fields<'a>(phrase: &[Token<'a>], separator: Option<char>) -> Vec<&'a str> {
     if separator.is_none() {
-        let mut all = Vec::with_capacity(group.len());
-        all.extend(fields(group));
+        let mut all = Vec::with_capacity(phrase.len());
+        all.extend(fields(phrase));
         return all;
     }
-    let between = group.split(|token| matches!(token, Token::Separator(_)));
+    let between = phrase.split(|token| matches!(token, Token::Separator(_)));
     let all: Vec<&str> = between.map(|field| fields(field).next().unwrap_or("")).collect();
     let has_signs =
         all.iter().all(|field| is_signs(field)) || all[1..].iter().any(|it| is_signs(it));
@@ -214,7 +216,7 @@ fn split_fields<'a>(group: &[Token<'a>], separator: Option<char>) -> Vec<&'a str
     if separator == Some('|') && is_framed { all[1..all.len() - 1].to_vec() } else { all }
 }
 
-fn add_group<'a>(
+fn add_phrase<'a>(
     fields: &[&'a str],
     is_in_brackets: bool,
     pieces: &mut Vec<Piece<'a>>,
@@ -304,15 +306,15 @@ fn fen_rows(text: &str) -> Option<Vec<Row>> {
     (is_square || text.contains(['Q', 'q']) && rows.len() > 1).then_some(rows)
 }
 
-fn add_squares<'a>(stretch: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<(), Stray<'a>> {
+fn add_squares<'a>(enclosed: &[Token<'a>], pieces: &mut Vec<Piece<'a>>) -> Result<(), Stray<'a>> {
     const TAB: Token = Token::Separator('\t');
     const SEMICOLON: Token = Token::Separator(';');
-    for field in fields(stretch) {
+    for field in fields(enclosed) {
         pieces.extend(names(field).ok_or(field)?.into_iter().map(Piece::Square));
     }
     let is_empty_field = |it: &[Token]| matches!(it, [Token::Separator(_), Token::Separator(_)]);
-    match stretch {
-        _ if stretch.windows(2).any(is_empty_field) => Err(""),
+    match enclosed {
+        _ if enclosed.windows(2).any(is_empty_field) => Err(""),
         [Token::Separator(',' | ';'), ..] | [.., Token::Separator(',')] => Err(""),
         [TAB, _, TAB, ..] | [.., TAB, _, TAB] | [.., SEMICOLON, _, SEMICOLON] => Err(""),
         _ => Ok(()),

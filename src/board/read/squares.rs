@@ -50,8 +50,8 @@ pub(super) fn are_loose(written: &Written, reader: Reader) -> bool {
     names.len() < reader.size.unwrap_or(least_size(names, reader))
 }
 
-/// Each group is the squares of one line, or of one pair of brackets around several.
-pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> Result<()> {
+/// Each phrase is the squares of one line, or of one pair of brackets around several.
+pub(super) fn add_phrases(phrases: Vec<Placed<Vec<Name>>>, found: &mut Found) -> Result<()> {
     let reader = found.reader;
     let size_of = |names: &[Name]| reader.size.unwrap_or_else(|| least_size(names, reader));
     let is_full =
@@ -61,34 +61,34 @@ pub(super) fn add_groups(groups: Vec<Placed<Vec<Name>>>, found: &mut Found) -> R
             && figures(it.text).free.len() < 2
             && matches!(it.piece[0], Name::Pair(_))
     };
-    let others = groups.iter().filter(|it| !is_time(it));
+    let others = phrases.iter().filter(|it| !is_time(it));
     let full = others.clone().filter(is_full).count();
     // Among placements of a known size, one that is too short is a wrong one.
     if full == others.count() || full > 0 && reader.is_grading() {
-        for group in groups {
-            match is_time(&group) {
-                true => found.squares_or_times.push((group.line, group.piece[0])),
-                false => found.add(group.line, Form::Squares, Written::Squares(group.piece))?,
+        for phrase in phrases {
+            match is_time(&phrase) {
+                true => found.squares_or_times.push((phrase.line, phrase.piece[0])),
+                false => found.add(phrase.line, Form::Squares, Written::Squares(phrase.piece))?,
             }
         }
         return Ok(());
     }
-    let all: Vec<Name> = groups.iter().flat_map(|group| group.piece.iter().copied()).collect();
-    let line = groups[0].line;
-    let is_bare = !groups[0].text.contains(['(', '[', '{', '<', ':']);
+    let all: Vec<Name> = phrases.iter().flat_map(|phrase| phrase.piece.iter().copied()).collect();
+    let line = phrases[0].line;
+    let is_bare = !phrases[0].text.contains(['(', '[', '{', '<', ':']);
     let is_untold = reader.form.is_none() && reader.size.is_none();
     if let ([Name::Pair(numbers)], true) = (&all[..], is_bare && is_untold) {
         return found.add(line, Form::Columns, Written::Columns(numbers.to_vec()));
     }
-    if reader.form.is_none() && all.len() != size_of(&all) && groups.len() > 1 {
-        if let Some(group) = groups.iter().find(|it| it.piece.len() > 1) {
-            if let Some(short) = groups.iter().find(|it| !is_full(it)).filter(|_| full > 0) {
+    if reader.form.is_none() && all.len() != size_of(&all) && phrases.len() > 1 {
+        if let Some(phrase) = phrases.iter().find(|it| it.piece.len() > 1) {
+            if let Some(short) = phrases.iter().find(|it| !is_full(it)).filter(|_| full > 0) {
                 let cause = "these squares are too few for a board like those beside them";
                 return Err(doubt_at(short.line, cause, &[Remedy::GiveSize]));
             }
             let cause = "these squares may be one board with those beside them, or a board of their \
                          own; put a blank line between boards, or all of one board on one line";
-            return Err(error_at(group.line, cause));
+            return Err(error_at(phrase.line, cause));
         }
         // Online judges begin with the size, and then the size again or the number of squares.
         if let (Name::Pair([size, second]), true) = (all[0], is_bare)

@@ -26,7 +26,7 @@ struct Stacker<'a, 'b> {
     found: &'b mut Found,
     /// The number of lines with pieces since the last blank line.
     lines_since_blank: usize,
-    /// Whether the next square joins the last group of the stack.
+    /// Whether the next square joins the last phrase of the stack.
     are_squares_open: bool,
 }
 
@@ -145,7 +145,7 @@ impl<'a> Stacker<'a, '_> {
             }
             (Stack::Squares(all), Piece::Square(name)) => {
                 match all.last_mut().filter(|_| self.are_squares_open) {
-                    Some(group) => group.piece.push(name),
+                    Some(phrase) => phrase.piece.push(name),
                     None => all.push(Placed { line, text, piece: vec![name] }),
                 }
                 self.are_squares_open = true;
@@ -191,7 +191,7 @@ impl<'a> Stacker<'a, '_> {
             Stack::Empty => Ok(()),
             Stack::Lists(all) => lists::add_lists(all, self.found),
             Stack::Rows(rows) => grid::add_rows(rows, Form::Grid, self.found),
-            Stack::Squares(groups) => squares::add_groups(groups, self.found),
+            Stack::Squares(phrases) => squares::add_phrases(phrases, self.found),
         }
     }
 }

@@ -33,7 +33,7 @@ Examples:
   queens 4..12 --unique --format csv
   queens 8 --queens b4,d5
   queens 1..24 --symmetry half-turn
-  queens 23 --shard 2/8 --checkpoint part2.ckpt
+  queens 23 --shard 2/8 --checkpoint shard2.ckpt
   queens 25 --chunks 0,4,16-19";
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
     autosave: AutosaveOption,
-    /// Count only the i-th of k parts; `queens merge` adds their checkpoints up
+    /// Count only the i-th of k shards; `queens merge` adds their checkpoints up
     #[arg(long, value_name = "i/k", requires = "checkpoint", conflicts_with = "chunks")]
     shard: Option<Shard>,
     /// Print the sums of some of the colour method's 4096 chunks: `all`, a list such as 0,16-19,
@@ -88,10 +88,10 @@ pub fn run(args: &Args) -> Result<Exit> {
             "--checkpoint, --shard and --chunks apply to one count: not to a range or to several boards",
         );
     }
-    let count = |checkpoint: &Checkpoint| match args.part() {
-        Part::Chunks(chunks) => args.count_chunks(&problems[0], chunks, checkpoint, &session),
-        Part::Shard(shard) => args.count_shard(&problems[0], shard, checkpoint, &session),
-        Part::Whole => args.count_each(&problems, &source, checkpoint, &session),
+    let count = |checkpoint: &Checkpoint| match args.scope() {
+        Scope::Chunks(chunks) => args.count_chunks(&problems[0], chunks, checkpoint, &session),
+        Scope::Shard(shard) => args.count_shard(&problems[0], shard, checkpoint, &session),
+        Scope::Whole => args.count_each(&problems, &source, checkpoint, &session),
     };
     let name = args.job_name(&problems);
     match &args.checkpoint {
@@ -102,28 +102,28 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 /// How much of a problem is to be counted.
-enum Part<'a> {
+enum Scope<'a> {
     Whole,
     Shard(Shard),
     Chunks(&'a Chunks),
 }
 
 impl Args {
-    fn part(&self) -> Part<'_> {
+    fn scope(&self) -> Scope<'_> {
         match (&self.chunks, self.shard) {
-            (Some(chunks), _) => Part::Chunks(chunks),
-            (None, Some(shard)) => Part::Shard(shard),
-            (None, None) => Part::Whole,
+            (Some(chunks), _) => Scope::Chunks(chunks),
+            (None, Some(shard)) => Scope::Shard(shard),
+            (None, None) => Scope::Whole,
         }
     }
 
     /// The options that say which work is done on a board of size `n`, each after a space.
     fn options_of_work(&self, n: usize) -> String {
-        match self.part() {
-            Part::Chunks(chunks) => format!(" --chunks {}", ranges(&chunks.of_size(n))),
-            Part::Shard(shard) => format!(" --shard {shard}"),
-            Part::Whole if self.double_check => " --double-check".into(),
-            Part::Whole => String::new(),
+        match self.scope() {
+            Scope::Chunks(chunks) => format!(" --chunks {}", ranges(&chunks.of_size(n))),
+            Scope::Shard(shard) => format!(" --shard {shard}"),
+            Scope::Whole if self.double_check => " --double-check".into(),
+            Scope::Whole => String::new(),
         }
     }
 
@@ -192,7 +192,7 @@ impl Args {
         session: &Session,
     ) -> Result<()> {
         let mut next_board = boards.iter();
-        results.in_blocks_while(|results| {
+        results.buffered_while(|results| {
             session.counter().count_small_boards(boards, |count| {
                 let &board = next_board.next().expect("each count has its board");
                 if count.value == 0 {

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::streams::{BLOCK_BYTES, write};
+use super::streams::{BUFFER_BYTES, write};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -41,8 +41,8 @@ impl Results {
     }
 
     /// For results that come too fast to be watched, and so are written many at a time.
-    pub fn in_blocks_while<T>(&mut self, work: impl FnOnce(&mut Results) -> T) -> T {
-        self.most_held = BLOCK_BYTES;
+    pub fn buffered_while<T>(&mut self, work: impl FnOnce(&mut Results) -> T) -> T {
+        self.most_held = BUFFER_BYTES;
         let outcome = work(self);
         self.most_held = 0;
         write(&std::mem::take(&mut self.held));
@@ -50,9 +50,9 @@ impl Results {
     }
 
     /// The same for all of them.
-    pub fn in_blocks(format: Format) -> Self {
+    pub fn buffered(format: Format) -> Self {
         let mut results = Results::new(format);
-        results.most_held = BLOCK_BYTES;
+        results.most_held = BUFFER_BYTES;
         results
     }
 

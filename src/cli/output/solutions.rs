@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use queens::{Board, Error, Result, Sheet, Square, thread_builder};
 
-use super::streams::{BLOCK_BYTES, write};
+use super::streams::{BUFFER_BYTES, write};
 use crate::cli::process::refuse;
 
 pub const SHEET_BOARDS: usize = 100;
@@ -40,7 +40,7 @@ pub enum BoardFormat {
     Svg,
 }
 
-/// Output that is written in large blocks, but never held back for long by a slow search.
+/// Output that is buffered, but never held back for long by a slow search.
 struct Buffer(Mutex<Vec<u8>>);
 
 impl Buffer {
@@ -179,7 +179,7 @@ impl Printer {
         let text = if is_first_grid && solutions > 0 { &text[1..] } else { text };
         self.printed += solutions;
         let out = &mut *self.buffer.lock();
-        if out.len() + text.len() < BLOCK_BYTES {
+        if out.len() + text.len() < BUFFER_BYTES {
             out.extend_from_slice(text);
         } else {
             Buffer::flush(out);

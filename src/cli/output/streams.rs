@@ -9,8 +9,8 @@ use queens::Cancel;
 use crate::cli::process::Exit;
 use crate::cli::process::signals::while_writing;
 
-/// Output that comes fast is written in blocks of this size.
-pub const BLOCK_BYTES: usize = 1 << 16;
+/// Output that comes fast is written so many bytes at a time.
+pub const BUFFER_BYTES: usize = 1 << 16;
 
 /// It is set once the reader of standard output has had enough. Output then ends quietly. A command
 /// with a verdict to give goes on to it, and any other stops.

@@ -1,5 +1,5 @@
-//! The method `colour`, which counts any flat board by the [colour split](super::split). The words
-//! task, cell, layer, member, partner, join and tile are explained there.
+//! The method `colour`, which counts any flat board by the [colour split](super::split). That module
+//! tells where the words task, cell, layer, member, partner, join and tile are explained.
 //!
 //! Tasks with the same odd rows are a **family**, and have the same partners. So the tasks of a family, or of
 //! a few, are worked together as a **batch**:
@@ -16,9 +16,9 @@
 //! The weights come from the symmetries of the board, which spare seven eighths of the work. The
 //! same symmetries leave each task only some of the column sets; we call those **live**.
 //!
-//! Each part imports only from those above it in this table.
+//! Each row of this table imports only from those above it.
 //!
-//! | part | its job |
+//! | file or folder | its job |
 //! |---|---|
 //! | `tasks/` | says which row sets are worked, and which cells count for each |
 //! | `tuning/` | chooses sizes, and guesses time and memory; nothing in it can change a count |

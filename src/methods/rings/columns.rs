@@ -1,16 +1,19 @@
 //! Says which of a colour's cells are joined, and which of those each other cell copies.
 //!
-//! The column sets of the members are listed in the order of their walks. A flip of the columns leads from
-//! one to the next, and flips the partners' columns too. The cell then equals the one before it, unless
-//! its colour owns the edge that the flip keeps. So a set of the members is of one of three kinds:
+//! The column sets of the members are listed in the order of their walks, so a flip leads from each set to the next.
+//! Take a cell, and undo that flip on all its columns. That gives a cell of the set before. The two are equal,
+//! unless their colour has the edge that the flip keeps. So only these cells of a set must be joined:
 //!
-//! | the flip that led to it keeps | its cells are joined |
+//! | the edge that its flip keeps | the sets of the partners that it is joined with |
 //! |---|---|
-//! | an edge that it has itself, or it begins a walk | with all the partners' sets |
-//! | the edge of the partners' parity | with those that have that edge |
-//! | an edge of its own parity, which it lacks | with none |
+//! | is a column of the set itself | all |
+//! | has the parity of the set, but is not in it | none |
+//! | has the parity of the partners | those that have that edge |
 //!
-//! That leaves half of the cells, which make two **rectangles** of members' sets and partners' sets.
+//! The first set of a walk has none before it, and is joined with all.
+//!
+//! That leaves half of the cells. The first and the last row of the table each give a **rectangle**: some sets
+//! of the members, each of which is joined with the same sets of the partners.
 
 use std::ops::Range;
 
@@ -24,7 +27,7 @@ pub(super) const WITH_ALL: usize = 1;
 /// The column sets of one parity in some rings that follow each other.
 pub(super) struct Tile {
     pub(super) rings: Range<usize>,
-    /// The sets as they are owned by the colour whose members have this parity, ring after ring.
+    /// The sets, ring after ring. Even sets are black's columns and odd sets are white's, as their members have them.
     steps: Vec<Step>,
     /// Where each ring begins among those, and where the last ends.
     ring_starts: Vec<usize>,
@@ -38,7 +41,7 @@ pub(super) struct Tile {
 /// The column sets along one side of a rectangle.
 #[derive(Default)]
 pub(super) struct Side {
-    /// As their colour owns them.
+    /// The columns that the rectangle's colour has.
     pub(super) sets: Vec<LineSet>,
     /// The place of each in its tile, ascending.
     places: Vec<usize>,
@@ -112,7 +115,7 @@ fn places_when_flipped(lines: Lines, steps: &[Step]) -> Vec<[u16; 2]> {
     steps.iter().map(places).collect()
 }
 
-/// The live part of a rectangle. Its cells are numbered member set by member set, from `first_cell` on.
+/// The live sets of a rectangle. Its cells are numbered member set by member set, from `first_cell` on.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rectangle {
     pub(super) first_cell: usize,

@@ -15,14 +15,14 @@ const DRAFT_EVERY: Duration = Duration::from_secs(20);
 /// The number of the draft of a walk's first step on a pair of tiles, as `docs/checkpoint-format.md`
 /// promises. It has the size of the tiles in it, so a draft on other tiles is never taken for it.
 fn first_draft(position: u64, site: Site) -> u64 {
-    let rings_in_tile = site.stage.settings.sizes.rings_in_tile;
+    let rings_in_tile = site.layer_work.settings.sizes.rings_in_tile;
     let [even_tile, odd_tile] = site.tiles;
     assert!(position < 1 << 20 && rings_in_tile <= MOST_RINGS_IN_TILE);
     assert!(even_tile < 1 << 9 && odd_tile < 1 << 9);
     position << 28 | ((rings_in_tile - 1) << 23 | even_tile << 14 | odd_tile << 5) as u64
 }
 
-/// The sum of a whole walk on a pair of tiles. Its block is the one ring of a position.
+/// The sum of a whole walk on a pair of tiles. The walk has only this one position.
 pub(super) fn drafted_sum(
     position: u64,
     site: Site,

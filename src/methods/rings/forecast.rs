@@ -9,8 +9,8 @@ use crate::simd::Isa;
 /// A position, with its share of a walk and of a record, takes about so many bytes.
 const BYTES_PER_POSITION: u64 = 200;
 
-/// Neighbouring blocks overlap, so the cache has room for a little more than those that are being worked.
-const SPARE_BLOCKS: f64 = 0.4;
+/// Neighbouring walks overlap, so the cache has room for a little more than those that are being worked.
+const SPARE_WALKS: f64 = 0.4;
 
 /// Tables of many sizes come and go, and the allocator keeps the gaps that they leave.
 const FOR_GAPS: f64 = 1.4;
@@ -28,8 +28,8 @@ pub(super) struct Forecast {
 
 struct OfLayer {
     cycles_per_cell: f64,
-    /// The bytes of the tables of the largest block on a pair of tiles, and of all the layer's tables.
-    block_bytes: f64,
+    /// The bytes of the tables of the largest walk on a pair of tiles, and of all the layer's tables.
+    walk_bytes: f64,
     table_bytes: f64,
     /// The bytes that each thread needs besides.
     thread_bytes: f64,
@@ -45,13 +45,13 @@ impl OfLayer {
         let all_sets = layer.all_sets();
         let tile_sets = settings.sizes.tile_sets;
         let tasks = settings.sizes.most_tasks(tile_sets).clamp(layer.rings[0].sets.len(), all_sets);
-        let mut block_bytes = settings.sizes.table_bytes(tasks, tile_sets);
+        let mut walk_bytes = settings.sizes.table_bytes(tasks, tile_sets);
         let mut thread_bytes = settings.thread_bytes(tasks);
         // In the outermost layers even one ring has too many tables. They are then built again at each
         // step, and the lists that they are built from come on top of a full cache.
-        let excess = block_bytes - settings.sizes.most_table_bytes;
+        let excess = walk_bytes - settings.sizes.most_table_bytes;
         if excess > 0.0 {
-            block_bytes -= excess;
+            walk_bytes -= excess;
             thread_bytes += if settings.sizes.keeps_tables {
                 excess.max(MOST_MEMBERS * BYTES_PER_MEMBER)
             } else {
@@ -60,7 +60,7 @@ impl OfLayer {
         }
         OfLayer {
             cycles_per_cell: cycles / cells as f64,
-            block_bytes,
+            walk_bytes,
             table_bytes: settings.sizes.table_bytes(all_sets, all_sets),
             thread_bytes,
         }
@@ -73,7 +73,7 @@ impl Forecast {
         Forecast { isa, positions: numbering.layout().positions(), layers }
     }
 
-    /// The time of a position, in a block of the usual size.
+    /// The time of a position, in a walk of the usual size.
     pub(super) fn cycles(&self, numbering: &Numbering, pair: RingPair) -> f64 {
         let layer = &numbering.layers[pair.layer];
         let tasks = layer.rings[pair.even_ring].sets.len() * layer.steps(pair.odd_ring);
@@ -87,8 +87,8 @@ impl Forecast {
 
     /// The room for shared tables. A walk needs its tables at every step, so each thread's must fit.
     pub(super) fn table_bytes(&self, threads: usize) -> usize {
-        let of_blocks = self.most(|layer| layer.block_bytes) * (threads as f64 + SPARE_BLOCKS);
-        of_blocks.min(self.layers.iter().map(|layer| layer.table_bytes).sum()) as usize
+        let of_walks = self.most(|layer| layer.walk_bytes) * (threads as f64 + SPARE_WALKS);
+        of_walks.min(self.layers.iter().map(|layer| layer.table_bytes).sum()) as usize
     }
 
     /// The bytes of a count at its peak.

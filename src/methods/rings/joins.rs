@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::columns::{Side, Tile};
-use super::stage::Stage;
+use super::layer_work::LayerWork;
 use crate::engine::{Stop, Stoppable};
 use crate::methods::split::join::Cells;
 use crate::methods::split::lines::{Colour, LineSet};
@@ -43,10 +43,10 @@ pub(super) struct Join<'a> {
 /// Where a leg is worked.
 #[derive(Clone, Copy)]
 pub(super) struct Site<'a> {
-    pub(super) stage: &'a Stage<'a>,
+    pub(super) layer_work: &'a LayerWork<'a>,
     pub(super) odd_ring: usize,
     /// The rings of even rows.
-    pub(super) block: &'a [usize],
+    pub(super) even_rings: &'a [usize],
     /// The number of the tile of even columns, and of odd ones.
     pub(super) tiles: [usize; 2],
     pub(super) cache: &'a Cache<TableOf>,
@@ -55,25 +55,25 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub(super) fn tile(&self, parity: usize) -> &'a Tile {
-        self.stage.tile(self.tiles[parity], parity)
+        self.layer_work.tile(self.tiles[parity], parity)
     }
 
     pub(super) fn groups(&self, colour: Colour) -> Vec<Group> {
         let mut all = Vec::new();
-        for &ring in self.block {
-            let groups = self.stage.groups(colour, ring).into_iter().enumerate();
+        for &ring in self.even_rings {
+            let groups = self.layer_work.groups(colour, ring).into_iter().enumerate();
             all.extend(groups.map(|(number, rows)| Group { ring, number, rows }));
         }
         all
     }
 
     fn setup(&self, colour: Colour, rectangle: usize) -> Setup<'a> {
-        let Stage { isa, open, settings, .. } = self.stage;
+        let LayerWork { isa, open, settings, .. } = self.layer_work;
         Setup {
             isa: *isa,
             open,
             colour,
-            code: self.stage.code(colour, rectangle),
+            code: self.layer_work.code(colour, rectangle),
             tally: settings.tactics[colour as usize][rectangle].tally,
             tasks_per_table: settings.tasks_per_table[colour as usize],
             stop: self.stop,
@@ -82,7 +82,7 @@ impl<'a> Site<'a> {
 
     /// As many sets of a side as a join takes, from `first` on, whether they are live on this walk or not.
     fn sets_from<'b>(&self, side: &'b Side, first: usize) -> &'b [LineSet] {
-        &side.sets[first..side.sets.len().min(first + self.stage.settings.sizes.most_sets)]
+        &side.sets[first..side.sets.len().min(first + self.layer_work.settings.sizes.most_sets)]
     }
 
     pub(super) fn find_partners(
@@ -113,12 +113,12 @@ impl<'a> Site<'a> {
         let column_sets = self.sets_from(&self.tile(colour as usize).members[rectangle], first_set);
         let mut build =
             |group: &Group| space.table(self.setup(colour, rectangle), &group.rows, column_sets);
-        if !self.stage.settings.sizes.keeps_tables {
+        if !self.layer_work.settings.sizes.keeps_tables {
             return groups.iter().map(|group| build(group).map(Arc::new)).collect();
         }
         let tile = self.tiles[colour as usize];
         let name = |group: &Group| TableName {
-            shelf: self.stage.in_cache().start + group.ring,
+            shelf: self.layer_work.shelves().start + group.ring,
             which: TableOf { colour, group: group.number, tile, rectangle, first_set },
         };
         let names: Vec<_> = groups.iter().map(name).collect();

@@ -1,6 +1,6 @@
 //! Works a **leg**: some steps of one walk, on one pair of tiles.
 //!
-//! Each set of even rows in the block has a place in the stores. It keeps that place while it flips, so
+//! Each set of even rows in the walk has a place in the stores. It keeps that place while it flips, so
 //! whatever a flip leaves unchanged is still there. The cells that it does change become **stale**. They are
 //! joined anew only if their task has room for its queens, since otherwise it adds nothing.
 
@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::columns::{Lookup, WITH_ALL, WITH_EDGE};
 use super::joins::{Group, Join, Site};
+use super::products::{PLACES_PER_SUM, add_products};
 use super::ring::{Step, edge, flipped};
-use super::store::{self, PLACES_PER_SUM, Store, Target, add_products};
+use super::store::{self, Store, Target};
 use crate::engine::Stoppable;
 use crate::methods::split::join::Cells;
 use crate::methods::split::lines::{Colour, LineSet, squeeze};
@@ -25,7 +26,7 @@ pub(super) struct Scratch {
     cells: Cells,
 }
 
-/// A task of the block, in its place.
+/// A task of the walk, in its place.
 struct Task {
     /// Black's even rows at this step.
     rows: LineSet,
@@ -38,11 +39,11 @@ pub(super) struct Leg<'a> {
     site: Site<'a>,
     scratch: &'a mut Scratch,
     tasks: Vec<Task>,
-    /// The places of each ring of the block. No sum of products has places of two rings.
+    /// The places of each ring of even rows. No sum of products has places of two rings.
     places_of_rings: Vec<Range<usize>>,
     /// The number of places, which fill whole vectors.
     places: usize,
-    /// For each squeezed set of even rows in the block, which of the tasks has it at this step.
+    /// For each squeezed set of even rows in the walk, which of the tasks has it at this step.
     task_with: Vec<u16>,
     /// For black and for white.
     groups: [Vec<Group>; 2],
@@ -51,57 +52,59 @@ pub(super) struct Leg<'a> {
 impl<'a> Leg<'a> {
     /// Its first step may be any of the walk.
     pub(super) fn new(site: Site<'a>, scratch: &'a mut Scratch) -> Self {
-        let Site { stage, odd_ring, block, .. } = site;
+        let Site { layer_work, odd_ring, even_rings, .. } = site;
         let mut tasks = Vec::new();
         let mut places_of_rings = Vec::new();
         let mut places = 0;
-        for &ring in block {
-            let sets = &stage.layer.rings[ring].sets;
+        for &ring in even_rings {
+            let sets = &layer_work.layer.rings[ring].sets;
             let task = |(place, &rows)| Task { rows, is_stale: [true; 2], place };
             tasks.extend((places..).zip(sets).map(task));
             let end = places + sets.len().next_multiple_of(PLACES_PER_SUM);
             places_of_rings.push(places..end);
             places = end;
         }
-        let places = places.next_multiple_of(stage.isa.vector_bytes());
+        let places = places.next_multiple_of(layer_work.isa.vector_bytes());
         scratch.lookup.fill([0, 1].map(|parity| site.tile(parity)), odd_ring);
-        let vectors = places / stage.isa.vector_bytes();
+        let vectors = places / layer_work.isa.vector_bytes();
         for (stores, colour) in scratch.stores.iter_mut().zip(Colour::BOTH) {
             stores.resize_with(stores.len().max(vectors), Store::default);
             for store in &mut stores[..vectors] {
-                store.reset(stage.isa, scratch.lookup.cells(colour));
+                store.reset(layer_work.isa, scratch.lookup.cells(colour));
             }
         }
-        let task_with = vec![0; squeeze(stage.layer.lines.even) + 1];
+        let task_with = vec![0; squeeze(layer_work.layer.lines.even) + 1];
         let groups = Colour::BOTH.map(|colour| site.groups(colour));
         Leg { site, scratch, tasks, places_of_rings, places, task_with, groups }
     }
 
-    /// Takes the next step of the odd rows, and adds its weighted products to the sum of each ring of the
-    /// block. A sum counts distinct solutions at most eight times each, and 8 · 32! is below 2^121.
+    /// Takes the next step of the odd rows, and adds its weighted products to the sum of each ring of
+    /// even rows. A sum counts distinct solutions at most eight times each, and 8 · 32! is below 2^121.
     pub(super) fn step(&mut self, step: Step, sums: &mut [u128]) -> Stoppable<()> {
         self.flip(step);
         let mut has_room = vec![false; self.places];
         for task in &self.tasks {
-            has_room[task.place] = self.site.stage.room.is_on(task.rows | step.set);
+            has_room[task.place] = self.site.layer_work.room.is_on(task.rows | step.set);
         }
         for colour in Colour::BOTH {
             self.refresh(colour, step.set, &has_room)?;
         }
-        let Site { stage, odd_ring, block, .. } = self.site;
+        let Site { layer_work, odd_ring, even_rings, .. } = self.site;
         for (ties, pairs) in self.scratch.lookup.pairs.iter().enumerate() {
             let mut products = vec![0; self.places / PLACES_PER_SUM];
-            let bytes = stage.isa.vector_bytes();
+            let bytes = layer_work.isa.vector_bytes();
             let vectors = has_room.chunks(bytes).zip(products.chunks_mut(bytes / PLACES_PER_SUM));
             let [black, white] = &self.scratch.stores;
             for ((black, white), (has_room, products)) in black.iter().zip(white).zip(vectors) {
                 if has_room.contains(&true) {
-                    add_products(stage.isa, [black, white], pairs, has_room, products);
+                    add_products(layer_work.isa, [black, white], pairs, has_room, products);
                 }
             }
-            for ((sum, &ring), places) in sums.iter_mut().zip(block).zip(&self.places_of_rings) {
+            for ((sum, &ring), places) in sums.iter_mut().zip(even_rings).zip(&self.places_of_rings)
+            {
                 let of_ring = &products[places.start / PLACES_PER_SUM..places.end / PLACES_PER_SUM];
-                *sum += stage.layer.weight(ring == odd_ring, ties) * of_ring.iter().sum::<u128>();
+                *sum +=
+                    layer_work.layer.weight(ring == odd_ring, ties) * of_ring.iter().sum::<u128>();
             }
         }
         Ok(())
@@ -109,7 +112,7 @@ impl<'a> Leg<'a> {
 
     /// Flips the even rows as the odd ones were, which changes the cells of the colour that owns the edge.
     fn flip(&mut self, step: Step) {
-        let lines = self.site.stage.layer.lines;
+        let lines = self.site.layer_work.layer.lines;
         // Sixteen rows have at most 12,870 subsets of one size.
         for (number, task) in (0..).zip(&mut self.tasks) {
             if let Some(flip) = step.flip {
@@ -154,7 +157,7 @@ impl<'a> Leg<'a> {
         odd_rows: LineSet,
         groups: &[Group],
     ) -> Stoppable<()> {
-        let settings = &self.site.stage.settings;
+        let settings = &self.site.layer_work.settings;
         let most_sets = settings.sizes.most_sets;
         let most_strips = settings.sizes.most_strips[colour as usize];
         let tasks = groups.len() * settings.tasks_per_table[colour as usize];
@@ -188,10 +191,10 @@ impl<'a> Leg<'a> {
     /// Moves the cells of the latest join to the places of their tasks.
     fn store_cells(&mut self, join: &Join) {
         let colour = join.colour as usize;
-        let stage = self.site.stage;
+        let layer_work = self.site.layer_work;
         let mut number_in_join = vec![None; self.places];
         for (table, group) in join.groups.iter().enumerate() {
-            let first = table * stage.settings.tasks_per_table[colour];
+            let first = table * layer_work.settings.tasks_per_table[colour];
             for (number, &rows) in (first..).zip(&group.rows) {
                 let place = self.tasks[self.task_with(rows)].place;
                 number_in_join[place] = Some(number);
@@ -205,7 +208,12 @@ impl<'a> Leg<'a> {
                 + join.partners.start,
             cells_per_member_set: live.partner_sets,
         };
-        store::take(stage.isa, &mut self.scratch.stores[colour], &mut self.scratch.cells, target);
+        store::take(
+            layer_work.isa,
+            &mut self.scratch.stores[colour],
+            &mut self.scratch.cells,
+            target,
+        );
     }
 
     /// The number of the task that has these even rows at this step.

@@ -42,8 +42,8 @@ impl Step {
 
 /// The sets that flips make of each other, like the beads of a necklace that is turned and mirrored.
 ///
-/// The left-right mirror gives black the lines that white had. Where both colours have equally many, which
-/// is in the middle layer, a ring therefore has the complement of each of its sets too.
+/// In the **middle layer**, both colours have equally many lines. The left-right mirror swaps the colours, and so
+/// leads from one set of that layer to another. A ring of that layer therefore has the complement of each of its sets too.
 pub(super) struct Ring {
     /// The sets of even lines, ascending. Those of odd lines are the same, one line further on.
     pub(super) sets: Vec<LineSet>,
@@ -53,8 +53,8 @@ pub(super) struct Ring {
 pub(super) struct Layer {
     pub(super) lines: Lines,
     pub(super) number: u32,
-    /// The largest come first. A ring with a high number is walked most and joined least, and a small
-    /// ring there leaves the fewest ties.
+    /// The largest come first. Ties repeat work, and the last ring has the most live cells, so the smallest ring
+    /// comes last.
     pub(super) rings: Vec<Ring>,
     /// For each ring, the number of the sets in it and in those before it.
     live_sets: Vec<usize>,
@@ -139,13 +139,16 @@ impl Layer {
         walks(self.lines, parity, &sets, |set| set)
     }
 
-    /// How often a cell on the walk of the odd rows counts. It **ties** with those rows in each of its other
-    /// three half sets that is of the same ring.
+    /// How often a cell counts.
     ///
-    /// The half turn and the two transpositions give a cell four images, and each of its four half sets is
-    /// the odd rows of one of them. The images whose odd rows have the highest ring share the weight 4. If
-    /// there are three, the one whose even rows do not tie gets all of it. The left-right mirror then
-    /// doubles everything, but on the board of size 0.
+    /// A cell has four sets of lines: black's even rows, odd rows, even columns and odd columns. The half turn and the
+    /// two transpositions give it four images, and each of those sets is the odd rows of one image. We work only the
+    /// image whose odd rows have the highest ring, and count it four times.
+    ///
+    /// Another of the sets may be of that same ring, which we call a **tie**. Several images are then worked, and they
+    /// share the weight. Two get 2 each, and four get 1 each. Of three, the one whose even rows do not tie gets all 4.
+    ///
+    /// The left-right mirror then doubles every weight. Only the board of size 0 is its own mirror image.
     pub(super) fn weight(&self, do_even_rows_tie: bool, tied_column_sets: usize) -> u128 {
         let of_four = match (do_even_rows_tie, tied_column_sets) {
             (false, 0 | 2) => 4,
@@ -157,11 +160,11 @@ impl Layer {
     }
 }
 
-/// Walks through some sets of lines of one parity, and visits one set of each `name`.
+/// Walks through some sets of lines of one parity. Of the sets with the same `name`, it visits only one.
 ///
-/// A walk comes back to where it began, unless the ring is its own mirror image. Then it has two ends,
-/// which a flip keeps, and it must begin at one of them. Otherwise it begins as if the flip of its own
-/// parity had just given it the edge, since those cells would have to be joined anyway.
+/// Most walks are circles, and could begin anywhere. We begin them at a set that has the edge of its own parity,
+/// since its cells would all have to be joined anyway. But if a flip leaves some set as it is, the walk turns back there. It is then
+/// a path with two ends, and must begin at one of them.
 fn walks(
     lines: Lines,
     parity: usize,

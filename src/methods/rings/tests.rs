@@ -4,14 +4,14 @@ use std::sync::Mutex;
 use fastrand::Rng;
 
 use super::Rings;
+use super::cuts::{Legs, cut};
 use super::forecast::Forecast;
+use super::layer_work::LayerWork;
 use super::numbering::Numbering;
 use super::plain;
 use super::schedule::Schedule;
-use super::stage::Stage;
-use super::stretches::{Stretch, cut};
 use super::tuning::Settings;
-use super::walks::{Blocks, Walk};
+use super::walks::{Walk, WalkCutter};
 use crate::engine::{Interval, Recorder, Stop, Sums, UnitLog, Units, Work};
 use crate::error::{Error, Result};
 use crate::methods::split::by_chance;
@@ -20,7 +20,7 @@ use crate::methods::split::open::Open;
 use crate::methods::split::tuning::limits::MOST_CYCLES;
 use crate::simd::Isa;
 
-/// Makes tiles, blocks, tables and joins small, and chooses every tactic by chance.
+/// Makes tiles, walks, tables and joins small, and chooses every tactic by chance.
 fn vary(settings: &mut Settings, n: u32, layer: u32, random: &mut Rng) {
     settings.sizes.rings_in_tile = random.usize(1..4);
     settings.sizes.most_sets = random.usize(n as usize / 3 + 1..60);
@@ -35,35 +35,35 @@ fn vary(settings: &mut Settings, n: u32, layer: u32, random: &mut Rng) {
 }
 
 /// A schedule for one thread that keeps no table. `change` alters the settings of each layer, and
-/// `stretches_of` cuts each walk.
+/// `cuts_of` cuts each walk.
 fn schedule<'a>(
     numbering: &'a Numbering,
     isa: Isa,
     todo: &[Interval],
     mut change: impl FnMut(&mut Settings, u32),
-    mut stretches_of: impl FnMut(&Stage, &mut Walk) -> Vec<Range<usize>>,
+    mut cuts_of: impl FnMut(&LayerWork, &mut Walk) -> Vec<Range<usize>>,
 ) -> Schedule<'a> {
     let forecast = Forecast::new(numbering, isa);
     let (pairs, idle) = numbering.list(todo);
-    let blocks = Blocks::new(numbering, &forecast, &pairs, 1);
-    let mut stages = Vec::new();
+    let cutter = WalkCutter::new(numbering, &forecast, &pairs, 1);
+    let mut layers = Vec::new();
     let mut walks = Vec::new();
-    let mut stretches = Vec::new();
+    let mut all_legs = Vec::new();
     for pairs in pairs.chunk_by(|a, b| a.layer == b.layer) {
         let layer = &numbering.layers[pairs[0].layer];
         let mut settings = Settings::new(layer, isa, 1 << 20, 1);
         change(&mut settings, layer.number);
-        let stage = Stage::new(isa, numbering, pairs, settings, stages.last());
-        for mut walk in blocks.walks(&stage, stages.len(), pairs) {
-            let legs = walk.tiles.pow(2) as u64;
-            for steps in stretches_of(&stage, &mut walk) {
-                stretches.push(Stretch { walk: walks.len(), steps, legs, cycles_per_leg: 1.0 });
+        let layer_work = LayerWork::new(isa, numbering, pairs, settings, layers.last());
+        for mut walk in cutter.walks(&layer_work, layers.len(), pairs) {
+            let len = walk.tiles.pow(2) as u64;
+            for steps in cuts_of(&layer_work, &mut walk) {
+                all_legs.push(Legs { walk: walks.len(), steps, len, cycles_per_leg: 1.0 });
             }
             walks.push(walk);
         }
-        stages.push(stage);
+        layers.push(layer_work);
     }
-    Schedule::of_walks(numbering, idle, stages, walks, stretches, 0)
+    Schedule::of_walks(numbering, idle, layers, walks, all_legs, 0)
 }
 
 /// The records of all the units, ascending.
@@ -80,12 +80,12 @@ fn records(units: &dyn Units, recorder: &dyn Recorder) -> Result<Sums> {
 fn records_by_chance(n: u32, isa: Isa, todo: &[Interval], random: &mut Rng) -> Sums {
     let numbering = Numbering::new(Lines::new(n));
     let mut for_cuts = random.fork();
-    let stretches_of = |stage: &Stage, walk: &mut Walk| {
-        let steps = stage.layer.walk_of_rows(walk.first.odd_ring);
-        cut(stage.layer.lines, &steps, |_| for_cuts.bool())
+    let cuts_of = |layer_work: &LayerWork, walk: &mut Walk| {
+        let steps = layer_work.layer.walk_of_rows(walk.first.odd_ring);
+        cut(layer_work.layer.lines, &steps, |_| for_cuts.bool())
     };
     let change = |settings: &mut Settings, layer| vary(settings, n, layer, random);
-    records(&schedule(&numbering, isa, todo, change, stretches_of), &()).unwrap()
+    records(&schedule(&numbering, isa, todo, change, cuts_of), &()).unwrap()
 }
 
 /// On every kernel: as tuned for one thread and for many, and by chance. Returns the total.
@@ -125,7 +125,7 @@ fn positions_of(n: u32, part: u64, numbers: Interval) -> [Interval; 1] {
 }
 
 /// Named apart, since it is too slow for Bochs and Valgrind. No cell of these boards has a second digit;
-/// `store.rs` tests those on made-up cells.
+/// `products.rs` tests those on made-up cells.
 #[test]
 fn large_positions_agree_with_a_plain_count() {
     let mut random = Rng::with_seed(2);
@@ -191,7 +191,7 @@ fn every_long_walk_saves_drafts() {
     let isa = Isa::all()[0];
     for n in [24, 26, 28, 32] {
         let numbering = Numbering::new(Lines::new(n));
-        let check = |_: &Stage, walk: &mut Walk| {
+        let check = |_: &LayerWork, walk: &mut Walk| {
             assert!(walk.saves_drafts || walk.cycles < 3.0 * MOST_CYCLES, "{n} {}", walk.cycles);
             Vec::new()
         };
@@ -230,12 +230,12 @@ fn a_walk_resumes_from_its_drafts_and_ignores_those_of_other_tiles() {
     // The first steps of the walk stand for what a killed run has saved of it.
     let work = |rings_in_tile: usize, steps: Option<usize>, recorder: &KeptDrafts| {
         let change = |settings: &mut Settings, _| settings.sizes.rings_in_tile = rings_in_tile;
-        let stretches_of = |stage: &Stage, walk: &mut Walk| {
+        let cuts_of = |layer_work: &LayerWork, walk: &mut Walk| {
             walk.saves_drafts = true;
-            let end = steps.unwrap_or(stage.layer.steps(walk.first.odd_ring));
+            let end = steps.unwrap_or(layer_work.layer.steps(walk.first.odd_ring));
             vec![Range { start: 0, end }]
         };
-        records(&schedule(&numbering, Isa::all()[0], &todo, change, stretches_of), recorder)
+        records(&schedule(&numbering, Isa::all()[0], &todo, change, cuts_of), recorder)
     };
     let recorder = KeptDrafts { drafts: Mutex::default(), most: 3 };
     assert!(matches!(work(2, Some(3), &recorder), Err(Error::Cancelled)));

@@ -1,4 +1,4 @@
-//! The numbers that size this method's tiles, tables and blocks, and its guess at time and memory. They were
+//! The numbers that size this method's tiles, tables and walks, and its guess at time and memory. They were
 //! found by timing the alternatives. A poor one makes a count slower or an estimate worse, and never wrong.
 
 use super::ring::{Layer, Step};
@@ -16,26 +16,26 @@ use crate::simd::Isa;
 /// The number of a draft has five bits for the rings of a tile.
 pub(super) const MOST_RINGS_IN_TILE: usize = 32;
 
-/// The stores grow with the square of a tile, so it is kept this narrow while a block has several rings.
-/// From this size of board on, one ring takes so long that a block seldom has more.
+/// The stores grow with the square of a tile, so it is kept this narrow while a walk has several rings.
+/// From this size of board on, one ring takes so long that a walk seldom has more.
 const NARROW_TILE: usize = 512;
 const WIDE_TILES_FROM: u32 = 26;
 
-/// The most bytes of a block's tables on a pair of tiles. The boards that take a minute or two are often
+/// The most bytes of a walk's tables on a pair of tiles. The boards that take a minute or two are often
 /// counted with many threads and little memory, so they give up a few per cent of their speed. On the
 /// larger boards, this keeps a thread within 1 GiB.
 fn most_table_bytes(layer: &Layer) -> f64 {
     if layer.lines.n <= 22 { 70e6 } else { 200e6 }
 }
 
-/// A block has at least one ring, even if its tables are too large. From so many times the most on, each
+/// A walk has at least one ring, even if its tables are too large. From so many times the most on, each
 /// would leave the cache before its next use, and so none is kept. That happens only at N = 32.
 const TOO_LARGE_TO_KEEP: f64 = 3.0;
 
-/// A block has so many times the strips of a join, since most joins take only some of its tasks and sets.
-const JOINS_PER_BLOCK: f64 = 3.0;
+/// A walk has so many times the strips of a join, since most joins take only some of its tasks and sets.
+const JOINS_PER_WALK: f64 = 3.0;
 
-/// The key is chosen for a join of this share of a block's tasks.
+/// The key is chosen for a join of this share of a walk's tasks.
 const USUAL_SHARE_OF_TASKS: f64 = 0.55;
 
 /// The cycles that any join takes, and those for storing a black and a white cell and multiplying them.
@@ -76,7 +76,7 @@ impl StepCycles {
     }
 }
 
-/// How large the tiles, the joins and the blocks of a layer are. Each pair is for black and for white.
+/// How large the tiles, the joins and the walks of a layer are. Each pair is for black and for white.
 pub(super) struct Sizes {
     /// It is the same on every machine, or drafts would not be found again.
     pub(super) rings_in_tile: usize,
@@ -130,10 +130,10 @@ impl Sizes {
         }
     }
 
-    /// The most tasks in a block with so many live sets. But a block has at least one ring.
+    /// The most tasks in a walk with so many live sets. But a walk has at least one ring.
     pub(super) fn most_tasks(&self, live: usize) -> usize {
         let for_strips =
-            JOINS_PER_BLOCK * self.most_strips[1] as f64 / live.min(self.tile_sets) as f64;
+            JOINS_PER_WALK * self.most_strips[1] as f64 / live.min(self.tile_sets) as f64;
         // A table has its whole tile, however few of those sets are live.
         let for_memory = self.most_table_bytes / self.table_bytes(1, self.tile_sets);
         for_strips.min(for_memory) as usize
@@ -150,10 +150,11 @@ impl Sizes {
         let sets = live as f64 / live.div_ceil(self.tile_sets) as f64;
         let member_sets = sets * [0.5, share / 2.0][rectangle];
         let partner_sets = sets * [share, 1.0][rectangle];
-        let parts = |all: f64, most: usize| (all / most as f64).ceil().max(1.0);
-        let of_members = parts(member_sets, self.most_sets);
-        let of_partners = parts(partner_sets, self.most_sets);
-        let of_tasks = parts(tasks * member_sets / of_members, self.most_strips[colour as usize]);
+        let joins_for = |all: f64, most: usize| (all / most as f64).ceil().max(1.0);
+        let of_members = joins_for(member_sets, self.most_sets);
+        let of_partners = joins_for(partner_sets, self.most_sets);
+        let of_tasks =
+            joins_for(tasks * member_sets / of_members, self.most_strips[colour as usize]);
         let size = JoinSize {
             tasks: tasks / of_tasks,
             member_sets: member_sets / of_members,
@@ -182,7 +183,7 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// A usual block has `tasks`, unless that is more than fit.
+    /// A usual walk has `tasks`, unless that is more than fit.
     pub(super) fn new(layer: &Layer, isa: Isa, cache_bytes: usize, tasks: usize) -> Settings {
         let sizes = Sizes::new(layer, isa, cache_bytes);
         // The work of a walk grows with the cube of its live sets, so most of it has four in five of them.
@@ -218,7 +219,7 @@ impl Settings {
         }
     }
 
-    /// The bytes that a thread needs for a block of so many tasks, besides the tables.
+    /// The bytes that a thread needs for a walk of so many tasks, besides the tables.
     pub(super) fn thread_bytes(&self, tasks: usize) -> f64 {
         let Sizes { expected, tile_sets, most_sets, most_strips, .. } = &self.sizes;
         let cells = (tile_sets * tile_sets) as f64;
@@ -241,7 +242,7 @@ impl Settings {
         1e6 + 16.0 * cells + of_stores + of_join
     }
 
-    /// For a block of so many tasks with so many live sets of either parity, if every task has room.
+    /// For a walk of so many tasks with so many live sets of either parity, if every task has room.
     pub(super) fn step_cycles(&self, tasks: usize, live: usize) -> StepCycles {
         let of_share =
             |colour: Colour, share: f64| self.join_cycles(colour, share * tasks as f64, live);

@@ -5,7 +5,8 @@ use fastrand::Rng;
 use super::join::Tally;
 use super::lines::Colour;
 use super::open::Open;
-use super::tables::code::{Diagonal, FEW_TAILS, MANY_TAILS, Shape};
+use super::tables::member::{FEW_TAILS, MANY_TAILS};
+use super::tables::shape::{Diagonal, Shape};
 use super::tuning::Tactic;
 
 /// Gives a tactic any shape and any tally by which a colour of a layer can be joined.

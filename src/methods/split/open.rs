@@ -1,8 +1,10 @@
 //! The squares of a board that can take a queen, which we call **open**, and what follows from them.
 //!
-//! The split holds for any set of open squares. A line whose open squares are all of one colour must
-//! go to that colour, which spares half the row sets or column sets. A layer's number, which is that of black's
-//! even rows, settles how many queens each colour has on even and on odd rows.
+//! The split holds for any set of open squares. If a row has open squares of only one colour, that colour must
+//! get the row, which halves the number of tasks. The same goes for columns.
+//!
+//! The number of black's even rows is the number of a layer. From it follows how many queens each colour has on
+//! even rows and on odd rows.
 
 use super::lines::{Colour, LineSet, Lines, Symmetry, lines_of, subsets};
 use crate::board::{Board, Square};
@@ -14,16 +16,16 @@ const COLUMNS: usize = 1;
 /// For each row, a bit for each column.
 type SquareSet = [LineSet; 32];
 
-/// A board, turned so that the split gains most. How it is turned decides what the positions in a
-/// checkpoint mean, so that must never change.
+/// The open squares of a board. The board is first turned or mirrored to the side on which it is counted fastest.
+/// The positions in a checkpoint depend on that side, so the choice must never change.
 #[derive(Clone, Copy)]
 pub(crate) struct Open {
     pub(crate) lines: Lines,
     /// The squares of the given queens are not among these.
     pub(crate) squares: SquareSet,
-    /// For rows and for columns, by colour: the lines of the given queens.
+    /// The lines that have a given queen. The first index is `ROWS` or `COLUMNS`, and the second is her colour.
     given: [[LineSet; 2]; 2],
-    /// The same for all lines that have no square of the other colour.
+    /// The lines that a colour must get, since the other has no square on them. The indices are the same.
     forced: [[LineSet; 2]; 2],
 }
 
@@ -47,7 +49,7 @@ impl Open {
             let [free, given] = [free, given].map(|squares| mask(n, squares, turn));
             Open::new(Lines::new(n as u32), free, given)
         };
-        // A given queen spares most work on an even row, where she thins the members out.
+        // Symmetry spares the most work. After that it pays to have given queens on even rows, which leaves fewer members.
         let gain = |open: &Open| {
             let given = open.given[ROWS][0] | open.given[ROWS][1];
             (open.lines.symmetry.gain(), (given & open.lines.even).count_ones())
@@ -123,7 +125,7 @@ impl Open {
         self.lines.of_colour(colour, black, parity) & !self.given[COLUMNS][colour as usize]
     }
 
-    /// The share of the squares that are open, on the lines that a colour may use with rows of one parity.
+    /// Of the squares that a colour may use on its even rows, or on its odd rows, the share that is open.
     pub(crate) fn density(&self, colour: Colour, row_parity: usize) -> f64 {
         let may_have = |axis: usize, parity: usize| {
             let taken =
@@ -138,7 +140,7 @@ impl Open {
     }
 }
 
-/// The sets of lines that have `fixed`, and `count` of `among`.
+/// Some sets of lines. Each has all the lines of `fixed`, and any `count` of the lines of `among`.
 #[derive(Clone, Copy)]
 pub(crate) struct LineChoice {
     fixed: LineSet,

@@ -10,7 +10,8 @@ use super::tables::{Finder, Placements, Quadrant, Table};
 use crate::engine::{Stop, Stoppable};
 use crate::simd::Isa;
 
-/// A method asks for up to so many lists of column sets in turn, and a finder is kept for each.
+/// A finder lists placements, and is quicker on column sets that it has seen before. A method asks for up to so many
+/// lists of column sets in turn, so a finder is kept for each.
 const MOST_FINDERS: usize = 8;
 
 /// What all the joins of one colour in one layer have in common.
@@ -76,8 +77,8 @@ impl Space {
         Ok(Table::new(setup.isa, setup.code, &self.members[..tasks.len()], setup.tasks_per_table))
     }
 
-    /// Finds the partners of the joins to come. `pool` has black's rows for each set of odd rows, and how many
-    /// of the first column sets it needs. Several fill the vectors of a join better than one does.
+    /// Finds the partners of the joins to come. They may be those of several sets of odd rows, which fill the vectors
+    /// of a join better than one does. For each, `pool` has black's rows, and how many of the column sets it needs.
     pub(crate) fn find_partners(
         &mut self,
         setup: Setup,

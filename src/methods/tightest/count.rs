@@ -81,7 +81,7 @@ impl TreeSearch for TightestSearch {
             for &cell in beginning.iter() {
                 board.place(cell);
             }
-            match Narrow::of(&board) {
+            match Narrow::of(board) {
                 Some(root) => {
                     sum_of_position(&mut NarrowTree, root.settled(), unit.start, log, stop)
                 }
@@ -99,7 +99,7 @@ impl TreeSearch for TightestSearch {
     fn dive(&self, depth: usize, random: &mut Random, stop: &Stop) -> Result<f64> {
         // The tree of a board without solutions is only its root.
         let Some(board) = &self.board else { return Ok(1.0) };
-        match Narrow::of(&board) {
+        match Narrow::of(board) {
             Some(root) => dive(&mut NarrowTree, root.settled(), depth, random, stop),
             None => dive(&mut WideTree(&mut board.clone()), 0, depth, random, stop),
         }

@@ -17,7 +17,7 @@ use crate::cli::session::Session;
 const WORKLOAD: Workload = Workload::Colour;
 
 /// The series has at most so many points. Each covers half a second or more if the run has ten such
-/// stretches, since a shorter one holds too few counts for a steady rate.
+/// periods, since a shorter one holds too few counts for a steady rate.
 const MOST_POINTS: f64 = 600.0;
 const POINTS_PER_SECOND: f64 = 2.0;
 
@@ -42,11 +42,11 @@ impl Readings {
         (counted_by(to) - counted_by(from)) / (to - from)
     }
 
-    /// Cuts the span into equal stretches, and returns the end and the rate of each.
-    fn series(&self, stretches: usize) -> (Vec<f64>, Vec<f64>) {
+    /// Cuts the span into equal periods, and returns the end and the rate of each.
+    fn series(&self, periods: usize) -> (Vec<f64>, Vec<f64>) {
         let [start, end] = self.span();
-        let moment = |stretch: usize| start + (end - start) * stretch as f64 / stretches as f64;
-        (0..stretches).map(|it| (moment(it + 1), self.rate(moment(it), moment(it + 1)))).unzip()
+        let moment = |period: usize| start + (end - start) * period as f64 / periods as f64;
+        (0..periods).map(|it| (moment(it + 1), self.rate(moment(it), moment(it + 1)))).unzip()
     }
 }
 

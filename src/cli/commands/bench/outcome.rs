@@ -70,7 +70,7 @@ pub struct BurnIn {
     /// The mean rates of its first and of its last tenth.
     pub first_tenth: f64,
     pub last_tenth: f64,
-    /// The rate in each of some equal stretches of the time, and the second at which each ended.
+    /// The rate in each of some equal periods of the time, and the second at which each ended.
     pub rates: Vec<f64>,
     pub rate_seconds: Vec<f64>,
 }

@@ -79,9 +79,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let puzzle = args.all.then(|| grading::puzzle(&boards, &conditions)).transpose()?;
     let mut results = match args.format {
-        CheckFormat::Text => Some(Results::in_blocks(Format::Text)),
-        CheckFormat::Json => Some(Results::in_blocks(Format::Json)),
-        CheckFormat::Csv => Some(Results::in_blocks(Format::Csv)),
+        CheckFormat::Text => Some(Results::buffered(Format::Text)),
+        CheckFormat::Json => Some(Results::buffered(Format::Json)),
+        CheckFormat::Csv => Some(Results::buffered(Format::Csv)),
         CheckFormat::Svg => draw(&boards, first_number).map(|()| None)?,
     };
     let mut flaws = flaws.into_iter().peekable();

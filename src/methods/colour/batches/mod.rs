@@ -1,13 +1,13 @@
 //! Gathers the tasks of some intervals into batches, which are the engine's units.
 //!
-//! The tasks are first listed by layer (`listing.rs`). A layer's share of the work is a **stage**, and
-//! all the batches of a stage are worked with the same settings and share their tables (`stage.rs`).
+//! The tasks are first listed by layer (`listing.rs`). All the batches of a layer are worked with the same
+//! settings, and share their tables (`layer_work.rs`).
 //! `sum.rs` works one batch. It leaves multiplying the cells to `products.rs`, and weighing them to
 //! `weights.rs`.
 
+mod layer_work;
 mod listing;
 mod products;
-mod stage;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -17,8 +17,8 @@ use std::cmp::Reverse;
 use std::iter::zip;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use layer_work::{LayerWork, Unit};
 use listing::Task;
-use stage::{Stage, Unit};
 use sum::{Batch, Scratch, TableOf};
 
 use super::tasks::Tasks;
@@ -34,10 +34,10 @@ pub(crate) struct Batches<'a> {
     /// The intervals without any task. They are unit 0.
     idle: Vec<Interval>,
     chunk_width: u64,
-    stages: Vec<Stage<'a>>,
-    /// The other units, each with the number of its stage.
+    layers: Vec<LayerWork<'a>>,
+    /// The other units, each with the number of its layer.
     units: Vec<(usize, Unit)>,
-    /// The number of each stage's units that have ended, and the number that it has.
+    /// The number of each layer's units that have ended, and the number that it has.
     ended: Vec<(AtomicUsize, usize)>,
     cache: Cache<TableOf>,
 }
@@ -50,35 +50,36 @@ impl<'a> Batches<'a> {
         threads: usize,
     ) -> Self {
         let (lists, idle) = listing::list(tasks, todo);
-        let cycles =
-            Vec::from_iter(lists.iter().map(|list| stage::forecast_cycles(tasks, forecast, list)));
+        let cycles = Vec::from_iter(
+            lists.iter().map(|list| layer_work::forecast_cycles(tasks, forecast, list)),
+        );
         let most_cycles = most_cycles(cycles.iter().sum(), threads);
         let mut groups = 0;
-        let stages = zip(lists, cycles).map(|(list, cycles)| {
+        let layers = zip(lists, cycles).map(|(list, cycles)| {
             let most_tasks = (most_cycles * list.tasks.len() as f64 / cycles) as usize;
-            let stage = Stage::new(tasks, list, forecast.isa, most_tasks.max(1), groups);
-            groups = stage.groups().end;
-            stage
+            let layer_work = LayerWork::new(tasks, list, forecast.isa, most_tasks.max(1), groups);
+            groups = layer_work.groups().end;
+            layer_work
         });
         // The costliest tasks come first, so that no thread is left with one of them at the end.
-        let mut stages: Vec<Stage> = stages.collect();
-        stages.sort_by_cached_key(|stage| Reverse(stage.cycles_of_widest_task() as u64));
+        let mut layers: Vec<LayerWork> = layers.collect();
+        layers.sort_by_cached_key(|layer_work| Reverse(layer_work.cycles_of_widest_task() as u64));
         let mut units = Vec::new();
         let mut ended = Vec::new();
-        for (number, stage) in stages.iter().enumerate() {
-            let of_stage = stage.units(most_cycles, threads);
-            ended.push((0.into(), of_stage.len()));
-            units.extend(of_stage.into_iter().map(|unit| (number, unit)));
+        for (number, layer_work) in layers.iter().enumerate() {
+            let of_layer = layer_work.units(most_cycles, threads);
+            ended.push((0.into(), of_layer.len()));
+            units.extend(of_layer.into_iter().map(|unit| (number, unit)));
         }
         end_with_the_shortest(&mut units, threads, |(_, unit)| (unit.cycles, 1));
         let cache = Cache::new(groups, forecast.table_bytes(tasks, threads));
-        Batches { idle, chunk_width: tasks.chunk_width(), stages, units, ended, cache }
+        Batches { idle, chunk_width: tasks.chunk_width(), layers, units, ended, cache }
     }
 
-    fn batch<'b>(&'b self, (stage, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
-        let stage = &self.stages[*stage];
-        let families = unit.families.iter().map(|tasks| &stage.list.tasks[tasks.clone()]);
-        Batch::new(stage, families.collect(), &self.cache, stop)
+    fn batch<'b>(&'b self, (layer_work, unit): &'b (usize, Unit), stop: &'b Stop) -> Batch<'b> {
+        let layer_work = &self.layers[*layer_work];
+        let families = unit.families.iter().map(|tasks| &layer_work.list.tasks[tasks.clone()]);
+        Batch::new(layer_work, families.collect(), &self.cache, stop)
     }
 
     /// No record spans two chunks, so that the sum of each chunk can be read from the records.
@@ -104,12 +105,12 @@ impl<'a> Batches<'a> {
             true => vec![batch.drafted_sum(log, scratch)?],
             false => batch.sums(scratch)?,
         };
-        // The thread that ends a stage frees its tables, so that the next stage can use their memory.
+        // The thread that ends a layer frees its tables, so that the next layer can use their memory.
         if ended.fetch_add(1, Relaxed) + 1 == *all {
-            self.cache.drop_oldest(batch.stage.groups(), 0);
+            self.cache.drop_oldest(batch.layer_work.groups(), 0);
         }
         let weighted = |(task, sum): (&Task, u128)| {
-            let weight = batch.stage.layer.lines.orbit_size(task.rows) as u128;
+            let weight = batch.layer_work.layer.lines.orbit_size(task.rows) as u128;
             Ok((task.interval(), sum.checked_mul(weight).ok_or_else(Error::overflow)?))
         };
         zip(batch.families.iter().copied().flatten(), sums).map(weighted).collect()

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::layer_work::LayerWork;
 use super::listing::Task;
-use super::stage::Stage;
 use super::weights::Weights;
 use crate::engine::{Interval, Stop, Stoppable, UnitLog, width};
 use crate::error::{Result, add};
@@ -30,7 +30,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Batch<'a> {
-    pub(super) stage: &'a Stage<'a>,
+    pub(super) layer_work: &'a LayerWork<'a>,
     /// Its tasks, family by family.
     pub(super) families: Vec<&'a [Task]>,
     /// The tables that they are in, by their numbers.
@@ -43,27 +43,27 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(
-        stage: &'a Stage,
+        layer_work: &'a LayerWork,
         families: Vec<&'a [Task]>,
         cache: &'a Cache<TableOf>,
         stop: &'a Stop,
     ) -> Self {
         let tasks = || families.iter().copied().flatten();
-        let mut groups: Vec<usize> = tasks().map(|task| stage.group_of(task).0).collect();
+        let mut groups: Vec<usize> = tasks().map(|task| layer_work.group_of(task).0).collect();
         groups.sort_unstable();
         groups.dedup();
         let number_and_rank = |task: &Task| {
-            let (group, place) = stage.group_of(task);
+            let (group, place) = layer_work.group_of(task);
             let table = groups.partition_point(|&other| other < group);
-            (table * stage.tasks_per_table + place, stage.layer.lines.rank(task.rows))
+            (table * layer_work.tasks_per_table + place, layer_work.layer.lines.rank(task.rows))
         };
         let numbered = tasks().map(number_and_rank).collect();
-        Batch { stage, families, groups, numbered, cache, stop }
+        Batch { layer_work, families, groups, numbered, cache, stop }
     }
 
     /// Returns for each task the weighted sum over all its live cells.
     pub(super) fn sums(&self, scratch: &mut Scratch) -> Stoppable<Vec<u128>> {
-        let outer = self.stage.settings.fuller();
+        let outer = self.layer_work.settings.fuller();
         let mut sums = vec![0; self.numbered.len()];
         for tile in self.tiles(outer, self.live(outer)) {
             self.add_tile(tile, &mut sums, scratch)?;
@@ -71,11 +71,11 @@ impl<'a> Batch<'a> {
         Ok(sums)
     }
 
-    /// The same for a lone task that takes too long to be lost. A step of its drafts is one column set
+    /// The same for a lone task that takes too long to be lost. A slice of its drafts is one column set
     /// with all its cells. It has the number `2^15 · rows + 2^14 · parity + set`, as
     /// `docs/checkpoint-format.md` promises.
     pub(super) fn drafted_sum(&self, log: &UnitLog, scratch: &mut Scratch) -> Result<u128> {
-        let outer = self.stage.settings.fuller();
+        let outer = self.layer_work.settings.fuller();
         let first = u64::from(self.families[0][0].rows) << 15 | (outer as u64) << 14;
         let (mut total, gaps) = log.drafts_within(first..first + self.live(outer).end as u64)?;
         let sets = |gap: &Interval| (gap.start - first) as usize..(gap.end - first) as usize;
@@ -93,7 +93,8 @@ impl<'a> Batch<'a> {
 
     /// The live column sets of a colour's members. They are those of the other colour's partners too.
     pub(super) fn live(&self, colour: Colour) -> Range<usize> {
-        let of_family = |family: &&[Task]| self.stage.layer.live(family[0].rows)[colour as usize];
+        let of_family =
+            |family: &&[Task]| self.layer_work.layer.live(family[0].rows)[colour as usize];
         0..self.families.iter().map(of_family).max().unwrap_or(0)
     }
 
@@ -102,7 +103,7 @@ impl<'a> Batch<'a> {
         colour: Colour,
         sets: Range<usize>,
     ) -> impl Iterator<Item = Range<usize>> {
-        let len = self.stage.settings.tile[colour as usize];
+        let len = self.layer_work.settings.tile[colour as usize];
         sets.clone().step_by(len).map(move |first| first..sets.end.min(first + len))
     }
 
@@ -113,7 +114,7 @@ impl<'a> Batch<'a> {
         sums: &mut [u128],
         scratch: &mut Scratch,
     ) -> Stoppable<()> {
-        let outer = self.stage.settings.fuller();
+        let outer = self.layer_work.settings.fuller();
         let inner = outer.other();
         let outer_members = self.members(outer, &outer_tile, scratch)?;
         for inner_tile in self.tiles(inner, self.live(inner)) {
@@ -127,21 +128,21 @@ impl<'a> Batch<'a> {
                 let own = first_task..first_task + tasks.len();
                 first_task = own.end;
                 let tasks = &self.numbered[own.clone()];
-                let weights = Weights { layer: self.stage.layer, firsts, family, tasks };
-                weights.add_products(self.stage.isa, &scratch.cells, &mut sums[own]);
+                let weights = Weights { layer: self.layer_work.layer, firsts, family, tasks };
+                weights.add_products(self.layer_work.isa, &scratch.cells, &mut sums[own]);
             }
         }
         Ok(())
     }
 
     fn setup(&self, colour: Colour) -> Setup<'a> {
-        let &Stage { isa, open, tasks_per_table, .. } = self.stage;
-        let tally = self.stage.settings.tactics[colour as usize].tally;
+        let &LayerWork { isa, open, tasks_per_table, .. } = self.layer_work;
+        let tally = self.layer_work.settings.tactics[colour as usize].tally;
         Setup {
             isa,
             open,
             colour,
-            code: self.stage.code(colour),
+            code: self.layer_work.code(colour),
             tally,
             tasks_per_table,
             stop: self.stop,
@@ -177,7 +178,7 @@ impl<'a> Batch<'a> {
     fn build(&self, name: TableName<TableOf>, space: &mut Space) -> Stoppable<Table> {
         let TableOf { colour, first_set } = name.which;
         let column_sets = self.whole_tile(colour, colour as usize, first_set);
-        space.table(self.setup(colour), self.stage.rows_of_group(name.shelf), &column_sets)
+        space.table(self.setup(colour), self.layer_work.rows_of_group(name.shelf), &column_sets)
     }
 
     /// Joins a colour's members with the partners of all the families on one tile.
@@ -190,7 +191,7 @@ impl<'a> Batch<'a> {
     ) -> Stoppable<()> {
         let parity = colour.other() as usize;
         let rows_and_sets = |family: &&[Task]| {
-            let live = self.stage.layer.live(family[0].rows)[parity];
+            let live = self.layer_work.layer.live(family[0].rows)[parity];
             (family[0].rows, live.clamp(tile.start, tile.end) - tile.start)
         };
         let pool: Vec<(LineSet, usize)> = self.families.iter().map(rows_and_sets).collect();
@@ -201,7 +202,7 @@ impl<'a> Batch<'a> {
 
     /// The column sets of a tile that are live in any batch, as a colour has them.
     fn whole_tile(&self, colour: Colour, parity: usize, first_set: usize) -> Vec<LineSet> {
-        let Stage { open, layer, settings, live, .. } = self.stage;
+        let LayerWork { open, layer, settings, live, .. } = self.layer_work;
         let sets = first_set..live[parity].min(first_set + settings.tile[parity]);
         layer.column_sets[parity].sets[sets]
             .iter()

@@ -23,13 +23,14 @@ fn records(open: Open, isa: Isa, todo: &[Interval], mut random: Option<&mut Rng>
     let mut batches = Batches::new(&tasks, &Forecast::new(&tasks, isa), todo, 1);
     if let Some(random) = &mut random {
         let mut groups = 0;
-        for stage in &mut batches.stages {
-            stage.tasks_per_table = random.usize(1..5);
-            stage.first_group = groups;
-            groups = stage.groups().end;
-            stage.settings.tile = stage.live.map(|live| random.usize(live / 3..=live).max(1));
-            for (colour, tactic) in Colour::BOTH.into_iter().zip(&mut stage.settings.tactics) {
-                by_chance::vary(tactic, &open, stage.layer.number, colour, random);
+        for layer_work in &mut batches.layers {
+            layer_work.tasks_per_table = random.usize(1..5);
+            layer_work.first_group = groups;
+            groups = layer_work.groups().end;
+            layer_work.settings.tile =
+                layer_work.live.map(|live| random.usize(live / 3..=live).max(1));
+            for (colour, tactic) in Colour::BOTH.into_iter().zip(&mut layer_work.settings.tactics) {
+                by_chance::vary(tactic, &open, layer_work.layer.number, colour, random);
             }
         }
         batches.cache = Cache::new(groups, 0);
@@ -180,16 +181,16 @@ fn no_batch_is_long() {
 struct KeptDrafts(Mutex<Sums>, usize);
 
 impl Recorder for KeptDrafts {
-    fn drafts_within(&self, steps: Interval) -> Result<(u128, Vec<Interval>)> {
+    fn drafts_within(&self, slices: Interval) -> Result<(u128, Vec<Interval>)> {
         let kept = self.0.lock().unwrap();
-        let rest = kept.last().map_or(steps.start, |(last, _)| last.end)..steps.end;
+        let rest = kept.last().map_or(slices.start, |(last, _)| last.end)..slices.end;
         Ok((kept.iter().map(|(_, sum)| sum).sum(), vec![rest]))
     }
 
     fn record(&self, work: Work) -> Result<()> {
-        let Work::Draft(steps, sum) = work else { unreachable!("only the engine records more") };
+        let Work::Draft(slices, sum) = work else { unreachable!("only the engine records more") };
         let mut kept = self.0.lock().unwrap();
-        kept.push((steps, sum));
+        kept.push((slices, sum));
         if kept.len() == self.1 { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
@@ -204,7 +205,7 @@ fn a_task_resumes_from_its_drafts_with_other_tiles() {
             let todo = u64::from(at)..u64::from(at) + 1;
             let mut batches =
                 Batches::new(&tasks, &Forecast::new(&tasks, Isa::all()[0]), &[todo], 1);
-            batches.stages[0].settings.tile = [tile; 2];
+            batches.layers[0].settings.tile = [tile; 2];
             batches.units[0].1.saves_drafts = true;
             batches.worker()(1, &UnitLog::new(&drafts), &Stop::default())
         };

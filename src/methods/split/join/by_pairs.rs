@@ -11,8 +11,9 @@
 
 use super::by_strips::{CountFits, add_to_strips};
 use super::cells::Cells;
-use super::entries::{MOST_VECTORS, NIBBLE, Slots};
+use super::entries::MOST_VECTORS;
 use super::passes::{AddMarks, Pass};
+use super::slots::{NIBBLE, Slots};
 use super::spill::{MOST_SPILLED, Spill, Spilled};
 use crate::methods::split::tables::Placements;
 use crate::simd::{Bytes, CacheLine, MAX_BYTES, vectorized};

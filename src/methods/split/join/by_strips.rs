@@ -11,8 +11,9 @@
 //! ```
 
 use super::cells::Cells;
-use super::entries::{NIBBLE, Prepared, Slots};
+use super::entries::Prepared;
 use super::passes::{AddMarks, Pass};
+use super::slots::{NIBBLE, Slots};
 use crate::methods::split::tables::{LiveMembers, Placements};
 use crate::simd::{Bytes, MAX_BYTES, prefetch, vectorized};
 
@@ -120,7 +121,7 @@ pub(super) fn add_to_strips<
 }
 
 /// Adds the fits of members to their strips. It stops at a strip that has a byte of 128 or more, and
-/// returns its number. A byte that is below 128 cannot wrap in one step.
+/// returns its number. A byte that is below 128 cannot wrap in one addition.
 #[inline(always)]
 fn add_until_high<S: Bytes, const VECTORS: usize, const TAILS: usize, const WIDTH: usize>(
     simd: S,
@@ -141,15 +142,15 @@ fn add_until_high<S: Bytes, const VECTORS: usize, const TAILS: usize, const WIDT
         let mut sums = [simd.splat(0); WIDTH];
         for (vector, &fits) in fits.iter().enumerate() {
             let counts = counter.count(simd, vector, fits);
-            for part in 0..WIDTH {
-                sums[part] = simd.add(sums[part], counts[part]);
+            for half in 0..WIDTH {
+                sums[half] = simd.add(sums[half], counts[half]);
             }
         }
         let mut all_bits = simd.splat(0);
-        for (part, &sum) in sums.iter().enumerate() {
+        for (half, &sum) in sums.iter().enumerate() {
             // SAFETY: the assertion above covers every strip that a live member can have.
             unsafe {
-                let bytes = strips.add(strip * strip_bytes + part * S::BYTES);
+                let bytes = strips.add(strip * strip_bytes + half * S::BYTES);
                 let total = simd.add(sum, simd.load(bytes));
                 simd.store(bytes, total);
                 all_bits = simd.or(all_bits, total);

@@ -1,12 +1,10 @@
 //! The members of all the tables of one join, key by key.
-//!
-//! A table has a whole tile of column sets, but a join may need only the first few. We call those, and their
-//! members, **live**.
 
 use std::sync::Arc;
 
 use super::cells::Strips;
-use crate::methods::split::tables::code::{Code, Reach};
+use crate::methods::split::tables::code::Code;
+use crate::methods::split::tables::member::Reach;
 use crate::methods::split::tables::{LiveMembers, Table};
 
 pub(crate) struct Members<'a> {

@@ -1,7 +1,7 @@
 //! Counts the pairs of a member and a partner that fit. This is where the time goes.
 //!
-//! The members of a table come sorted by key, and each names an entry for each of its tails;
-//! `tables/code.rs` explains both. For each key, we first drop the partners that use one of its
+//! The members of a table come sorted by key, and each names an entry for each of its tails.
+//! For each key, we first drop the partners that use one of its
 //! diagonals. Those that are left are the **survivors**. Each survivor then gets one bit of a vector,
 //! its **slot**. For each subset of each tail, an **entry** has the slots whose survivors avoid that
 //! subset. So the AND of a member's four or six entries marks all the survivors that it fits,
@@ -29,10 +29,12 @@ mod entries;
 mod members;
 mod passes;
 mod singly;
+mod slots;
 mod spill;
 mod survivors;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -1,13 +1,14 @@
 //! The loop over the keys. The survivors of a key may need many vectors, and the members are tested
-//! against several of them at once. One such walk through the members of a key is a **pass**.
+//! against several of them at once. One such round through the members of a key is a **pass**.
 
 use super::cells::Cells;
-use super::entries::{Entries, MOST_VECTORS, Prepared, Slots, USUAL_VECTORS};
+use super::entries::{Entries, MOST_VECTORS, Prepared, USUAL_VECTORS};
 use super::members::Members;
+use super::slots::Slots;
 use super::survivors::Survivors;
 use crate::engine::{Stop, Stoppable};
 use crate::methods::split::tables::Placements;
-use crate::methods::split::tables::code::{FEW_TAILS, MANY_TAILS, Reach};
+use crate::methods::split::tables::member::{FEW_TAILS, MANY_TAILS, Reach};
 use crate::simd::Bytes;
 
 /// The members of one key, and the entries for some of its survivors.
@@ -18,7 +19,7 @@ pub(super) struct Pass<'a, S, const VECTORS: usize> {
     pub(super) entries: Prepared<'a, S, VECTORS>,
 }
 
-/// A way to get fits out of vectors and into cells. It decides which survivor takes which slot.
+/// What each tally does: it gets fits out of vectors and into cells, and so decides which survivor takes which slot.
 pub(super) trait AddMarks {
     /// Whether it gains from passes of more than the usual number of vectors.
     const HAS_LONG_PASSES: bool = false;

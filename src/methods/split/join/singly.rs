@@ -12,8 +12,9 @@ use std::mem::take;
 use std::ptr::read_volatile;
 
 use super::cells::Cells;
-use super::entries::{NIBBLE, Slots, USUAL_VECTORS};
+use super::entries::USUAL_VECTORS;
 use super::passes::{AddMarks, Pass};
+use super::slots::{NIBBLE, Slots};
 use crate::methods::split::tables::Placements;
 use crate::simd::{Bytes, Lanes, MAX_BYTES, MAX_LANES, prefetch, vectorized};
 
@@ -110,11 +111,11 @@ impl AddMarks for Singly {
             let mut all_fits = [[simd.splat(0); VECTORS]; STORED_MEMBERS];
             for table in 0..members.strips.tables {
                 let first = cells.start_of(0, table);
-                for block in members.of(table, key).blocks(STORED_MEMBERS) {
+                for some_members in members.of(table, key).at_a_time(STORED_MEMBERS) {
                     // A bit for each member that has a fit, the last in the lowest. A branch here
                     // would be mispredicted for nearly each of them.
                     let mut marks = 0u64;
-                    for (member, fits) in block.iter().zip(&mut all_fits) {
+                    for (member, fits) in some_members.iter().zip(&mut all_fits) {
                         *fits = entries.fits::<TAILS>(member);
                         marks = 2 * marks + u64::from(has_any(simd, *fits));
                     }
@@ -122,8 +123,8 @@ impl AddMarks for Singly {
                         stored.take_apart::<S, VECTORS>(simd, take(&mut len), offsets, cells);
                     }
                     while marks != 0 {
-                        let marked = block.len() - 1 - marks.trailing_zeros() as usize;
-                        let strip = (first + block[marked].strip() * width) as u32;
+                        let marked = some_members.len() - 1 - marks.trailing_zeros() as usize;
+                        let strip = (first + some_members[marked].strip() * width) as u32;
                         stored.store(simd, len, all_fits[marked], strip);
                         len += 1;
                         marks &= marks - 1;

@@ -17,7 +17,7 @@
 //!
 //! A shuffle stays within a block of 16 bytes, so the sets of a block share only that block's bytes.
 
-use super::entries::{NIBBLE, Slots};
+use super::slots::{NIBBLE, Slots};
 use crate::simd::{BLOCK, Bytes, CacheLine, MAX_BYTES};
 
 /// The most survivors that one set may spill. They fill the four bytes that two additions can sum.

@@ -5,14 +5,16 @@ use fastrand::Rng;
 
 use super::by_pairs::ByPairs;
 use super::cells::Cells;
-use super::entries::Slots;
 use super::passes::AddMarks;
+use super::slots::Slots;
 use super::spill::{Spill, Spilled};
 use super::{Joiner, Members, Tally};
 use crate::engine::Stop;
 use crate::methods::split::lines::{Colour, LineSet};
 use crate::methods::split::open::Open;
-use crate::methods::split::tables::code::{Code, Diagonal, MANY_TAILS, Shape};
+use crate::methods::split::tables::code::Code;
+use crate::methods::split::tables::member::MANY_TAILS;
+use crate::methods::split::tables::shape::{Diagonal, Shape};
 use crate::methods::split::tables::{Finder, Placements, Quadrant, Table};
 use crate::reference::{BLACK, cells};
 use crate::simd::{Bytes, Isa, MAX_BYTES, dispatch_counting_ones};

@@ -1,89 +1,19 @@
-//! How the diagonals of a placement are written down.
+//! A code says which bit of a word stands for which diagonal, and which number each entry has.
 //!
-//! The most central diagonals make the key. The others are dealt into four or six small groups,
-//! which we call **tails**. A word has them in this order:
+//! The most central diagonals make the key, and the others are dealt into four or six tails. A word has them in
+//! this order:
 //!
 //! ```text
 //! 63            64 − key bits                                  0
 //! | key: the most central |   unused   | last tail | … | tail 0 |
 //! ```
-//!
-//! A tail is so short that its subsets can be numbered, and the join prepares an answer for each of
-//! them, called an **entry**. So a member need only say which entry it has in each tail.
 
 use std::array::from_fn;
 
-use crate::methods::split::lines::{Colour, choose, lines_of};
+use super::member::{ENTRY_BYTES, FEW_TAILS, MANY_TAILS, MOST_ENTRIES, Member, is_wide};
+use super::shape::{Diagonal, MOST_KEY_BITS, Shape};
+use crate::methods::split::lines::{Colour, lines_of};
 use crate::methods::split::open::Open;
-use crate::simd::MAX_BYTES;
-
-/// The fewest and the most tails that a code may have.
-pub(crate) const FEW_TAILS: usize = 4;
-pub(crate) const MANY_TAILS: usize = 6;
-
-pub(crate) const MOST_KEY_BITS: u32 = 16;
-
-/// No tail has more entries than this.
-pub(crate) const MOST_ENTRIES: usize = 512;
-
-/// Entries lie so many bytes apart.
-pub(crate) const ENTRY_BYTES: usize = MAX_BYTES;
-
-/// For each tail, the number of the last entry that some members need.
-pub(crate) type Reach = [u16; MANY_TAILS];
-
-/// A member, ready to be tested.
-#[derive(Clone, Copy)]
-#[repr(C, align(8))]
-pub(crate) struct Member {
-    /// The number of its entry in each tail. With few tails, the first two have two bytes each. They
-    /// may then be longer, and are stored times [`ENTRY_BYTES`], which spares the join two shifts.
-    entries: [u8; MANY_TAILS],
-    /// Where its cells are; see [`Table`](super::Table).
-    pub(super) strip: u16,
-}
-
-/// Whether a tail has two bytes of a [`Member`].
-const fn is_wide(tails: usize, tail: usize) -> bool {
-    tails == FEW_TAILS && tail < MANY_TAILS - FEW_TAILS
-}
-
-impl Member {
-    /// Ends a list. No strip has so high a number.
-    pub(super) const END: Member = Member { entries: [0; _], strip: u16::MAX };
-
-    /// The last entry of each tail that any of these members has.
-    #[inline(always)]
-    pub(super) fn reach<const TAILS: usize>(members: &[Member]) -> Reach {
-        let mut most = Reach::default();
-        for member in members {
-            (0..TAILS)
-                .for_each(|tail| most[tail] = most[tail].max(member.entry_offset::<TAILS>(tail)));
-        }
-        most.map(|offset| offset / ENTRY_BYTES as u16)
-    }
-
-    #[inline(always)]
-    pub(crate) fn strip(&self) -> usize {
-        self.strip.into()
-    }
-
-    /// The number of its entry in a tail, times [`ENTRY_BYTES`].
-    #[inline(always)]
-    pub(crate) fn entry_offset<const TAILS: usize>(&self, tail: usize) -> u16 {
-        // SAFETY: both are reads within the member, and the first is of an even place in it. They
-        // are volatile, or the compiler would read the whole member and take it apart, which is slower.
-        unsafe {
-            match is_wide(TAILS, tail) {
-                true => self.entries[2 * tail..][..2].as_ptr().cast::<u16>().read_volatile(),
-                false => {
-                    let byte = &self.entries[MANY_TAILS - TAILS + tail];
-                    u16::from(std::ptr::read_volatile(byte)) * ENTRY_BYTES as u16
-                }
-            }
-        }
-    }
-}
 
 /// How an entry is made: from an earlier one, and one more bit of the word.
 #[derive(Clone, Copy)]
@@ -116,14 +46,6 @@ pub(crate) struct Tail {
     pub(crate) recipes: Vec<Recipe>,
 }
 
-/// What is free to choose in a code.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub(crate) key_bits: u32,
-    pub(crate) tails: usize,
-}
-
-/// Says which bit of a word stands for which diagonal.
 pub(crate) struct Code {
     /// The lower and the upper half of the word of a lone queen, by row and column.
     squares: Box<[[[u32; 2]; 32]; 32]>,
@@ -131,63 +53,6 @@ pub(crate) struct Code {
     pub(crate) tails: Vec<Tail>,
     /// The bits of all the tails together.
     pub(crate) tail_bits: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Diagonal {
-    /// How far it lies from the middle.
-    offset: i32,
-    direction: usize,
-}
-
-impl Diagonal {
-    /// Those of one colour on which two queens could meet, the most central first.
-    pub(crate) fn all(open: &Open, colour: Colour) -> Vec<Diagonal> {
-        let n = open.lines.n as i32;
-        let both = |offset| [0, 1].map(|direction| Diagonal { offset, direction });
-        let has_colour =
-            |it: &Diagonal| (it.offset + [n - 1, 0][it.direction]).rem_euclid(2) == colour as i32;
-        let is_open = |&(row, column): &(usize, usize)| open.squares[row] >> column & 1 == 1;
-        let is_shared = |it: &Diagonal| it.squares(n).filter(is_open).nth(1).is_some();
-        let mut all =
-            Vec::from_iter((2 - n..n - 1).flat_map(both).filter(has_colour).filter(is_shared));
-        all.sort_by_cached_key(|it| u64::from(it.offset.unsigned_abs()));
-        all
-    }
-
-    /// The row and the column of each of its squares, on a board of size `n`.
-    fn squares(self, n: i32) -> impl Iterator<Item = (usize, usize)> {
-        let column = move |row: i32| [self.offset + n - 1 - row, row - self.offset][self.direction];
-        let rows = (0..n).filter(move |&row| (0..n).contains(&column(row)));
-        rows.map(move |row| (row as usize, column(row) as usize))
-    }
-}
-
-impl Shape {
-    /// The diagonals of each tail. A tail has one direction, so a member uses no more of it than it
-    /// has queens. The diagonals are dealt in turn, so that all tails are about equally busy.
-    fn deal(self, diagonals: &[Diagonal]) -> Vec<Vec<Diagonal>> {
-        let mut tails = vec![Vec::new(); self.tails];
-        let mut dealt = [0; 2];
-        for &diagonal in &diagonals[self.key_bits as usize..] {
-            let turn = dealt[diagonal.direction] % (self.tails / 2);
-            tails[2 * turn + diagonal.direction].push(diagonal);
-            dealt[diagonal.direction] += 1;
-        }
-        tails
-    }
-
-    /// The entries of all the tails together, for members with so many queens. Returns `None` if some
-    /// tail would have more than a member can name.
-    pub(crate) fn entries(self, diagonals: &[Diagonal], queens: u32) -> Option<usize> {
-        let of_tail = |(tail, diagonals): (usize, &Vec<Diagonal>)| {
-            let len = diagonals.len() as u32;
-            let entries = (0..=queens.min(len)).map(|size| choose(len, size)).sum::<f64>().round();
-            let most = if is_wide(self.tails, tail) { MOST_ENTRIES } else { 1 << u8::BITS };
-            (entries as usize <= most).then_some(entries as usize)
-        };
-        self.deal(diagonals).iter().enumerate().map(of_tail).sum()
-    }
 }
 
 impl Code {

@@ -1,9 +1,10 @@
 //! A table has the members of a few tasks on one tile, sorted by key.
 //!
-//! The join walks through the members of one key in one table after another. Each such walk ends in
-//! a mispredicted branch and starts with a cache miss, so it pays to put several tasks in a table.
+//! The join goes through the members of one key in one table after another. Each table starts with a cache miss
+//! and ends in a mispredicted branch, so it pays to put several tasks in a table.
 
-use super::code::{Code, FEW_TAILS, MANY_TAILS, Member, Reach};
+use super::code::Code;
+use super::member::{FEW_TAILS, MANY_TAILS, Member, Reach};
 use super::placements::Placements;
 use crate::simd::{Isa, Lanes, dispatch, prefetch, vectorized};
 
@@ -11,8 +12,10 @@ use crate::simd::{Isa, Lanes, dispatch, prefetch, vectorized};
 const LOOKAHEAD: usize = 12;
 
 /// The members of one task and one column set add to the same cells, which we call a **strip**.
-/// Strips are numbered by column set, and within that by task. The members of a key are in the order
-/// of their strips, so those with a live column set come first.
+/// Strips are numbered by column set, and within that by task.
+///
+/// A join may need only the first few column sets of the tile. We call those, and their members, **live**. The
+/// members of a key are in the order of their strips, so the live ones come first.
 pub(crate) struct Table {
     /// The members of each key end in [`Member::END`], and the last in `LOOKAHEAD + 1` more.
     members: Vec<Member>,
@@ -123,13 +126,13 @@ pub(crate) struct LiveMembers<'a> {
 impl<'a> LiveMembers<'a> {
     /// All the live members of the key, in slices of up to `len`.
     #[inline(always)]
-    pub(crate) fn blocks(self, len: usize) -> impl Iterator<Item = &'a [Member]> {
+    pub(crate) fn at_a_time(self, len: usize) -> impl Iterator<Item = &'a [Member]> {
         let is_live = move |member: &Member| member.strip() < self.strips;
-        let blocks = self.of_key[..self.of_key.len() - 1].chunks(len);
-        blocks.take_while(move |block| is_live(&block[0])).map(move |block| {
-            match is_live(&block[block.len() - 1]) {
-                true => block,
-                false => &block[..block.partition_point(is_live)],
+        let all = self.of_key[..self.of_key.len() - 1].chunks(len);
+        all.take_while(move |some| is_live(&some[0])).map(move |some| {
+            match is_live(&some[some.len() - 1]) {
+                true => some,
+                false => &some[..some.partition_point(is_live)],
             }
         })
     }

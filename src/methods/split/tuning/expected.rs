@@ -2,7 +2,7 @@
 
 use crate::methods::split::lines::{Colour, LineSet, Lines, choose, lines_of};
 use crate::methods::split::open::Open;
-use crate::methods::split::tables::code::Diagonal;
+use crate::methods::split::tables::shape::Diagonal;
 
 pub(crate) struct Expected {
     /// The queens of a member, and of a partner.

@@ -3,7 +3,8 @@
 
 use super::expected::Expected;
 use crate::methods::split::join::{Tally, USUAL_VECTORS};
-use crate::methods::split::tables::code::{FEW_TAILS, MANY_TAILS, MOST_KEY_BITS, Shape};
+use crate::methods::split::tables::member::{FEW_TAILS, MANY_TAILS};
+use crate::methods::split::tables::shape::{MOST_KEY_BITS, Shape};
 use crate::simd::Isa;
 
 /// A longer key leaves fewer survivors, but fewer members to share the making of its entries. The two

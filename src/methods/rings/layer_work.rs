@@ -1,6 +1,6 @@
-//! A **stage** is one layer's share of some work. All its walks have the same settings, and share their tables.
+//! What all the walks of one layer share: their settings, their tiles and their tables.
 //!
-//! A table holds the members of a **group**, which is a few sets of even rows of one ring. They all have
+//! The tasks of one table are a **group**. Here those are a few sets of even rows of one ring. They all have
 //! row 0, or they all lack it, since that decides which colour an even flip changes.
 
 use std::ops::Range;
@@ -16,7 +16,7 @@ use crate::methods::split::room::{RoomForQueens, spread};
 use crate::methods::split::tables::code::Code;
 use crate::simd::Isa;
 
-pub(super) struct Stage<'a> {
+pub(super) struct LayerWork<'a> {
     pub(super) isa: Isa,
     pub(super) layer: &'a Layer,
     pub(super) open: Open,
@@ -24,38 +24,38 @@ pub(super) struct Stage<'a> {
     pub(super) settings: Settings,
     /// The rings from this one on are live in none of its walks.
     live_rings: usize,
-    /// The cache has a number for each ring of each stage. This is that of its ring 0.
-    first_in_cache: usize,
+    /// The cache has a shelf for each ring of each layer. This is the shelf of its ring 0.
+    first_shelf: usize,
     /// The first thread that needs one of these makes it. Tiles are by number and then by parity, and
     /// codes by colour and then by rectangle.
     tiles: Vec<[OnceLock<Tile>; 2]>,
     codes: [[OnceLock<Code>; 2]; 2],
 }
 
-impl<'a> Stage<'a> {
-    /// `pairs` are its positions, ascending, and `before` is the stage that comes before it.
+impl<'a> LayerWork<'a> {
+    /// `pairs` are its positions, ascending, and `before` is the layer that is worked before it.
     pub(super) fn new(
         isa: Isa,
         numbering: &'a Numbering,
         pairs: &[RingPair],
         settings: Settings,
-        before: Option<&Stage>,
+        before: Option<&LayerWork>,
     ) -> Self {
         let last = pairs[pairs.len() - 1];
         let layer = &numbering.layers[last.layer];
         let room = &numbering.room;
         let live_rings = last.odd_ring + 1;
-        let first_in_cache = before.map_or(0, |before| before.in_cache().end);
+        let first_shelf = before.map_or(0, |before| before.shelves().end);
         let open = Open::empty(layer.lines.n);
         let tiles = live_rings.div_ceil(settings.sizes.rings_in_tile);
         let tiles = (0..tiles).map(|_| Default::default()).collect();
         let codes = Default::default();
-        Stage { isa, layer, open, room, settings, live_rings, first_in_cache, tiles, codes }
+        LayerWork { isa, layer, open, room, settings, live_rings, first_shelf, tiles, codes }
     }
 
-    /// The numbers that the cache has for its rings.
-    pub(super) fn in_cache(&self) -> Range<usize> {
-        self.first_in_cache..self.first_in_cache + self.live_rings
+    /// The shelves that the cache has for its rings.
+    pub(super) fn shelves(&self) -> Range<usize> {
+        self.first_shelf..self.first_shelf + self.live_rings
     }
 
     /// The number of tiles of each parity that are live on the walk of a ring of odd rows.

@@ -1,8 +1,10 @@
 //! One layer's share of the work, and how it is cut into batches.
 //!
-//! A batch has some neighbouring tasks of a family. On a small board the partners of one family leave the vectors
-//! of a join half empty, so a few families are **pooled**, and a batch has the same even rows of each. A table holds a **group** of even row sets that follow each other
-//! in the order that all families share, so different families need the same tables.
+//! A batch has some neighbouring tasks of a family. On a small board, the partners of one family leave the
+//! vectors of a join half empty. So a few families are **pooled**, and a batch has the same even rows of each.
+//!
+//! The tasks of one table are a **group**. All the families list their even rows in the same order, and a
+//! group is some neighbours in that list, so different families need the same tables.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -27,13 +29,13 @@ const LEAST_SHARE_TO_POOL: f64 = 0.85;
 
 /// A batch, before it is worked.
 pub(super) struct Unit {
-    /// For each of its families, which of the stage's tasks it has.
+    /// For each of its families, which of the layer's tasks it has.
     pub(super) families: Vec<Range<usize>>,
     pub(super) cycles: f64,
     pub(super) saves_drafts: bool,
 }
 
-pub(super) struct Stage<'a> {
+pub(super) struct LayerWork<'a> {
     pub(super) isa: Isa,
     pub(super) open: &'a Open,
     pub(super) layer: &'a Layer,
@@ -42,7 +44,7 @@ pub(super) struct Stage<'a> {
     /// The numbers of even and of odd column sets that are live in some batch.
     pub(super) live: [usize; 2],
     pub(super) tasks_per_table: usize,
-    /// Groups are numbered through all the stages.
+    /// Groups are numbered through all the layers.
     pub(super) first_group: usize,
     /// For each colour. The first thread that needs one makes it.
     codes: [OnceLock<Code>; 2],
@@ -56,7 +58,7 @@ pub(super) fn forecast_cycles(all: &Tasks, forecast: &Forecast, list: &LayerTask
 /// The tasks of a family, and the numbers of even and of odd column sets that are live for them.
 struct Family<'a> {
     tasks: &'a [Task],
-    /// The place of the first among all the tasks of the stage.
+    /// The place of the first among all the tasks of the layer.
     first: usize,
     live: [usize; 2],
 }
@@ -72,7 +74,7 @@ impl<'a> Family<'a> {
         list.families().map(family).collect()
     }
 
-    /// The share of work that is added if whole groups of so many tasks are joined. The stage has
+    /// The share of work that is added if whole groups of so many tasks are joined. The layer has
     /// `row_sets` sets of even rows.
     fn waste(&self, per_table: usize, row_sets: usize) -> f64 {
         let group = |task: &Task| usize::from(task.place) / per_table;
@@ -117,7 +119,7 @@ fn usual_batch(families: &[Family], most_tasks: usize) -> BatchSize {
     BatchSize { tasks: batches_per_task.recip().round() as usize, live }
 }
 
-impl<'a> Stage<'a> {
+impl<'a> LayerWork<'a> {
     /// To keep the threads busy, batches are expected to have no more than `most_tasks`.
     pub(super) fn new(
         all: &'a Tasks,
@@ -144,15 +146,15 @@ impl<'a> Stage<'a> {
             Circumstances { isa, cache_bytes, usual, widest: live, most_families, sample: &sample };
         let settings = Settings::new(open, layer.number, circumstances);
 
-        let step = families.len().div_ceil(SAMPLE as usize);
+        let stride = families.len().div_ceil(SAMPLE as usize);
         let waste = |per_table: usize| {
-            let some = families.iter().skip(step / 2).step_by(step);
+            let some = families.iter().skip(stride / 2).step_by(stride);
             mean(some, |family| family.waste(per_table, list.even_rows.len()))
         };
         let cut = BatchSize { tasks: usual.tasks.min(settings.most_tasks(live)), ..usual };
         let tasks_per_table = settings.tasks_per_table(cut, waste);
         let codes = Default::default();
-        Stage { isa, open, layer, settings, list, live, tasks_per_table, first_group, codes }
+        LayerWork { isa, open, layer, settings, list, live, tasks_per_table, first_group, codes }
     }
 
     pub(super) fn groups(&self) -> Range<usize> {
@@ -169,7 +171,7 @@ impl<'a> Stage<'a> {
     /// Black's even rows for each task of a group.
     pub(super) fn rows_of_group(&self, group: usize) -> &[LineSet] {
         let mut groups = self.list.even_rows.chunks(self.tasks_per_table);
-        groups.nth(group - self.first_group).expect("the group is of this stage")
+        groups.nth(group - self.first_group).expect("the group is of this layer")
     }
 
     pub(super) fn code(&self, colour: Colour) -> &Code {
