@@ -112,7 +112,8 @@ mod _core {
                 "quarter-turn" => Problem::Symmetric(self.0.size(), Turn::Quarter),
                 _ => Problem::Solutions(self.0.clone()),
             };
-            if counted == "solutions" && self.0.is_small() && checkpoint.is_none() && progress.is_none() {
+            let is_small = counted == "solutions" && self.0.is_small();
+            if is_small && checkpoint.is_none() && progress.is_none() {
                 return Ok(in_place(py, |mut counter| counter.count_problem(&problem))?.value);
             }
             let count = on_a_thread(py, threads, progress, move |mut counter| match checkpoint {
@@ -144,7 +145,8 @@ mod _core {
             let about = on_a_thread(py, threads, progress, move |mut counter| {
                 counter.approximate(&board, precision, time, seed)
             })?;
-            let queens::Approximation { log10, relative_error, swarms, exact, at_least, .. } = about;
+            let queens::Approximation { log10, relative_error, swarms, exact, at_least, .. } =
+                about;
             Ok((about.to_string(), log10, relative_error, swarms, exact, at_least))
         }
 
