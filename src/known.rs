@@ -26,7 +26,7 @@ pub fn solutions(n: usize) -> Option<Published> {
     Some(Published { value, source })
 }
 
-/// The terms of a sequence that we have a copy of.
+/// Published terms of a sequence.
 pub(crate) struct Sequence {
     source: &'static str,
     /// The size that the first of the `values` is for.

@@ -13,7 +13,7 @@ use super::session::Session;
 /// The answer to a problem, as a count and a merge both report it.
 pub struct Answer {
     pub problem: Problem,
-    /// It is `None` while parts are missing.
+    /// It is `None` while work is missing.
     pub value: Option<u128>,
     pub classes: Option<[u128; 4]>,
 }

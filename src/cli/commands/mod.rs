@@ -37,8 +37,9 @@ Examples:
   queens help count                the options of a command
 
 Exit codes:
-  0 done; 1 the answer is no; 2 bad usage or input; 3 parts of a merge are missing;
-  on SIGINT or SIGTERM it saves its work and dies of the signal (130 or 143 in a shell)";
+  0 done; 1 the answer is no; 2 bad usage or input; 3 work is missing from a merge;
+  on SIGINT or SIGTERM it dies of the signal (130 or 143 in a shell). A count that has run
+  for 20 seconds, or has a --checkpoint, saves its work first";
 
 /// Counts N-Queens solutions exactly and fast; lists, solves, completes and checks boards
 #[derive(Parser)]
