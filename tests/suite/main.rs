@@ -25,8 +25,8 @@ mod evidence;
 mod grading;
 #[cfg(all(unix, feature = "cli"))]
 mod process;
-#[cfg(feature = "cli")]
 mod reference;
+#[cfg(feature = "cli")]
 mod rings;
 mod sampling;
 #[cfg(all(target_os = "linux", feature = "cli"))]
