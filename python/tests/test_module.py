@@ -96,7 +96,8 @@ def test_an_error_in_the_callback_stops_the_count():
 def test_an_invalid_number_of_threads_in_the_environment_is_a_warning(monkeypatch):
     monkeypatch.setenv("RAYON_NUM_THREADS", "many")
     with pytest.warns(RuntimeWarning, match="RAYON_NUM_THREADS"):
-        assert queens.count(8) == 92
+        # A smaller board would be counted without any thread.
+        assert queens.count(12) == 14200
 
 
 @pytest.mark.parametrize(
