@@ -4,7 +4,7 @@
 //! cargo bench --features replay --bench replay -- colour rings 18 20
 //! ```
 //!
-//! The count is cut as for K threads, and each part is timed on one. The parts are then replayed on
+//! The count is cut as for K threads, and each unit of work is timed on one. The units are then replayed on
 //! K ideal cores, in the order and with the waits of a real run. Ideal cores never compete for caches,
 //! for memory or for the kernel's locks, so a real machine will do worse.
 //!
@@ -17,7 +17,7 @@ use queens::{Method, Result};
 
 const USUAL_CORES: [usize; 3] = [16, 64, 128];
 
-/// Each part gets its best time of so many runs, or from N = 20 on of two.
+/// Each unit gets its best time of so many runs, or from N = 20 on of two.
 const RUNS: usize = 5;
 
 fn main() -> Result<()> {
@@ -37,7 +37,7 @@ fn main() -> Result<()> {
         1e6 * to_start
     );
     println!(
-        "| N | method | cores | units | serial | all parts | waits | replayed time | replayed speed-up |"
+        "| N | method | cores | units | serial | all work | waits | replayed time | replayed speed-up |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
     for n in sizes {
@@ -51,8 +51,8 @@ fn main() -> Result<()> {
             }
             let serial = recording.before + recording.after;
             let of_units: f64 = recording.units.iter().map(|(_, seconds)| seconds).sum();
-            let parts = of_units + recording.tables.iter().sum::<f64>();
-            let times = [serial, parts, waits, seconds].map(|it| format!("{:.2} ms", 1e3 * it));
+            let work = of_units + recording.tables.iter().sum::<f64>();
+            let times = [serial, work, waits, seconds].map(|it| format!("{:.2} ms", 1e3 * it));
             let times = times.join(" | ");
             let units = recording.units.len();
             println!(
