@@ -153,7 +153,7 @@ mod tests {
     }
 
     #[test]
-    fn cells_of_any_size_are_stored_overwritten_and_multiplied() {
+    fn every_kernel_stores_overwrites_and_multiplies_cells_of_any_size() {
         let mut random = Rng::with_seed(57);
         for isa in Isa::all() {
             let places = isa.vector_bytes();
