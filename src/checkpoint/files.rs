@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::contents::{Contents, Kind, SavedLines};
+use super::contents::{Contents, Kind, SavedLines, read_bytes};
 use super::format::MAGIC;
 use super::{Record, RunNote, Shard, SumTable, colorsplit, sum_table};
 use crate::error::{Error, Remedy, Result};
@@ -108,18 +108,20 @@ impl Files {
 }
 
 fn read_file(path: &Path, index: usize, table: Option<SumTable>) -> Result<Contents> {
-    let open = || File::open(path).map_err(Error::file("open", path));
-    let refusal = match Contents::read(&open()?, path, index) {
+    let file = File::open(path).map_err(Error::file("open", path))?;
+    let mut bytes = read_bytes(&file, path)?;
+    let refusal = match Contents::parse(&bytes, path, index) {
         Err(refusal @ Error::Invalid(_)) => refusal,
-        read => return read,
+        parsed => return parsed,
     };
-    let mut bytes = Vec::new();
-    open()?.take(MOST_BYTES_OF_TABLE).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    // Its first bytes may have been enough to refuse it. A pipe gives those only once, so we read on from there.
+    let room = MOST_BYTES_OF_TABLE.saturating_sub(bytes.len() as u64);
+    file.take(room).read_to_end(&mut bytes).map_err(Error::file("read", path))?;
+    if bytes.len() as u64 >= MOST_BYTES_OF_TABLE {
+        return Err(refusal);
+    }
     let (text, encoding) = text::decode(&bytes);
-    if text.contains(MAGIC)
-        || bytes.len() as u64 == MOST_BYTES_OF_TABLE
-        || !sum_table::is_like_one(&text)
-    {
+    if text.contains(MAGIC) || !sum_table::is_like_one(&text) {
         return Err(refusal);
     }
     let Some(table) = table else {

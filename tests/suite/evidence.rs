@@ -155,6 +155,19 @@ fn a_printed_table_is_merged_and_audited_in_every_format() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_table_is_read_whole_from_a_pipe() {
+    // The table of chunks is longer than what is read to tell a file's kind, and that of parts is shorter.
+    for (table, method, option) in TABLES {
+        let folder = tempdir().unwrap();
+        run_in(&folder, &format!("14 {method} --checkpoint count")).ok();
+        let printed = run_in(&folder, &format!("merge count {option}")).ok();
+        let arguments = format!("merge /dev/stdin --table {table} --size 14");
+        assert_eq!(crate::common::command::pipe(printed, &arguments).ok().trim(), "365596");
+    }
+}
+
 #[test]
 fn a_falsified_line_of_a_table_is_named() {
     for (table, method, option) in TABLES {
