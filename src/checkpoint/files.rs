@@ -8,7 +8,7 @@ use super::contents::{Contents, Kind, SavedLines, read_bytes};
 use super::format::MAGIC;
 use super::{Record, RunNote, Shard, SumTable, colorsplit, sum_table};
 use crate::error::{Error, Remedy, Result};
-use crate::methods::{Layout, Method};
+use crate::methods::Method;
 use crate::plan::{Plan, plain_problem};
 use crate::problem::Problem;
 use crate::simd::Kernel;
@@ -89,19 +89,11 @@ impl Files {
         table: SumTable,
         path: &Path,
     ) -> Result<()> {
-        let Layout { parts, part_width, .. } = self.plan.terms[0].layout();
         for Record { interval, line, .. } in records {
-            if interval.start >= parts {
-                return Err(Error::Invalid(format!(
-                    "{}, line {line}: there is no {} {}; those of {} are 0 to {}",
-                    path.display(),
-                    table.name_of_row(),
-                    interval.start,
-                    self.plan.problem,
-                    parts - 1
-                )));
-            }
-            *interval = interval.start * part_width..interval.end * part_width;
+            let positions = self.plan.positions_of_part(interval.start, table.name_of_row());
+            *interval = positions.map_err(|error| {
+                Error::Invalid(format!("{}, line {line}: {error}", path.display()))
+            })?;
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub(crate) use progress::{Clock, spread_over};
 pub use stop::Cancel;
 pub(crate) use stop::{Stop, Stoppable, Stopped};
 pub(crate) use unit_log::{Bookmark, Recorder, UnitLog, Work};
-pub(crate) use units::{Steps, Units, Wave, Worker, end_with_the_shortest};
+pub(crate) use units::{Steps, Units, Wave, Worker, end_with_the_shortest, equal_shares};
 
 use crate::error::{Error, Result};
 use crate::machine::memory::{MIB, Room};

@@ -64,6 +64,12 @@ impl Wave<'_> {
     }
 }
 
+/// Cuts some items into so many shares, whose lengths differ by at most one.
+pub(crate) fn equal_shares<T>(items: &[T], shares: usize) -> impl Iterator<Item = &[T]> {
+    let start = move |share: usize| items.len() * share / shares;
+    (0..shares).map(move |share| &items[start(share)..start(share + 1)])
+}
+
 /// Sorts the last few units for each thread by falling effort, so that the threads end together. An item
 /// stands for some equal units; `units` tells the effort of each, and their number.
 pub(crate) fn end_with_the_shortest<T>(

@@ -34,7 +34,7 @@ use crate::board::Board;
 use crate::engine::{Interval, Wave};
 use crate::error::{Error, Result};
 use crate::machine::memory::Room;
-use crate::methods::{MAX_COUNT_SIZE, Method, triangles};
+use crate::methods::{Layout, MAX_COUNT_SIZE, Method, triangles};
 use crate::problem::{Problem, Turn};
 use crate::sampler::MAX_SAMPLED_SIZE;
 use crate::simd::{Isa, Kernel};
@@ -179,24 +179,32 @@ impl Plan {
 
     /// The positions of each of some chunks, ascending and without repeats.
     pub(crate) fn chunks(&self, chunks: &[usize]) -> Result<Vec<Interval>> {
-        let Some(width) = self.chunk_width() else {
+        if self.chunk_width().is_none() {
             return Err(Error::Invalid(format!(
                 "only the plain count by the colour method has chunks, not {self}"
             )));
-        };
+        }
         let mut chunks: Vec<u64> = chunks.iter().map(|&chunk| chunk as u64).collect();
         chunks.sort_unstable();
         chunks.dedup();
-        let last = self.whole().end / width - 1;
-        if let Some(&chunk) = chunks.last()
-            && chunk > last
-        {
+        // An error is to name the highest chunk that was asked for.
+        if let Some(&highest) = chunks.last() {
+            self.positions_of_part(highest, "chunk")?;
+        }
+        chunks.into_iter().map(|chunk| self.positions_of_part(chunk, "chunk")).collect()
+    }
+
+    /// The positions of one part of a plain count. `name` is what users call the parts of its method.
+    pub(crate) fn positions_of_part(&self, part: u64, name: &str) -> Result<Interval> {
+        let Layout { parts, part_width, .. } = self.terms[0].layout();
+        if part >= parts {
             let problem = &self.problem;
+            let last = parts - 1;
             return Err(Error::Invalid(format!(
-                "there is no chunk {chunk}; those of {problem} are 0 to {last}"
+                "there is no {name} {part}; those of {problem} are 0 to {last}"
             )));
         }
-        Ok(chunks.into_iter().map(|chunk| chunk * width..(chunk + 1) * width).collect())
+        Ok(part * part_width..(part + 1) * part_width)
     }
 }
 

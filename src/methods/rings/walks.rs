@@ -3,12 +3,11 @@
 //! One walk of a ring of odd rows takes a few rings of even rows along, and so works a few positions at once.
 //! The more it takes, the larger its joins are, and large joins are the quickest.
 
-use std::ops::Range;
-
 use super::forecast::Forecast;
 use super::layer_work::LayerWork;
 use super::numbering::{Numbering, RingPair};
 use super::tuning::StepCycles;
+use crate::engine::equal_shares;
 use crate::methods::split::tuning::limits::MOST_CYCLES;
 
 /// A walk is to take no longer than so many times a thread's share of all the work.
@@ -30,11 +29,6 @@ pub(super) struct Walk {
     pub(super) cycles: f64,
     /// Whether it takes too long to be lost. It then has only one ring.
     pub(super) saves_drafts: bool,
-}
-
-/// One of so many equal shares of `len` things.
-fn equal_share(len: usize, shares: usize, share: usize) -> Range<usize> {
-    len * share / shares..len * (share + 1) / shares
 }
 
 /// Decides how many rings of even rows a walk has.
@@ -76,7 +70,7 @@ impl<'a> WalkCutter<'a> {
         let for_size = self.tasks(pairs).div_ceil(most_tasks.max(1));
         let for_time = (self.cycles(pairs) / self.longest_walk).ceil() as usize;
         let walks = for_size.max(for_time).clamp(1, pairs.len());
-        (0..walks).map(move |walk| &pairs[equal_share(pairs.len(), walks, walk)])
+        equal_shares(pairs, walks)
     }
 
     /// The mean number of tasks in the walks of some positions of a layer, if only time limited a walk.

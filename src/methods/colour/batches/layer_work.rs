@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::listing::{LayerTasks, Task};
-use crate::engine::spread_over;
+use crate::engine::{equal_shares, spread_over};
 use crate::machine;
 use crate::methods::colour::tasks::{Layer, Tasks};
 use crate::methods::colour::tuning::{self, BatchSize, Circumstances, Forecast, Settings};
@@ -227,8 +227,7 @@ impl<'a> LayerWork<'a> {
         let in_time = most_cycles / cycles(tried) * tried as f64 / pool.len() as f64;
         let most_tasks = fitting.min(in_time as usize);
         let batches = groups.len().div_ceil(((most_tasks + per_table / 2) / per_table).max(1));
-        for batch in 0..batches {
-            let own = &groups[groups.len() * batch / batches..groups.len() * (batch + 1) / batches];
+        for own in equal_shares(&groups, batches) {
             let tasks_in_own = |family: &Family| {
                 let start = family.tasks.partition_point(|task| group(task) < own[0]);
                 let end = family.tasks.partition_point(|task| group(task) <= own[own.len() - 1]);

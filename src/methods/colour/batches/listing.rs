@@ -22,10 +22,6 @@ pub(super) struct Task {
 }
 
 impl Task {
-    pub(super) fn is_of_family(&self, other: &Task) -> bool {
-        self.family == other.family
-    }
-
     /// The positions that its record covers: its own, and some around it in the same chunk that
     /// hold no task.
     pub(super) fn interval(&self) -> Interval {
@@ -68,7 +64,7 @@ impl LayerTasks {
     }
 
     pub(super) fn families(&self) -> impl Iterator<Item = &[Task]> {
-        self.tasks.chunk_by(Task::is_of_family)
+        self.tasks.chunk_by(|a, b| a.family == b.family)
     }
 }
 

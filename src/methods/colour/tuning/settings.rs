@@ -87,7 +87,7 @@ impl Settings {
         let most_tasks = (MOST_MEMBERS / members_per_task) as usize;
 
         let fitting_tasks = (most_strips / sets_in_tile(tile, usual.live)).min(most_tasks).max(1);
-        let cut = BatchSize { tasks: equal_share(usual.tasks, fitting_tasks), ..usual };
+        let cut = BatchSize { tasks: size_of_share(usual.tasks, fitting_tasks), ..usual };
         let cached_bytes = limits::cached_bytes(cache_bytes) as f64;
         let families = families_to_pool(open, widest).min(most_families).max(1);
         let tactics = Colour::BOTH.map(|colour| {
@@ -180,7 +180,7 @@ fn families_to_pool(open: &Open, widest: [usize; 2]) -> usize {
 }
 
 /// The size of the shares, if `all` is cut into as few equal ones as can be, of at most `most` each.
-fn equal_share(all: usize, most: usize) -> usize {
+fn size_of_share(all: usize, most: usize) -> usize {
     all.div_ceil(all.div_ceil(most).max(1))
 }
 
@@ -189,7 +189,7 @@ fn tile_for(sets: usize, fullest_set: f64) -> usize {
     let most = WIDEST_TILE.min((MOST_IN_TILE / fullest_set) as usize);
     let multiple = if most >= MAX_BYTES { MAX_BYTES } else { 1 };
     let most = (most / multiple * multiple).max(1);
-    equal_share(sets, most).next_multiple_of(multiple).max(1)
+    size_of_share(sets, most).next_multiple_of(multiple).max(1)
 }
 
 /// The column sets in the wider of a batch's two tiles.
